@@ -1,0 +1,1 @@
+"""Units, frames, errors, files and the types that every layer shares."""

@@ -1,0 +1,73 @@
+"""What the aircraft and the autopilot's parameters must agree on: who drives what, and how."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from math import sqrt
+
+
+@dataclass(frozen=True)
+class Actuator:
+    """One thing on the aircraft that a PWM channel drives."""
+
+    name: str
+    """Its ArduPilot function: `elevon_left`, `elevon_right`, `aileron`, `elevator`, `rudder`,
+    `vtail_left`, `vtail_right`, `throttle`, `throttle_left`, `throttle_right` or `motor_N`."""
+    reversed: bool | None = None
+    """A surface whose positive deflection is low PWM. None follows the parameters."""
+    bearing_deg: float | None = None
+    """A lift rotor's direction from the rotors' centre, clockwise from the nose."""
+    clockwise: bool | None = None
+    """A lift rotor's spin, seen from above."""
+
+
+@dataclass(frozen=True)
+class Channel:
+    """One PWM output. A motor is stopped at `min_us` and flat out at `max_us`."""
+
+    number: int
+    """Counted from 1, as in `SERVO1_FUNCTION`."""
+    min_us: float
+    max_us: float
+    trim_us: float = 1500.0
+    reversed: bool = False
+
+
+@dataclass(frozen=True)
+class ThrustScale:
+    """ArduPilot's mapping between lift throttle (as in `Q_M_THST_HOVER`) and ESC duty.
+
+    It makes up for thin air, and for a sagging pack when `Q_M_BAT_VOLT_MAX` is set.
+    """
+
+    expo: float = 0.65
+    spin_min: float = 0.15
+    spin_max: float = 0.95
+    volt_min_v: float = 0.0
+    volt_max_v: float = 0.0
+
+    def throttle(self, duty: float, density_ratio: float, resting_v: float) -> float:
+        x = max(0.0, (duty - self.spin_min) / (self.spin_max - self.spin_min))
+        x *= self._voltage_ratio(resting_v)
+        return ((1 - self.expo) * x + self.expo * x * x) * density_ratio
+
+    def duty(self, throttle: float, density_ratio: float, resting_v: float) -> float:
+        thrust = max(0.0, throttle) / density_ratio
+        linear = 1 - self.expo
+        root = linear + sqrt(max(0.0, linear * linear + 4 * self.expo * thrust))
+        x = min(1.0, 2 * thrust / root / self._voltage_ratio(resting_v)) if thrust else 0.0
+        return self.spin_min + (self.spin_max - self.spin_min) * x
+
+    def _voltage_ratio(self, resting_v: float) -> float:
+        if not 0 <= self.volt_min_v < self.volt_max_v:
+            return 1.0
+        return min(max(resting_v, self.volt_min_v, 1.0), self.volt_max_v) / self.volt_max_v
+
+
+@dataclass(frozen=True)
+class Wiring:
+    """The channel behind each of an aircraft's actuators."""
+
+    channels: Mapping[str, Channel]
+    thrust_scale: ThrustScale = field(default_factory=ThrustScale)
+    airspeed_gain: float = 1.0
+    """Indicated over raw pitot speed in SITL: sqrt(`ARSPD_RATIO` / 1.99)."""

@@ -1,0 +1,26 @@
+"""A table of results, as the terminal and the reports both show it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import isfinite
+
+MISSING = "-"
+
+
+@dataclass(frozen=True)
+class Tabular:
+    columns: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    title: str = ""
+
+    def is_numeric(self, column: int) -> bool:
+        """Whether a column holds figures, which read best aligned right."""
+        cells = [row[column] for row in self.rows if row[column] not in ("", MISSING)]
+        return all(cell.lstrip("+-±")[:1].isdigit() and len(cell) < 24 for cell in cells)
+
+
+def figure(value: float | None, spec: str = ".2f", unit: str = "") -> str:
+    """A number for a cell; what was not measured is a dash."""
+    if value is None or not isfinite(value):
+        return MISSING
+    return f"{value:{spec}} {unit}".rstrip()

@@ -1,0 +1,1 @@
+"""The run folder: what a flight leaves behind."""

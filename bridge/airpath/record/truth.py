@@ -1,0 +1,113 @@
+"""`truth.csv`: what really happened, 25 times a simulated second."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+from airpath.core.errors import InputError
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+TICK_HZ = 25
+
+Phase = Literal["ground", "hover", "transition", "cruise", "landing"]
+
+
+class Truth(NamedTuple):
+    """The aircraft's true state. What a back end cannot know is NaN."""
+
+    time_s: float
+    north_m: float
+    east_m: float
+    height_m: float
+    """Above the parked position."""
+    v_north_m_s: float
+    v_east_m_s: float
+    v_down_m_s: float
+    roll_deg: float
+    pitch_deg: float
+    yaw_deg: float
+    p_deg_s: float
+    q_deg_s: float
+    r_deg_s: float
+    tas_m_s: float
+    eas_m_s: float
+    ias_m_s: float
+    """What the autopilot's sensor shows, `ARSPD_RATIO` included, without its noise."""
+    alpha_deg: float
+    beta_deg: float
+    density_kg_m3: float
+    elevon_deg: float
+    """The mean pitch surface (elevons, elevator or V-tail), positive trailing edge up."""
+    elevon_us: float
+    aileron_deg: float
+    """Positive rolls right."""
+    throttle: float
+    """The forward motors', 0 to 1."""
+    hover_throttle: float
+    """The lift rotors' mean, on the scale of `Q_M_THST_HOVER`."""
+    pusher_thrust_n: float
+    disc_thrust_n: float
+    """Mean thrust per lift rotor."""
+    voltage_v: float
+    current_a: float
+    charge: float
+    wind_north_m_s: float
+    """The mean wind's velocity, without gusts."""
+    wind_east_m_s: float
+    wind_down_m_s: float
+    gust_north_m_s: float
+    gust_east_m_s: float
+    gust_down_m_s: float
+    pitot_cp: float
+    pitot_rotor_term: float
+    pitot_before_m_s: float
+    pitot_after_m_s: float
+    saturated: float
+    """1 while a surface in use or a lift rotor is commanded to its limit."""
+    on_ground: float
+
+
+class PilotStatus(NamedTuple):
+    """What the autopilot says of itself."""
+
+    armed: float = 0.0
+    assisting: float = 0.0
+    """1 while the lift rotors help a wing-borne aircraft (Q_assist)."""
+    mission_item: float = 0.0
+    roll_demand_deg: float = float("nan")
+    pitch_demand_deg: float = float("nan")
+    cross_track_m: float = float("nan")
+
+
+COLUMNS = (*Truth._fields, *PilotStatus._fields, "phase")
+_ROW = "%.2f,%.2f,%.2f," + "%.6g," * (len(COLUMNS) - 4) + "%s\n"
+
+
+class TruthWriter:
+    """Streams rows to disk, so that a long flight takes no more memory than a short one."""
+
+    def __init__(self, path: Path) -> None:
+        self._file = path.open("x", encoding="utf-8")
+        self._file.write(",".join(COLUMNS) + "\n")
+
+    def write(self, truth: Truth, status: PilotStatus, phase: Phase) -> None:
+        self._file.write(_ROW % (*truth, *status, phase))
+
+    def close(self) -> None:
+        self._file.close()
+
+
+def read_truth(path: Path) -> "dict[str, NDArray[Any]]":
+    """Each column by name: `phase` as text, the rest as numbers. A cut last row is dropped."""
+    import numpy as np
+
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            names = file.readline().strip().split(",")
+            kinds = [(name, "U10" if name == "phase" else "f8") for name in names]
+            whole_rows = (row for row in file if row.endswith("\n"))
+            table = np.loadtxt(whole_rows, dtype=kinds, delimiter=",", ndmin=1)
+    except (OSError, ValueError) as error:
+        raise InputError(f"{path}: not an Airpath truth table: {error}") from None
+    return {name: table[name] for name in names}

@@ -1,0 +1,1 @@
+"""What users ask for: fly, check, replay, compare, studies, campaigns."""
