@@ -1,0 +1,144 @@
+"""Stacked plots against time, with a flight's phases shaded behind them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from airpath.logs.phases import Phase
+from airpath.logs.series import Array
+from airpath.logs.table import Message
+from airpath.report.page import COLOURS, plot_text
+
+PHASE_COLOURS = {
+    "ground": "#9aa3ad",
+    "hover": "#7a5bb5",
+    "climb": "#2a8c5a",
+    "transition": "#d9730d",
+    "cruise": "#1f6fb2",
+    "turn": "#0e9aa7",
+    "descent": "#a68a00",
+    "landing": "#b5384b",
+}
+MAX_POINTS = 3000
+_MAX_MARKS = 500
+_PANEL_PX, _GAP_PX, _STRIP_PX = 125, 34, 40
+
+
+@dataclass(frozen=True)
+class Panel:
+    title: str
+    lines: Sequence[tuple[str, Array]]
+
+
+def thin(values: Array, limit: int = MAX_POINTS) -> Any:
+    """Indices of about `limit` samples that keep the highest and lowest of each interval."""
+    if len(values) <= limit:
+        return np.arange(len(values))
+    width = -(-2 * len(values) // limit)
+    blocks = np.pad(values, (0, -len(values) % width), "edge").reshape(-1, width)
+    gaps = np.isnan(blocks)
+    starts = np.arange(len(blocks)) * width
+    lows = starts + np.where(gaps, np.inf, blocks).argmin(axis=1)
+    highs = starts + np.where(gaps, -np.inf, blocks).argmax(axis=1)
+    return np.unique(np.r_[0, lows, highs, len(values) - 1])
+
+
+def timeline(
+    time_s: Array, panels: Sequence[Panel], phases: Sequence[Phase], messages: Sequence[Message]
+) -> Any:
+    """One figure whose panels zoom together. Lines and panels with no data are left out."""
+    known = [
+        Panel(panel.title, lines)
+        for panel in panels
+        if (lines := [line for line in panel.lines if np.isfinite(line[1]).any()])
+    ]
+    total_px = _STRIP_PX + len(known) * (_PANEL_PX + _GAP_PX)
+    figure = go.Figure([*_phase_bars(phases), _message_marks(messages)])
+    layout: dict[str, Any] = {"annotations": []}
+    for number, panel in enumerate(known, 2):
+        bottom = (len(known) + 1 - number) * (_PANEL_PX + _GAP_PX) / total_px
+        top = bottom + _PANEL_PX / total_px
+        layout[f"yaxis{number}"] = {"domain": [bottom, top], "nticks": 5, "hoverformat": ".4~g"}
+        layout[f"legend{number}"] = _legend(top, x=1, xanchor="right")
+        heading = {"text": f"<b>{panel.title}</b>", "showarrow": False, "x": 0, "y": top}
+        layout["annotations"].append(
+            heading | {"xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "bottom"}
+        )
+        for colour, (name, values) in zip(COLOURS, panel.lines, strict=False):
+            rows = thin(values)
+            figure.add_scatter(
+                x=time_s[rows].astype("f4"),
+                y=values[rows].astype("f4"),
+                name=name,
+                mode="lines",
+                line={"color": colour, "width": 1.3},
+                yaxis=f"y{number}",
+                legend=f"legend{number}",
+                showlegend=len(panel.lines) > 1,
+            )
+    strip_bottom = 1 - _STRIP_PX / total_px
+    return figure.update_layout(
+        layout,
+        height=total_px + 90,
+        margin={"t": 40},
+        barmode="overlay",
+        hovermode="x",
+        legend=_legend(1, x=0, xanchor="left"),
+        xaxis={"title": "Time, s", "anchor": "free", "position": 0, "showspikes": True}
+        | {"spikemode": "across", "spikethickness": 1, "spikecolor": "#5b6675", "zeroline": False},
+        yaxis={"domain": [strip_bottom, 1], "range": [-0.5, 1.5], "visible": False}
+        | {"fixedrange": True},
+        shapes=[_shade(phase, strip_bottom) for phase in phases[:_MAX_MARKS]],
+    )
+
+
+def _legend(y: float, **place: Any) -> dict[str, Any]:
+    return {"orientation": "h", "y": y, "yanchor": "bottom", "bgcolor": "rgba(0,0,0,0)", **place}
+
+
+def _shade(phase: Phase, top: float) -> dict[str, Any]:
+    return {
+        "type": "rect",
+        "x0": phase.start_s,
+        "x1": phase.end_s,
+        "yref": "paper",
+        "y0": 0,
+        "y1": top,
+        "fillcolor": PHASE_COLOURS[phase.name],
+        "opacity": 0.07,
+        "line": {"width": 0},
+        "layer": "below",
+    }
+
+
+def _phase_bars(phases: Sequence[Phase]) -> list[Any]:
+    return [
+        go.Bar(
+            name=name,
+            orientation="h",
+            base=[phase.start_s for phase in alike],
+            x=[phase.end_s - phase.start_s for phase in alike],
+            y=[0] * len(alike),
+            width=0.9,
+            marker={"color": colour, "line": {"width": 0}},
+            hoverinfo="skip",
+        )
+        for name, colour in PHASE_COLOURS.items()
+        if (alike := [phase for phase in phases if phase.name == name])
+    ]
+
+
+def _message_marks(messages: Sequence[Message]) -> Any:
+    shown = messages[:_MAX_MARKS]
+    return go.Scatter(
+        name="message",
+        x=[message.time_s for message in shown],
+        y=[1] * len(shown),
+        text=[plot_text(message.text) for message in shown],
+        mode="markers",
+        marker={"symbol": "triangle-down", "size": 8, "color": "#1c2430"},
+        hoverinfo="text",
+    )
