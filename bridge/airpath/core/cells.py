@@ -1,0 +1,39 @@
+"""Rows of the loose text tables that ground stations write and spreadsheets save again."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from airpath.core.errors import InputError
+
+_NUMBER = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?", re.IGNORECASE | re.ASCII)
+
+
+def rows(text: str) -> Iterator[tuple[int, list[str]]]:
+    """Each line's number and cells, without `#` comments and empty rows.
+
+    Tabs, spaces, commas or semicolons part the cells. Only between semicolons, or between tabs,
+    is a comma a decimal mark.
+    """
+    for number, line in enumerate(text.split("\n"), 1):
+        line = line.partition("#")[0].replace('"', "").strip()
+        if ";" in line.rstrip(";") or ("\t" in line and not re.search(r",\s|\s,", line)):
+            line = line.replace(",", ".")
+        cells = re.split(r"\s*[,;=]\s*|\s+", line.strip(",; \t"))
+        if any(cells):
+            yield number, cells
+
+
+def number(cell: str, meaning: str) -> float:
+    if not _NUMBER.fullmatch(cell):
+        raise InputError(f"{meaning} {cell[:40]!r} is not a number")
+    return float(cell)
+
+
+@contextmanager
+def located(place: str) -> Iterator[None]:
+    """Say where an `InputError` arose."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None

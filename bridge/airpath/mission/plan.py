@@ -1,0 +1,146 @@
+"""QGroundControl's .plan files.
+
+Surveys and corridor scans carry their own waypoints, and landing patterns are three items.
+A structure scan holds only a polygon, so it is refused.
+"""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from airpath.core.cells import located
+from airpath.core.errors import InputError
+from airpath.core.geo import Home
+from airpath.mission.commands import Command, Frame
+from airpath.mission.model import Item, Mission, checked_item, renumber_jumps
+
+_LANDING_PATTERNS = {
+    "fwlandingpattern": Command.NAV_LAND,
+    "vtollandingpattern": Command.NAV_VTOL_LAND,
+}
+_KINDS = {dict: "an object", list: "a list", str: "text", float: "a number", bool: "true or false"}
+_REQUIRED = object()
+
+Labelled = tuple[float | None, Item]
+
+
+def parse_plan(text: str) -> Mission:
+    try:
+        plan = json.loads(text, parse_int=float)
+    except json.JSONDecodeError as error:
+        raise InputError(f"line {error.lineno}: not valid JSON: {error.msg}") from None
+    except RecursionError:
+        raise InputError("line 1: not a plan: the JSON is nested too deeply") from None
+    with located("top level"):
+        mission = _get(plan, "mission", dict)
+    with located("mission"):
+        entries = _get(mission, "items", list)
+        position = _get(mission, "plannedHomePosition", list, None)
+        lat_deg, lon_deg, alt_m = _numbers(position or [0.0] * 3, 3, "plannedHomePosition")
+        home = Home(lat_deg, lon_deg, alt_m) if lat_deg or lon_deg else None
+    labelled: list[Labelled] = []
+    for index, entry in enumerate(entries, 1):
+        with located(f"plan item {index}"):
+            labelled += _expand(entry)
+    with located("geoFence"):
+        fence = tuple(_fence(_get(plan, "geoFence", dict, {})))
+    with located("rallyPoints"):
+        points = _get(_get(plan, "rallyPoints", dict, {}), "points", list, [])
+        rally = tuple(_at(Command.NAV_RALLY_POINT, Frame.HOME, point, 3) for point in points)
+    items = renumber_jumps([item for _, item in labelled], [label for label, _ in labelled])
+    return Mission(items, home, fence, rally)
+
+
+def _expand(entry: Any) -> list[Labelled]:
+    if _get(entry, "type", str) != "ComplexItem":
+        return [_simple(entry)]
+    kind = _get(entry, "complexItemType", str)
+    if kind.lower() in _LANDING_PATTERNS:
+        return [(None, item) for item in _landing(entry, _LANDING_PATTERNS[kind.lower()])]
+    if stored := _get(_get(entry, "TransectStyleComplexItem", dict, {}), "Items", list, []):
+        return [_simple(item) for item in stored]
+    raise InputError(
+        f"a {kind} cannot be expanded, because the file does not hold its waypoints; upload the "
+        "plan to a vehicle, download it again and save that"
+    )
+
+
+def _simple(entry: Any) -> Labelled:
+    params = _get(entry, "params", list)
+    if len(params) == 4:  # Early plans keep the position apart.
+        params = params + _get(entry, "coordinate", list)
+    item = checked_item(
+        _get(entry, "command", float),
+        _get(entry, "frame", float),
+        _numbers(params, 7, "params"),
+        _get(entry, "autoContinue", bool, True),
+    )
+    return _get(entry, "doJumpId", float, None), item
+
+
+def _landing(entry: Any, land: Command) -> Iterator[Item]:
+    frame = Frame.HOME if _get(entry, "altitudesAreRelative", bool, True) else Frame.SEA_LEVEL
+    key = "loiterCoordinate" if "loiterCoordinate" in entry else "landingApproachCoordinate"
+    approach = _get(entry, key, list)
+    yield checked_item(Command.DO_LAND_START, Frame.NONE, [0.0] * 7, True)
+    if _get(entry, "useDoChangeSpeed", bool, False):
+        speed = [0.0, _get(entry, "finalApproachSpeed", float), -1.0, 0.0, 0.0, 0.0, 0.0]
+        yield checked_item(Command.DO_CHANGE_SPEED, Frame.NONE, speed, True)
+    if _get(entry, "useLoiterToAlt", bool, True):
+        turn = 1 if _get(entry, "loiterClockwise", bool) else -1
+        radius_m = turn * _get(entry, "loiterRadius", float)
+        yield _at(Command.NAV_LOITER_TO_ALT, frame, approach, 3, (1.0, radius_m, 0.0, 1.0))
+    else:
+        yield _at(Command.NAV_WAYPOINT, frame, approach, 3)
+    yield _at(land, frame, _get(entry, "landCoordinate", list), 3)
+
+
+def _fence(fence: Any) -> Iterator[Item]:
+    # The first version of the format has one inclusion polygon, at the top.
+    for polygon in (fence, *_get(fence, "polygons", list, [])):
+        vertices = _get(polygon, "polygon", list, [])
+        command = (
+            Command.NAV_FENCE_POLYGON_VERTEX_INCLUSION
+            if _get(polygon, "inclusion", bool, True)
+            else Command.NAV_FENCE_POLYGON_VERTEX_EXCLUSION
+        )
+        for vertex in vertices:
+            yield _at(command, Frame.SEA_LEVEL, vertex, 2, (float(len(vertices)), 0.0, 0.0, 0.0))
+    for entry in _get(fence, "circles", list, []):
+        circle = _get(entry, "circle", dict)
+        command = (
+            Command.NAV_FENCE_CIRCLE_INCLUSION
+            if _get(entry, "inclusion", bool, True)
+            else Command.NAV_FENCE_CIRCLE_EXCLUSION
+        )
+        params = (_get(circle, "radius", float), 0.0, 0.0, 0.0)
+        yield _at(command, Frame.SEA_LEVEL, _get(circle, "center", list), 2, params)
+    if point := _get(fence, "breachReturn", list, None):
+        yield _at(Command.NAV_FENCE_RETURN_POINT, Frame.HOME, point, 3)
+
+
+def _at(
+    command: Command, frame: Frame, point: Any, size: int, params: tuple[float, ...] = (0.0,) * 4
+) -> Item:
+    position = [*_numbers(point, size, "a point"), 0.0][:3]
+    return checked_item(command, frame, [*params, *position], True)
+
+
+def _numbers(values: Any, count: int, meaning: str) -> list[float]:
+    """Null, which leaves a parameter unset, is 0 to ArduPilot."""
+    if isinstance(values, list) and len(values) == count:
+        numbers = [0.0 if value is None else value for value in values]
+        if all(isinstance(value, float) for value in numbers):
+            return numbers
+    raise InputError(f"{meaning} must be a list of {count} numbers")
+
+
+def _get(parent: Any, key: str, kind: type, default: Any = _REQUIRED) -> Any:
+    if not isinstance(parent, dict):
+        raise InputError(f'expected an object with "{key}"')
+    value = parent.get(key)
+    if value is None and default is not _REQUIRED:
+        return default
+    if not isinstance(value, kind):
+        raise InputError(f'"{key}" ' + (f"must be {_KINDS[kind]}" if key in parent else "is missing"))
+    return value
