@@ -1,0 +1,50 @@
+"""Reading aircraft files, which may extend one another."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from airpath.aircraft.spec import FORMAT, AircraftSpec
+from airpath.core.assets import locate
+from airpath.core.errors import InputError
+from airpath.core.spec import check_format, merge, nest, read_toml, validate
+
+DEFAULT_AIRCRAFT = "terrahawk-c24b-w78"
+MAX_EXTENDS_DEPTH = 16
+
+
+def load_aircraft(
+    name: str | Path = DEFAULT_AIRCRAFT, changes: Mapping[str, Any] | None = None
+) -> AircraftSpec:
+    """A bundled aircraft or a file. `changes` replaces values by dotted key, as `wing.cd0`."""
+    path = locate("aircraft", name)
+    spec = validate(AircraftSpec, _read_with_bases(path, ()), path)
+    return change_aircraft(spec, changes) if changes else spec
+
+
+def change_aircraft(spec: AircraftSpec, changes: Mapping[str, Any]) -> AircraftSpec:
+    changed = merge(spec.model_dump(exclude_none=True), nest(changes))
+    return validate(AircraftSpec, changed, f"changes to {spec.name}")
+
+
+def _read_with_bases(path: Path, children: tuple[Path, ...]) -> dict[str, Any]:
+    if path.resolve() in children:
+        raise InputError(f"{path}: extends itself, through {children[-1].name}")
+    if len(children) > MAX_EXTENDS_DEPTH:
+        raise InputError(f"{children[0]}: extends more than {MAX_EXTENDS_DEPTH} files deep")
+    data = {"name": path.stem, "description": ""} | read_toml(path)
+    check_format(data, FORMAT, path)
+    try:
+        _anchor_parameter_files(data, path.parent)
+        if "extends" not in data:
+            return data
+        base = locate("aircraft", str(data.pop("extends")), path.parent)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    return merge(_read_with_bases(base, (*children, path.resolve())), data)
+
+
+def _anchor_parameter_files(data: dict[str, Any], folder: Path) -> None:
+    autopilot = data.get("autopilot")
+    if isinstance(autopilot, dict) and isinstance(names := autopilot.get("params"), list):
+        autopilot["params"] = [str(locate("params", str(name), folder)) for name in names]

@@ -1,0 +1,104 @@
+"""The forward propeller, as grids of thrust and motor current by effective voltage and airspeed.
+
+The grids come from momentum theory, or from a DC motor balanced against Ct(J) and Cp(J).
+Left out: the propeller's torque on the airframe, its wash, inflow at an angle, and regeneration.
+"""
+
+from math import pi
+
+import numpy as np
+from numpy.polynomial import Polynomial
+from numpy.typing import NDArray
+
+from airpath.aircraft.model import Pusher
+from airpath.aircraft.spec import MomentumSpec, MotorPropellerSpec, PusherSpec
+from airpath.aircraft.tables import Grid
+from airpath.core.atmosphere import SEA_LEVEL_DENSITY_KG_M3
+
+Array = NDArray[np.float64]
+_STEPS = 72
+
+
+def thrust_and_current(
+    pusher: Pusher, effective_v: float, axial_m_s: float, density_ratio: float
+) -> tuple[float, float]:
+    """One motor's thrust and motor current. The battery's current is duty times that."""
+    # Thin air is exactly a slower propeller in slower sea-level air, so one grid serves all.
+    idle_v, idle_a = pusher.idle_voltage_v, pusher.idle_current_a
+    volts, speed_m_s = idle_v + (effective_v - idle_v) * density_ratio, axial_m_s * density_ratio
+    thrust_n = pusher.thrust_n.at(volts, speed_m_s) / density_ratio
+    if thrust_n <= 0.0 and pusher.folding:
+        drag = 0.5 * SEA_LEVEL_DENSITY_KG_M3 * density_ratio * pusher.folded_cda_m2
+        return -drag * axial_m_s * abs(axial_m_s), 0.0
+    load_a = pusher.motor_current_a.at(volts, speed_m_s) - idle_a
+    current_a = idle_a + load_a / density_ratio**pusher.current_density_exponent
+    return thrust_n, current_a if current_a > 0.0 else 0.0
+
+
+def build_pusher(spec: PusherSpec, top_voltage_v: float, top_speed_m_s: float) -> Pusher:
+    volts = np.linspace(0, top_voltage_v, _STEPS + 1)[:, None]
+    speeds = np.linspace(0, top_speed_m_s, _STEPS + 1)[None, :]
+    if spec.model == "table" and spec.table:
+        thrust_n, current_a = _motor_and_propeller(spec.table, volts, speeds)
+        idle_a, exponent = spec.table.idle_current_a, 1.0
+        idle_v = idle_a * spec.table.resistance_ohm
+    else:
+        assert spec.momentum
+        thrust_n, current_a = _momentum(spec.momentum, volts, speeds)
+        idle_v = idle_a = exponent = 0.0
+
+    def grid(values: Array) -> Grid:
+        rows = tuple(map(tuple, values.tolist()))
+        return Grid(top_voltage_v / _STEPS, top_speed_m_s / _STEPS, rows)
+
+    return Pusher(
+        names=("throttle",) if len(spec.y_m) == 1 else ("throttle_left", "throttle_right"),
+        positions_m=tuple((0.0, y_m, spec.z_m) for y_m in sorted(spec.y_m)),
+        thrust_n=grid(spec.thrust_scale * thrust_n),
+        motor_current_a=grid(current_a),
+        idle_voltage_v=idle_v,
+        idle_current_a=idle_a,
+        current_density_exponent=exponent,
+        folding=spec.folding,
+        folded_cda_m2=spec.folded_cda_m2,
+        lag_s=spec.lag_s,
+    )
+
+
+def _momentum(spec: MomentumSpec, volts: Array, speeds: Array) -> tuple[Array, Array]:
+    share = (volts / spec.voltage_v) ** 2 - (speeds / spec.outflow_m_s) ** 2
+    power_w = spec.current_a * spec.voltage_v * np.maximum(share, 0)
+    return spec.static_thrust_n * share, power_w / np.maximum(volts, 1e-9)
+
+
+def _motor_and_propeller(
+    spec: MotorPropellerSpec, volts: Array, speeds: Array
+) -> tuple[Array, Array]:
+    rev_s, current_a = balance_motor(spec, volts, speeds)
+    ct = _coefficient(spec.ct, speeds / (rev_s * spec.diameter_m), spec.max_advance_ratio)
+    return spec.ct_factor * ct * SEA_LEVEL_DENSITY_KG_M3 * rev_s**2 * spec.diameter_m**4, current_a
+
+
+def balance_motor(spec: MotorPropellerSpec, volts: Array, speeds: Array) -> tuple[Array, Array]:
+    """Shaft speed in rev/s, and motor current, where motor and propeller torque agree."""
+    rev_s_per_v = spec.kv_rpm_v / 60
+    amps_per_cp = spec.cp_factor * SEA_LEVEL_DENSITY_KG_M3 * spec.diameter_m**5 * rev_s_per_v
+
+    def supplied_a(rev_s: Array) -> Array:
+        return np.maximum((volts - rev_s / rev_s_per_v) / spec.resistance_ohm, 0)
+
+    low = np.zeros(np.broadcast_shapes(volts.shape, speeds.shape))
+    high = 1 + volts * rev_s_per_v + 4 * speeds / (spec.max_advance_ratio * spec.diameter_m)
+    for _ in range(40):
+        rev_s = (low + high) / 2
+        cp = _coefficient(spec.cp, speeds / (rev_s * spec.diameter_m), spec.max_advance_ratio)
+        speeding_up = supplied_a(rev_s) > spec.idle_current_a + amps_per_cp * cp * rev_s**2
+        low, high = np.where(speeding_up, rev_s, low), np.where(speeding_up, high, rev_s)
+    return rev_s, supplied_a(rev_s)
+
+
+def _coefficient(terms: tuple[float, ...], advance: Array, limit: float) -> Array:
+    """The polynomial within its range, and its tangent beyond, where the propeller windmills."""
+    curve = Polynomial(terms)
+    slope = min(float(curve.deriv()(limit)), 0.0)
+    return np.asarray(curve(np.minimum(advance, limit)) + slope * np.maximum(advance - limit, 0))
