@@ -142,5 +142,7 @@ def _get(parent: Any, key: str, kind: type, default: Any = _REQUIRED) -> Any:
     if value is None and default is not _REQUIRED:
         return default
     if not isinstance(value, kind):
-        raise InputError(f'"{key}" ' + (f"must be {_KINDS[kind]}" if key in parent else "is missing"))
+        raise InputError(
+            f'"{key}" ' + (f"must be {_KINDS[kind]}" if key in parent else "is missing")
+        )
     return value
