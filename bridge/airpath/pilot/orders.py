@@ -1,0 +1,141 @@
+"""Which mission items the pilot flies, passes over or refuses, and how each becomes manoeuvres."""
+
+from collections import Counter
+from collections.abc import Mapping
+from itertools import islice
+from math import inf
+
+from airpath.aircraft import Model
+from airpath.core.errors import InputError
+from airpath.core.geo import Home
+from airpath.mission import Command, Item, Mission
+from airpath.mission.commands import LANDINGS, LOITERS, PAYLOAD, TAKEOFFS
+from airpath.mission.order import flight_order, is_jump, loiter_radius_m
+from airpath.pilot.manoeuvres import Manoeuvres, Steps
+from airpath.pilot.state import Envelope, clamp
+
+_WAYPOINTS = {Command.NAV_WAYPOINT, Command.NAV_SPLINE_WAYPOINT}
+_MOVES = _WAYPOINTS | LOITERS | LANDINGS
+_VTOL = {Command.NAV_VTOL_TAKEOFF, Command.NAV_VTOL_LAND, Command.DO_VTOL_TRANSITION}
+_MARKERS = {Command.DO_LAND_START, Command.DO_RETURN_PATH_START, Command.JUMP_TAG}
+_FLOWN = _MOVES | TAKEOFFS | _VTOL | _MARKERS | {Command.NAV_DELAY, Command.DO_CHANGE_SPEED}
+# These time the payload's items or serve hardware that is not modelled; the path is the same.
+_PASSED_OVER = PAYLOAD | {
+    Command.CONDITION_DELAY,
+    Command.CONDITION_DISTANCE,
+    Command.CONDITION_YAW,
+    Command.DO_FENCE_ENABLE,
+    Command.DO_SET_RESUME_REPEAT_DIST,
+}
+_MULTICOPTER_STATE = 3
+_AIRSPEED, _DEFAULT_SPEED = 0, -2
+_LEAST_TAKEOFF_M = 2.0
+
+
+def review(mission: Mission, model: Model) -> list[str]:
+    """Notices of what will be passed over. Raises `InputError` for what cannot be flown."""
+    refused: dict[str, list[int]] = {}
+    for seq, item in enumerate(mission.items, 1):
+        if fault := _fault(item, model):
+            refused.setdefault(fault, []).append(seq)
+    if refused:
+        faults = (f"{what} (item {', '.join(map(str, seqs))})" for what, seqs in refused.items())
+        raise InputError(f"the built-in pilot cannot fly {'; '.join(faults)}")
+    reached = islice(flight_order(mission), 2 * len(mission.items))
+    first = next((pair for pair in reached if pair[1].command in _MOVES | TAKEOFFS), None)
+    if first is None or first[1].command not in TAKEOFFS:
+        before = f" before item {first[0]} ({first[1].name})" if first else ""
+        raise InputError(f"the mission has no take-off{before}: add NAV_VTOL_TAKEOFF or NAV_TAKEOFF")
+    passed = Counter(item.name for item in mission.items if item.command in _PASSED_OVER)
+    notices = [f"the built-in pilot passes over {name} ({n} in all)" for name, n in passed.items()]
+    if mission.fence or mission.rally:
+        notices.append("the built-in pilot ignores fences and rally points")
+    return notices
+
+
+def _fault(item: Item, model: Model) -> str | None:
+    if item.command in _VTOL and not model.lift:
+        return f"{item.name} without lift rotors"
+    if item.command == Command.NAV_DELAY and item.params[0] < 0:
+        return "NAV_DELAY until a time of day"
+    if item.command == Command.DO_CHANGE_SPEED and item.params[0] not in (0, 1):
+        return "DO_CHANGE_SPEED of a climb or descent rate"
+    return None if is_jump(item) or item.command in _FLOWN | _PASSED_OVER else item.name
+
+
+class Orders:
+    """Works through a mission."""
+
+    def __init__(
+        self,
+        model: Model,
+        envelope: Envelope,
+        params: Mapping[str, float],
+        home: Home,
+        manoeuvres: Manoeuvres,
+    ) -> None:
+        self._model, self._envelope, self._params, self._home = model, envelope, params, home
+        self._fly = manoeuvres
+        self.seq = 0
+        self._set_speed(_DEFAULT_SPEED)
+
+    def run(self, mission: Mission) -> Steps:
+        fly = self._fly
+        for self.seq, item in flight_order(mission):
+            if item.command in _MOVES and not fly.flying:
+                fly.messages.append(f"No take-off before item {self.seq}: staying on the ground")
+                return
+            if item.command in _MOVES | TAKEOFFS:
+                fly.messages.append(f"Item {self.seq}: {item.name}")
+            yield from self._obey(item)
+
+    def _obey(self, item: Item) -> Steps:
+        fly, (first, second, _, _) = self._fly, item.params
+        spot_m = fly.spot_m
+        if item.has_position:
+            spot_m = complex(*self._home.to_north_east(item.lat_deg, item.lon_deg))
+        height_m = item.height_m(self._home) if item.alt_m else fly.height_m
+        radius_m = loiter_radius_m(item, self._params)
+        match item.command:
+            case Command.NAV_TAKEOFF | Command.NAV_VTOL_TAKEOFF:
+                yield from fly.take_off(max(height_m, _LEAST_TAKEOFF_M))
+            case Command.NAV_WAYPOINT | Command.NAV_SPLINE_WAYPOINT:
+                yield from fly.go_to(spot_m, height_m, max(second, 0.0))
+            case Command.NAV_LOITER_UNLIM:
+                yield from fly.loiter(spot_m, height_m, radius_m, seconds=inf)
+            case Command.NAV_LOITER_TIME:
+                yield from fly.loiter(spot_m, height_m, radius_m, seconds=first)
+            case Command.NAV_LOITER_TURNS:
+                yield from fly.loiter(spot_m, height_m, radius_m, turns=first)
+            case Command.NAV_LOITER_TO_ALT:
+                yield from fly.loiter(spot_m, height_m, radius_m)
+            case Command.NAV_LAND | Command.NAV_VTOL_LAND:
+                yield from fly.land(spot_m)
+            case Command.NAV_RETURN_TO_LAUNCH:
+                yield from fly.land(0j) if self._model.lift else fly.go_to(0j, fly.height_m)
+            case Command.NAV_DELAY:
+                yield from fly.wait(first)
+            case Command.DO_VTOL_TRANSITION:
+                fly.stay_on_rotors = first == _MULTICOPTER_STATE
+            case Command.DO_CHANGE_SPEED if first == _AIRSPEED:
+                self._set_speed(second)
+            case Command.DO_CHANGE_SPEED:
+                fly.messages.append(f"Item {self.seq}: a ground speed is passed over")
+            case Command.DO_JUMP | Command.DO_JUMP_TAG:
+                # Time must pass, or a loop of items that are already done would never yield.
+                yield from fly.wait(0.01)
+
+    def _set_speed(self, ias_m_s: float) -> None:
+        envelope, params = self._envelope, self._params
+        if ias_m_s == _DEFAULT_SPEED:
+            usual_m_s = envelope.ias_m_s.at(self._model.cruise_eas_m_s)
+            ias_m_s = params.get("AIRSPEED_CRUISE", usual_m_s)
+        elif ias_m_s > 0:
+            ias_m_s = clamp(ias_m_s, params.get("AIRSPEED_MIN", 0), params.get("AIRSPEED_MAX", inf))
+        else:
+            return
+        eas_m_s = envelope.eas_m_s.at(ias_m_s)
+        self._fly.eas_m_s = max(eas_m_s, envelope.slowest_eas_m_s)
+        if self._fly.eas_m_s > eas_m_s:
+            flown_m_s = envelope.ias_m_s.at(self._fly.eas_m_s)
+            self._fly.messages.append(f"{ias_m_s:g} m/s is too near the stall: flying {flown_m_s:.1f}")
