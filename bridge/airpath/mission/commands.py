@@ -98,7 +98,18 @@ PLACES = (
 )
 """Commands whose last three numbers are somewhere to fly."""
 FENCES = frozenset(command for command in Command if command.name.startswith("NAV_FENCE"))
-_PAYLOAD_WORDS = ("CAM", "IMAGE", "VIDEO", "ROI", "MOUNT", "GIMBAL", "RELAY", "SERVO", "GRIPPER", "SPRAYER")
+_PAYLOAD_WORDS = (
+    "CAM",
+    "IMAGE",
+    "VIDEO",
+    "ROI",
+    "MOUNT",
+    "GIMBAL",
+    "RELAY",
+    "SERVO",
+    "GRIPPER",
+    "SPRAYER",
+)
 PAYLOAD = frozenset(c for c in Command if any(word in c.name for word in _PAYLOAD_WORDS))
 """Commands that work a camera or other payload and leave the flight path alone."""
 

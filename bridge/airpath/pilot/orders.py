@@ -45,7 +45,9 @@ def review(mission: Mission, model: Model) -> list[str]:
     first = next((pair for pair in reached if pair[1].command in _MOVES | TAKEOFFS), None)
     if first is None or first[1].command not in TAKEOFFS:
         before = f" before item {first[0]} ({first[1].name})" if first else ""
-        raise InputError(f"the mission has no take-off{before}: add NAV_VTOL_TAKEOFF or NAV_TAKEOFF")
+        raise InputError(
+            f"the mission has no take-off{before}: add NAV_VTOL_TAKEOFF or NAV_TAKEOFF"
+        )
     passed = Counter(item.name for item in mission.items if item.command in _PASSED_OVER)
     notices = [f"the built-in pilot passes over {name} ({n} in all)" for name, n in passed.items()]
     if mission.fence or mission.rally:
@@ -138,4 +140,6 @@ class Orders:
         self._fly.eas_m_s = max(eas_m_s, envelope.slowest_eas_m_s)
         if self._fly.eas_m_s > eas_m_s:
             flown_m_s = envelope.ias_m_s.at(self._fly.eas_m_s)
-            self._fly.messages.append(f"{ias_m_s:g} m/s is too near the stall: flying {flown_m_s:.1f}")
+            self._fly.messages.append(
+                f"{ias_m_s:g} m/s is too near the stall: flying {flown_m_s:.1f}"
+            )

@@ -11,7 +11,7 @@ from airpath.aircraft import Model
 from airpath.core.units import GRAVITY_M_S2
 from airpath.pilot.state import Demand, Envelope, State, clamp, lag_share, limit
 
-BRAKING_M_S2 = 1.4
+BRAKING_M_S2 = 1.8
 CLIMB_M_S = 2.5
 SINK_M_S = 1.5
 TRAVEL_M_S = 5.0
@@ -54,9 +54,11 @@ class Rotorborne:
         """Go to a spot, braking from any speed, and stay there with the nose to the wind."""
         state = self._state
         self._observe()
-        wanted_m_s2 = self._acceleration_towards(spot_m) * rect(1, -state.sensors.yaw_rad)
-        tilt_m_s2 = wanted_m_s2 - self._other_m_s2
+        to_body = rect(1, -state.sensors.yaw_rad)
+        tilt_m_s2 = self._acceleration_towards(spot_m) * to_body - self._other_m_s2
         pitch_rad = -atan(tilt_m_s2.real / GRAVITY_M_S2)
+        if (state.velocity_m_s * to_body).real > TRAVEL_M_S + 1.0:
+            pitch_rad = max(pitch_rad, 0.0)  # Let drag do the braking, even if that is early.
         # Nose down, the wing pulls down too, so the pusher takes over from the tilt.
         push_n = self._weight_n * limit(-pitch_rad - _NOSE_DOWN_RAD, 0.2)
         self._pusher_n = clamp(self._pusher_n + push_n * state.step_s, 0.0, 0.3 * self._weight_n)
