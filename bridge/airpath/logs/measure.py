@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from airpath.core.atmosphere import SEA_LEVEL_DENSITY_KG_M3
 from airpath.core.steady import Cruise, Hover
-from airpath.logs.phases import Phase, find_phases
-from airpath.logs.series import Mask, duration_s, first_known, mean, median
-from airpath.logs.steady import CALM, ROUGH, Kind, steady_rows
+from airpath.logs.airspeed import air_data, equivalent
+from airpath.logs.phases import Phase, find_phases, rows_of, wing_borne
+from airpath.logs.series import Array, Mask, duration_s, first_known, mean, median
+from airpath.logs.steady import CALM, FULL_THROTTLE, ROUGH, Kind, steady_rows
 from airpath.logs.table import FlightLog, Signals
 
 SAME_SPEED_M_S = 1.0
@@ -42,6 +42,8 @@ def measure(log: FlightLog) -> Measured:
     warnings = list(log.warnings)
     if all(phase.name == "ground" for phase in phases):
         return Measured(Hover(), Cruise(), phases, [], [*warnings, "the log shows no flight"])
+    air = air_data(log, phases)
+    warnings += filter(None, [air.pitot_fault, *_oddities(log, phases)])
     stretches: list[Stretch] = []
     used = {kind: np.zeros(len(signals.time_s), bool) for kind in ("hover", "cruise")}
     for kind in ("hover", "cruise"):
@@ -63,8 +65,46 @@ def measure(log: FlightLog) -> Measured:
                 )
             )
     stretches.sort(key=lambda stretch: stretch.start_s)
-    hover, cruise = _hover(signals, used["hover"]), _cruise(signals, used["cruise"])
+    hover = _hover(signals, used["hover"])
+    cruise = _cruise(signals, used["cruise"], first_known(signals.tas_m_s, air.gps_tas_m_s))
+    if log.kind != "run":
+        warnings += _missing(log, cruise)
     return Measured(hover, cruise, phases, stretches, warnings)
+
+
+def _oddities(log: FlightLog, phases: Sequence[Phase]) -> list[str]:
+    notes = []
+    throttle = log.signals.throttle[rows_of(log.signals, filter(wing_borne, phases))]
+    if len(throttle) and (share := np.mean(throttle > FULL_THROTTLE)) > 0.3:
+        notes.append(f"the throttle is saturated for {share:.0%} of wing-borne flight: not trim")
+    if log.kind != "run" and phases[-1].flight:
+        notes.append("the log ends in the air")
+    return notes
+
+
+def _missing(log: FlightLog, cruise: Cruise) -> list[str]:
+    signals = log.signals
+    absent = [
+        label
+        for label, values in (
+            ("airspeed", signals.ias_m_s),
+            ("air pressure", signals.density_kg_m3),
+            ("attitude", signals.pitch_deg),
+            ("battery voltage", signals.voltage_v),
+            ("battery current", signals.current_a),
+            ("forward throttle", signals.throttle),
+            ("pitch servo output that its parameters identify", signals.elevon_us),
+        )
+        if not np.isfinite(values).any()
+    ]
+    notes = [f"the log has no {label}" for label in absent]
+    if log.has_pitot is False and cruise.ias_m_s is not None:
+        notes.append("the log has no airspeed sensor: its airspeed is the autopilot's estimate")
+    if cruise.pitch_deg is not None and cruise.tas_m_s is None:
+        notes.append("no true or equivalent airspeed: finding the wind needs legs on two headings")
+    if not any(name in log.params for name in ("Q_ENABLE", "SERVO5_FUNCTION", "RC5_FUNCTION")):
+        notes.append("the log lacks the parameters that would show whether it has lift rotors")
+    return notes
 
 
 def _steadiest(signals: Signals, phases: Sequence[Phase], kind: Kind) -> tuple[list[slice], str]:
@@ -101,14 +141,13 @@ def _hover(signals: Signals, rows: Mask) -> Hover:
     )
 
 
-def _cruise(signals: Signals, rows: Mask) -> Cruise:
-    tas_m_s = signals.tas_m_s[rows]
-    speed_m_s = np.maximum(first_known(tas_m_s, signals.ias_m_s[rows]), 1.0)
+def _cruise(signals: Signals, rows: Mask, tas_m_s: Array) -> Cruise:
+    speed_m_s = np.maximum(first_known(tas_m_s, signals.ias_m_s)[rows], 1.0)
     path_deg = np.degrees(np.arctan2(signals.climb_m_s[rows], speed_m_s))
     return Cruise(
-        eas_m_s=median(tas_m_s * np.sqrt(signals.density_kg_m3[rows] / SEA_LEVEL_DENSITY_KG_M3)),
+        eas_m_s=median(equivalent(signals, tas_m_s)[rows]),
         ias_m_s=median(signals.ias_m_s[rows]),
-        tas_m_s=median(tas_m_s),
+        tas_m_s=median(tas_m_s[rows]),
         alpha_deg=median(first_known(signals.alpha_deg[rows], signals.pitch_deg[rows] - path_deg)),
         pitch_deg=median(signals.pitch_deg[rows]),
         elevon_deg=median(signals.elevon_deg[rows]),

@@ -4,6 +4,7 @@ It goes by what the aircraft did, not by flight modes or messages, so that every
 built-in pilot are judged alike. Tailsitters' attitudes are not handled.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -76,6 +77,17 @@ def find_phases(signals: Signals) -> list[Phase]:
 def rows_between(signals: Signals, start_s: float, end_s: float) -> slice:
     start, stop = np.searchsorted(signals.time_s, np.array([start_s, end_s]) - 0.5 / RATE_HZ)
     return slice(int(start), int(stop))
+
+
+def rows_of(signals: Signals, phases: Iterable[Phase]) -> Mask:
+    rows = np.zeros(len(signals.time_s), bool)
+    for phase in phases:
+        rows[rows_between(signals, phase.start_s, phase.end_s)] = True
+    return rows
+
+
+def wing_borne(phase: Phase) -> bool:
+    return not phase.on_rotors and phase.name not in ("ground", "hover", "transition", "landing")
 
 
 def _energy_wh(power_w: Array) -> float | None:

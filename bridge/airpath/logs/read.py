@@ -1,11 +1,63 @@
-"""Choosing the reader for a log."""
+"""Choosing the reader for a log, by what is in it."""
 
 from pathlib import Path
 
+import numpy as np
+
+from airpath.core.assets import locate
+from airpath.core.errors import InputError
 from airpath.logs.run import read_run
 from airpath.logs.table import FlightLog
 
+MAX_LOG_BYTES = 4 * 2**30
+_SNIFF_BYTES = 2**16
 
-def read_log(path: Path) -> FlightLog:
-    """Read an Airpath run folder."""
-    return read_run(Path(path))
+
+def read_log(
+    path: Path | str, *, battery: int | None = None, temperature_c: float | None = None
+) -> FlightLog:
+    """Read a DataFlash log (binary or text), a telemetry log, a run folder or a bundled log.
+
+    `battery` is the monitor's number, from 1. `temperature_c` is the outside air's, which no log
+    holds; without it the air is standard for its pressure. A run knows both already.
+    """
+    if temperature_c is not None and not -60 <= temperature_c <= 60:
+        raise InputError(f"temperature {temperature_c:g} C is outside -60 to 60")
+    path = Path(path)
+    if path.is_dir():
+        return read_run(path)
+    if not path.is_file():
+        path = locate("logs", path)
+    if path.name in ("truth.csv", "run.json"):
+        return read_run(path.parent)
+    try:
+        return _read_file(path, battery, temperature_c)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+
+
+def _read_file(path: Path, battery: int | None, temperature_c: float | None) -> FlightLog:
+    # pymavlink takes long to import, and a run folder does not need it.
+    from airpath.logs import dataflash, tlog
+    from airpath.logs.autopilot import Options
+    from airpath.logs.dataflash_records import HEADER, decode_binary, decode_text
+    from airpath.logs.tlog_records import decode_tlog
+
+    size = path.stat().st_size
+    if not size:
+        raise InputError(f"{path}: the file is empty")
+    if size > MAX_LOG_BYTES:
+        raise InputError(f"{path}: larger than the limit of {MAX_LOG_BYTES // 2**30} GB")
+    options = Options(battery, temperature_c)
+    data = np.asarray(np.memmap(path, np.uint8, "r"))
+    head = data[:_SNIFF_BYTES].tobytes()
+    # Damaged records decode to infinities and signalling NaNs, which are then dropped.
+    with np.errstate(invalid="ignore", over="ignore"):
+        # A telemetry log starts with a zero, and may carry a DataFlash log that was downloaded.
+        if HEADER + b"\x80" in head and (head[0] or path.suffix.lower() != ".tlog"):
+            return dataflash.dataflash_log(decode_binary(path, data, dataflash.WANTED), options)
+        if b"FMT," in head:
+            return dataflash.dataflash_log(decode_text(path, dataflash.WANTED), options)
+        if head.startswith((b"\xff\xfe", b"\xfe\xff")):
+            raise InputError(f"{path}, line 1: not UTF-8 text; save the file as UTF-8")
+        return tlog.telemetry_log(decode_tlog(path, data, tlog.WANTED), options)

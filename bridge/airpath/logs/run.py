@@ -10,9 +10,11 @@ import numpy as np
 
 from airpath.core.errors import InputError
 from airpath.core.files import read_text
+from airpath.logs.kinematics import specific_force
 from airpath.logs.series import Array, grid, resample
 from airpath.logs.table import FlightLog, Message, Signals
-from airpath.record.truth import read_truth
+from airpath.params import read_params
+from airpath.record.truth import TICK_HZ, read_truth
 
 _MAX_RECORD_BYTES = 64 * 2**20
 _ROTORS_OFF_THROTTLE = 0.005
@@ -22,6 +24,7 @@ def read_run(folder: Path) -> FlightLog:
     if not (folder / "truth.csv").is_file():
         raise InputError(f"{folder}: not an Airpath run folder: it has no truth.csv")
     record = read_record(folder)
+    params = folder / "params.parm"
     pilot = {"ardupilot": ", flown by ArduPilot", "builtin": ", flown by the built-in pilot"}
     return FlightLog(
         path=folder,
@@ -30,7 +33,7 @@ def read_run(folder: Path) -> FlightLog:
         simulated=True,
         origin="an Airpath run" + pilot.get(record.get("autopilot", ""), ""),
         firmware=record.get("firmware"),
-        params=_read_params(folder / "params.parm"),
+        params=read_params(params) if params.exists() else {},
         messages=[Message(item["time_s"], item["text"]) for item in record.get("messages", ())],
         has_pitot=True,
     )
@@ -55,11 +58,5 @@ def truth_signals(truth: Mapping[str, Array]) -> Signals:
     columns["yaw_deg"] = np.unwrap(truth["yaw_deg"], period=360)
     lifting = (truth["hover_throttle"] > _ROTORS_OFF_THROTTLE) | (truth["assisting"] > 0)
     columns["rotors_on"] = lifting.astype(float)
+    columns |= specific_force(columns, 1 / TICK_HZ)
     return Signals.of(time_s, {name: resample(time_s, logged_s, v) for name, v in columns.items()})
-
-
-def _read_params(path: Path) -> dict[str, float]:
-    if not path.exists():
-        return {}
-    rows = (line.partition("#")[0].split() for line in read_text(path).splitlines())
-    return {row[0]: float(row[1]) for row in rows if len(row) == 2}

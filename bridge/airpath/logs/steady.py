@@ -14,7 +14,7 @@ Kind = Literal["hover", "cruise"]
 
 SHORTEST_S = {"hover": 3.0, "cruise": 5.0}
 _SETTLING_S = {"hover": 1.0, "cruise": 2.0}
-_FULL_THROTTLE = 0.97
+FULL_THROTTLE = 0.97
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ def steady_rows(
 
 def _hover_faults(signals: Signals, limits: Limits) -> list[tuple[str, Mask]]:
     return [
-        ("the lift throttle is saturated", smooth(signals.hover_throttle, 1.0) > _FULL_THROTTLE),
+        ("the lift throttle is saturated", smooth(signals.hover_throttle, 1.0) > FULL_THROTTLE),
         ("the forward motor is pushing", smooth(signals.throttle, 2.0) > 0.3),
         ("the height changes", ~(np.abs(smooth(signals.climb_m_s, 2.0)) < limits.hover_climb_m_s)),
         ("the aircraft drifts", smooth(signals.ground_speed_m_s, 2.0) > limits.hover_drift_m_s),
@@ -78,7 +78,7 @@ def _cruise_faults(signals: Signals, limits: Limits) -> list[tuple[str, Mask]]:
     acceleration = smooth(slope(smooth(speed_m_s, 1.0)), 6.0)
     throttle = smooth(signals.throttle, 4.0)
     return [
-        ("the throttle is saturated", throttle > _FULL_THROTTLE),
+        ("the throttle is saturated", throttle > FULL_THROTTLE),
         ("the throttle is closed", throttle < 0.02),
         ("the lift rotors are running", signals.rotors_on > 0.5),
         ("the height changes", ~(np.abs(smooth(signals.climb_m_s, 6.0)) < limits.climb_m_s)),

@@ -25,6 +25,10 @@ class Signals:
     pitch_deg: Array
     yaw_deg: Array
     """Unwrapped, so that it can be averaged."""
+    accel_x_m_s2: Array
+    """Specific force in body axes."""
+    accel_y_m_s2: Array
+    accel_z_m_s2: Array
     ias_m_s: Array
     """What the autopilot took for its airspeed."""
     tas_m_s: Array
@@ -33,19 +37,14 @@ class Signals:
     elevon_deg: Array
     on_ground: Array
     density_kg_m3: Array
-    wind_north_m_s: Array
-    """The air's velocity: a run's mean wind, or the autopilot's estimate."""
-    wind_east_m_s: Array
     elevon_us: Array
-    """The mean PWM of the pitch surfaces."""
+    """The first pitch surface's PWM, with roll mixed out."""
     throttle: Array
     hover_throttle: Array
     learned_hover_throttle: Array
     rotors_on: Array
-    """1 while the lift rotors turn. The flags below are 0 or 1 too."""
+    """1 while the lift rotors turn. `armed` is 0 or 1 too."""
     armed: Array
-    assisting: Array
-    saturated: Array
     voltage_v: Array
     current_a: Array
     charge: Array
@@ -76,8 +75,10 @@ class FlightLog:
     firmware: str | None = None
     params: Mapping[str, float] = field(default_factory=dict)
     messages: Sequence[Message] = ()
-    servo_us: Mapping[str, Array] = field(default_factory=dict)
-    """Each output's PWM by its ArduPilot function, such as `elevon_left` or `motor_1`."""
+    rotor_duties: Sequence[Array] = ()
+    """Each lift motor's ESC command, 0 to 1."""
+    elevon_reversed: bool | None = None
+    """Whether a lower `elevon_us` is trailing edge up."""
     has_pitot: bool | None = None
     """Whether `ias_m_s` is a sensor's reading rather than an estimate. None is unknown."""
     warnings: Sequence[str] = ()

@@ -1,0 +1,148 @@
+"""What the binary readers share: finding whole records in bulk, and putting them on one clock.
+
+pymavlink supplies the formats. Its own readers build an object for each message, which takes
+minutes on a long log, and they stop at the first damaged record.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from math import nan
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
+from scipy.ndimage import median_filter
+
+from airpath.core.errors import InputError
+from airpath.logs.series import Array, grid, hold, resample
+from airpath.logs.table import Message
+
+Bytes = NDArray[np.uint8]
+Offsets = NDArray[np.int64]
+Columns = dict[str, NDArray[Any]]
+"""One message type's fields by name, with each record's `offset` in the file and its `time_s`."""
+
+MAX_DURATION_S = 24 * 3600
+_CHUNK_BYTES = 2**24
+_CLOCK_SLACK_S = 10.0
+_LONGEST_PAUSE_S = 600.0
+
+
+def chunks(data: Bytes, overlap: int) -> Iterator[tuple[int, Bytes]]:
+    """Pieces small enough to search without copying the whole file."""
+    for start in range(0, len(data) - overlap, _CHUNK_BYTES):
+        yield start, data[start : start + _CHUNK_BYTES + overlap]
+
+
+def gather(data: Bytes, offsets: Offsets, length: int) -> Bytes:
+    """`length` bytes from each offset, one row each."""
+    if not len(offsets):
+        return np.zeros((0, length), np.uint8)
+    return sliding_window_view(data, length)[offsets]
+
+
+def chained(starts: Offsets, ends: Offsets, size: int) -> NDArray[np.bool_]:
+    """Which candidates follow one record and lead to another, as a chance match does not."""
+    following = np.minimum(np.searchsorted(starts, ends), len(starts) - 1)
+    meets = starts[following] == ends
+    preceded = starts == 0
+    preceded[following[meets]] = True
+    return np.asarray(preceded & (meets | (size - ends < 32)) & (ends <= size))
+
+
+def damage(lost_bytes: int, last_end: int, size: int) -> list[str]:
+    warnings = []
+    if lost_bytes:
+        warnings.append(f"the log is damaged: {lost_bytes} bytes inside it were skipped")
+    if last_end < size:
+        warnings.append(f"the log is cut short: its last {size - last_end} bytes are not a record")
+    return warnings
+
+
+def text_of(raw: bytes) -> str:
+    return raw.partition(b"\0")[0].decode(errors="replace")
+
+
+@dataclass
+class Records:
+    """The messages that Airpath uses from one log."""
+
+    path: Path
+    tables: dict[str, Columns]
+    warnings: list[str]
+    time_s: Array = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.tables = {name: table for name, table in self.tables.items() if len(table["offset"])}
+        timed = [table for table in self.tables.values() if "time_s" in table]
+        times_s = self._mend_clock(timed) if timed else np.zeros(0)
+        if not np.isfinite(times_s).any():
+            raise InputError(f"{self.path}: holds no flight data; is it empty or cut short?")
+        start_s, end_s = np.nanmin(times_s), np.nanmax(times_s)
+        if end_s - start_s > MAX_DURATION_S:
+            raise InputError(f"{self.path}: longer than the limit of {MAX_DURATION_S // 3600} h")
+        self.time_s = grid(start_s, end_s)
+
+    def _mend_clock(self, timed: list[Columns]) -> Array:
+        """Drop time stamps that disagree with their neighbours, and close up restarts."""
+        order = np.argsort(np.concatenate([table["offset"] for table in timed]))
+        stamps_s = np.concatenate([table["time_s"] for table in timed])[order]
+        clock_s = median_filter(np.nan_to_num(stamps_s, posinf=0, neginf=0), 9, mode="mirror")
+        stamps_s[~(np.abs(stamps_s - clock_s) < _CLOCK_SLACK_S)] = nan
+        steps_s = np.diff(clock_s, prepend=clock_s[0])
+        jumps = (steps_s < -_CLOCK_SLACK_S) | (steps_s > _LONGEST_PAUSE_S)
+        if jumps.any():
+            self.warnings.append(
+                f"the log's clock jumps {jumps.sum()} time(s), as at a restart; "
+                f"each jump is shown as a gap of {_CLOCK_SLACK_S:g} s"
+            )
+            stamps_s += np.cumsum(np.where(jumps, _CLOCK_SLACK_S - steps_s, 0))
+        mended = np.empty_like(stamps_s)
+        mended[order] = stamps_s
+        edges = np.cumsum([len(table["offset"]) for table in timed])[:-1]
+        for table, time_s in zip(timed, np.split(mended, edges), strict=True):
+            table["time_s"] = time_s
+        return mended
+
+    def select(self, name: str, **equal: float) -> Columns:
+        """A type's records with these field values. A field that it lacks counts as 0."""
+        table = self.tables.get(name, {})
+        rows = np.ones(len(table.get("offset", ())), bool)
+        for column, value in equal.items():
+            rows &= table.get(column, 0) == value
+        return {column: values[rows] for column, values in table.items()} if rows.any() else {}
+
+    def signal(self, table: Columns, *names: str, scale: float = 1.0) -> Array:
+        """The first of the named fields that this firmware logs, on the common clock."""
+        for name in names:
+            if name in table and "time_s" in table:
+                return resample(self.time_s, table["time_s"], table[name] * scale)
+        return np.full(len(self.time_s), nan)
+
+    def state(self, table: Columns, name: str, before: float = nan) -> Array:
+        if name not in table or "time_s" not in table:
+            return np.full(len(self.time_s), nan)
+        return hold(self.time_s, table["time_s"], table[name], before)
+
+    def params(self, table: Columns, name: str, value: str) -> dict[str, float]:
+        """Each parameter's last value."""
+        pairs = zip(table.get(name, ()), table.get(value, ()), strict=False)
+        return {
+            text_of(key): float(f"{number:.7g}") for key, number in pairs if np.isfinite(number)
+        }
+
+    def messages(self, table: Columns, name: str) -> list[Message]:
+        pairs = zip(table.get("time_s", ()), table.get(name, ()), strict=False)
+        return [Message(round(float(t), 3), text_of(raw)) for t, raw in pairs if np.isfinite(t)]
+
+
+def columns_of(rows: NDArray[np.void], scales: Mapping[str, float]) -> Columns:
+    """Packed records as columns: text as bytes, and numbers as scaled floats."""
+    columns = {}
+    for name in rows.dtype.names or ():
+        values = rows[name]
+        is_text = values.dtype.kind == "S"
+        columns[name] = values.copy() if is_text else values.astype(float) * scales.get(name, 1.0)
+    return columns
