@@ -1,12 +1,15 @@
-"""The order in which a mission's items are reached."""
+"""How ArduPilot takes a mission's items: their order, and the speeds and radii they ask for."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from math import inf
 
 from airpath.mission.commands import Command
 from airpath.mission.model import Item, Mission
 
 _FOR_EVER = -1
+_AIRSPEED = 0
+_BACK_TO_CRUISE = -2
 
 
 def flight_order(mission: Mission) -> Iterator[tuple[int, Item]]:
@@ -53,3 +56,12 @@ def loiter_radius_m(item: Item, params: Mapping[str, float]) -> float:
         return given_m
     usual_m = params.get("WP_LOITER_RAD", 60.0)
     return -abs(usual_m) if given_m < 0 else usual_m
+
+
+def commanded_ias_m_s(item: Item, params: Mapping[str, float], cruise_m_s: float) -> float | None:
+    """The airspeed that DO_CHANGE_SPEED sets, or None if it leaves the airspeed alone."""
+    kind, speed_m_s = item.params[:2]
+    if kind == _AIRSPEED and speed_m_s == _BACK_TO_CRUISE:
+        return cruise_m_s
+    allowed = params.get("AIRSPEED_MIN", 0) <= speed_m_s <= params.get("AIRSPEED_MAX", inf)
+    return speed_m_s if kind == _AIRSPEED and speed_m_s > 0 and allowed else None

@@ -10,9 +10,9 @@ from airpath.core.errors import InputError
 from airpath.core.geo import Home
 from airpath.mission import Command, Item, Mission
 from airpath.mission.commands import LANDINGS, LOITERS, PAYLOAD, TAKEOFFS
-from airpath.mission.order import flight_order, is_jump, loiter_radius_m
+from airpath.mission.order import commanded_ias_m_s, flight_order, is_jump, loiter_radius_m
 from airpath.pilot.manoeuvres import Manoeuvres, Steps
-from airpath.pilot.state import Envelope, clamp
+from airpath.pilot.state import Envelope
 
 _WAYPOINTS = {Command.NAV_WAYPOINT, Command.NAV_SPLINE_WAYPOINT}
 _MOVES = _WAYPOINTS | LOITERS | LANDINGS
@@ -28,7 +28,6 @@ _PASSED_OVER = PAYLOAD | {
     Command.DO_SET_RESUME_REPEAT_DIST,
 }
 _MULTICOPTER_STATE = 3
-_AIRSPEED, _DEFAULT_SPEED = 0, -2
 _LEAST_TAKEOFF_M = 2.0
 
 
@@ -60,8 +59,6 @@ def _fault(item: Item, model: Model) -> str | None:
         return f"{item.name} without lift rotors"
     if item.command == Command.NAV_DELAY and item.params[0] < 0:
         return "NAV_DELAY until a time of day"
-    if item.command == Command.DO_CHANGE_SPEED and item.params[0] not in (0, 1):
-        return "DO_CHANGE_SPEED of a climb or descent rate"
     return None if is_jump(item) or item.command in _FLOWN | _PASSED_OVER else item.name
 
 
@@ -79,7 +76,9 @@ class Orders:
         self._model, self._envelope, self._params, self._home = model, envelope, params, home
         self._fly = manoeuvres
         self.seq = 0
-        self._set_speed(_DEFAULT_SPEED)
+        usual_m_s = envelope.ias_m_s.at(model.cruise_eas_m_s)
+        self._cruise_ias_m_s = params.get("AIRSPEED_CRUISE", usual_m_s)
+        self._set_speed(self._cruise_ias_m_s)
 
     def run(self, mission: Mission) -> Steps:
         fly = self._fly
@@ -119,23 +118,20 @@ class Orders:
                 yield from fly.wait(first)
             case Command.DO_VTOL_TRANSITION:
                 fly.stay_on_rotors = first == _MULTICOPTER_STATE
-            case Command.DO_CHANGE_SPEED if first == _AIRSPEED:
-                self._set_speed(second)
             case Command.DO_CHANGE_SPEED:
-                fly.messages.append(f"Item {self.seq}: a ground speed is passed over")
+                if ias_m_s := commanded_ias_m_s(item, self._params, self._cruise_ias_m_s):
+                    self._set_speed(ias_m_s)
+                elif second > 0:
+                    fly.messages.append(
+                        f"Item {self.seq}: {second:g} m/s is passed over, as it is not an airspeed "
+                        "from AIRSPEED_MIN to AIRSPEED_MAX"
+                    )
             case Command.DO_JUMP | Command.DO_JUMP_TAG:
                 # Time must pass, or a loop of items that are already done would never yield.
                 yield from fly.wait(0.01)
 
     def _set_speed(self, ias_m_s: float) -> None:
-        envelope, params = self._envelope, self._params
-        if ias_m_s == _DEFAULT_SPEED:
-            usual_m_s = envelope.ias_m_s.at(self._model.cruise_eas_m_s)
-            ias_m_s = params.get("AIRSPEED_CRUISE", usual_m_s)
-        elif ias_m_s > 0:
-            ias_m_s = clamp(ias_m_s, params.get("AIRSPEED_MIN", 0), params.get("AIRSPEED_MAX", inf))
-        else:
-            return
+        envelope = self._envelope
         eas_m_s = envelope.eas_m_s.at(ias_m_s)
         self._fly.eas_m_s = max(eas_m_s, envelope.slowest_eas_m_s)
         if self._fly.eas_m_s > eas_m_s:
