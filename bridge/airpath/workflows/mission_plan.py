@@ -10,10 +10,10 @@ from math import degrees, sqrt
 
 from airpath.aircraft import AircraftSpec, Model, resolve, trim
 from airpath.aircraft.battery import loaded_voltage
-from airpath.core.steady import Cruise, Hover
 from airpath.core.atmosphere import density_ratio
 from airpath.core.errors import InputError
 from airpath.core.geo import Home
+from airpath.core.steady import Cruise, Hover
 from airpath.mission import Mission
 from airpath.mission.commands import PLACES
 from airpath.mission.route import Stretch, route
@@ -128,12 +128,16 @@ class _Costs:
             for _ in range(_DRAIN_STEPS):
                 bus_v = loaded_voltage(battery, self.charge, power_w)
                 if bus_v:
-                    self.charge -= seconds * power_w / bus_v / (3600 * battery.capacity_ah * _DRAIN_STEPS)
+                    self.charge -= (
+                        seconds * power_w / bus_v / (3600 * battery.capacity_ah * _DRAIN_STEPS)
+                    )
                 if not bus_v or self.charge <= 0:
                     raise InputError("the pack is empty")
         return sum(seconds for seconds, _ in parts), energy_wh
 
-    def _parts(self, stretch: Stretch, density: float, height_m: float) -> list[tuple[float, float]]:
+    def _parts(
+        self, stretch: Stretch, density: float, height_m: float
+    ) -> list[tuple[float, float]]:
         """The stretch as spells of steady power: seconds and watts."""
         rise_m = stretch.end_height_m - stretch.start_height_m
         if stretch.kind == "landing":
@@ -187,7 +191,9 @@ class _Costs:
         wind_m_s = complex(north_m_s, east_m_s) * rect(1, -phase(stretch.offset_m))
         speed_m_s = wind_m_s.real + sqrt(max(0.0, tas_m_s**2 - wind_m_s.imag**2))
         if speed_m_s < 1.0 or abs(wind_m_s.imag) >= tas_m_s:
-            raise InputError(f"it cannot make way in {abs(wind_m_s):.0f} m/s of wind at that height")
+            raise InputError(
+                f"it cannot make way in {abs(wind_m_s):.0f} m/s of wind at that height"
+            )
         return speed_m_s
 
 

@@ -81,7 +81,17 @@ def _item_row(seq: int, item: "Item") -> list[str]:
 def _plan_blocks(plan: "MissionPlan") -> list[str | Tabular]:
     if not plan.legs:
         return []
-    columns = ("Item", "Leg", "Distance m", "Bearing", "Height m", "IAS m/s", "Time s", "Wh", "Pack")
+    columns = (
+        "Item",
+        "Leg",
+        "Distance m",
+        "Bearing",
+        "Height m",
+        "IAS m/s",
+        "Time s",
+        "Wh",
+        "Pack",
+    )
     rows = [
         [
             str(leg.seq),
