@@ -1,0 +1,24 @@
+def test_mission(airpath, tmp_path):
+    (tmp_path / "m.txt").write_text(
+        "QGC WPL 110\n0 1 0 16 0 0 0 0 10 20 100 1\n1 0 3 84 0 0 0 0 0 0 30 1\n"
+        "2 0 10 85 0 0 0 0 10.01 20 0 1\n"
+    )
+    result = airpath("mission", "m.txt", "--json").json
+    keys = ("command", "frame", "lat_deg", "lon_deg", "alt_m")
+    rows = [[item[key] for key in keys] for item in result["items"]]
+    assert rows == [[84, 3, 0, 0, 30], [85, 10, 10.01, 20, 0]]
+    assert "Total: 1.11 km" in airpath("mission", "m.txt", "--wind", "3@90").stdout
+
+
+def test_params_are_layered_and_shown_as_in_the_files(airpath, tmp_path):
+    (tmp_path / "a.param").write_text("ARSPD_RATIO,2\nARSPD_TYPE,8\n")
+    (tmp_path / "b.param").write_text("ARSPD_RATIO,2.25\n")
+    result = airpath("params", "a.param", "b.param", "--json").json
+    assert result["params"] == {"ARSPD_RATIO": 2.25, "ARSPD_TYPE": 8}
+    assert result["set_aside"] == {"ARSPD_TYPE": "airspeed sensor"}
+
+
+def test_params_name_a_mismatch_with_the_aircraft(airpath, tmp_path):
+    (tmp_path / "a.param").write_text("Q_ENABLE,1\n")
+    done = airpath("params", "a.param", "--aircraft", "terrahawk-keel", status=2)
+    assert "no channel drives elevon_left" in done.stderr

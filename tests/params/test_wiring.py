@@ -1,0 +1,112 @@
+from dataclasses import replace
+
+import pytest
+
+from airpath.core.actuators import Actuator, Channel
+from airpath.core.errors import InputError
+from airpath.params import default_wiring_params, wire
+
+TAIL = [Actuator(name) for name in ("aileron", "elevator", "throttle", "rudder")]
+WING = [Actuator("elevon_left", True), Actuator("elevon_right", True), Actuator("throttle")]
+QUAD = [
+    Actuator("front_left", None, -35, True),
+    Actuator("front_right", None, 35, False),
+    Actuator("rear_left", None, -145, False),
+    Actuator("rear_right", None, 145, True),
+]
+MIRRORED = [replace(rotor, clockwise=not rotor.clockwise) for rotor in QUAD]
+
+
+def numbers(params, actuators):
+    channels = wire(params, actuators).channels
+    return [channels[actuator.name].number for actuator in actuators]
+
+
+def ring(count, first_deg):
+    return [Actuator(f"r{n}", None, first_deg + 360 * n / count, n % 2 == 1) for n in range(count)]
+
+
+def test_ardupilots_defaults_fill_a_silent_file():
+    wiring = wire({"Q_ENABLE": 1}, TAIL + QUAD)
+    assert numbers({"Q_ENABLE": 1}, TAIL + QUAD) == [1, 2, 3, 4, 7, 5, 6, 8]
+    assert wiring.channels["throttle"] == Channel(3, 1100, 1900)
+    assert wiring.channels["front_right"] == Channel(5, 1000, 2000)
+
+
+@pytest.mark.parametrize(
+    ("frame", "rotors", "motors"),
+    [
+        ((1, 3), MIRRORED, [3, 1, 2, 4]),
+        ((1, 12), QUAD, [4, 2, 3, 1]),
+        ((1, 14), QUAD, [4, 1, 3, 2]),
+        ((2, 1), ring(6, 30), [5, 1, 4, 6, 2, 3]),
+        ((3, 14), ring(8, 22.5), [1, 2, 3, 4, 5, 6, 7, 8]),
+        (
+            (4, 1),
+            QUAD + [replace(r, name=f"{r.name}2") for r in MIRRORED],
+            [2, 1, 3, 4, 5, 6, 8, 7],
+        ),
+    ],
+)
+def test_rotors_follow_the_frames_motor_order(frame, rotors, motors):
+    params = {"Q_ENABLE": 1, "Q_FRAME_CLASS": frame[0], "Q_FRAME_TYPE": frame[1]}
+    assert numbers(params, rotors) == [4 + motor for motor in motors]
+
+
+def test_moved_channels_limits_and_scales_are_followed():
+    params = {"Q_ENABLE": 1, "SERVO11_FUNCTION": 33, "Q_M_PWM_MAX": 1940, "ARSPD_RATIO": 2.3}
+    wiring = wire(params | {"Q_M_SPIN_MAX": 0.82, "Q_M_BAT_VOLT_MAX": 25.2}, QUAD)
+    assert wiring.channels["front_right"] == Channel(11, 1000, 1940)
+    assert (wiring.thrust_scale.spin_max, wiring.thrust_scale.volt_max_v) == (0.82, 25.2)
+    assert wiring.airspeed_gain == pytest.approx(1.075, abs=5e-4)
+
+
+def test_twin_motors_may_share_one_throttle():
+    assert numbers({}, [Actuator("throttle_left"), Actuator("throttle_right")]) == [3, 3]
+
+
+def test_every_mismatch_is_listed_with_its_fix():
+    with pytest.raises(InputError) as error:
+        wire({"SERVO1_FUNCTION": 77, "SERVO3_MIN": 2000, "THR_MIN": -20}, WING + MIRRORED)
+    for fix in (
+        "set Q_ENABLE to 1",
+        "set Q_FRAME_CLASS 1 and Q_FRAME_TYPE 3 (quad H)",
+        "elevon_left would run backwards: set SERVO1_REVERSED to 1",
+        "no channel drives elevon_right: set SERVOn_FUNCTION to 78",
+        "SERVO3_MIN 2000 must be",
+        "set THR_MIN to 0",
+    ):
+        assert fix in str(error.value)
+
+
+def test_a_motors_usual_channel_may_be_taken():
+    with pytest.raises(
+        InputError, match="no channel drives front_right: set SERVOn_FUNCTION to 33"
+    ):
+        wire({"Q_ENABLE": 1, "SERVO5_FUNCTION": 4}, QUAD)
+
+
+@pytest.mark.parametrize(
+    ("params", "kind"),
+    [
+        ({"Q_TILT_ENABLE": 1}, "tilt-rotor"),
+        ({"Q_TILT_MASK": 3}, "tilt-rotor"),
+        ({"Q_TAILSIT_ENABLE": 1}, "tailsitter"),
+        ({"Q_FRAME_CLASS": 10}, "tailsitter"),
+    ],
+)
+def test_other_kinds_of_vtol_are_refused_by_name(params, kind):
+    with pytest.raises(InputError, match=f"{next(iter(params))} .* {kind}"):
+        wire({"Q_ENABLE": 1} | params, TAIL + QUAD)
+
+
+@pytest.mark.parametrize("rotors", [[], QUAD, MIRRORED, ring(4, 0), ring(6, 30), ring(8, 22.5)])
+@pytest.mark.parametrize("others", [TAIL, WING])
+def test_default_parameters_give_each_actuator_a_channel(rotors, others):
+    actuators = others + rotors
+    assert len(set(numbers(default_wiring_params(actuators), actuators))) == len(actuators)
+
+
+def test_rotors_that_no_frame_has():
+    with pytest.raises(InputError, match="no ArduPilot frame"):
+        default_wiring_params([replace(rotor, clockwise=True) for rotor in QUAD])
