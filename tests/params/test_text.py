@@ -39,7 +39,7 @@ def test_saved_forms_read_alike(read, text):
 @pytest.mark.parametrize(
     ("row", "message"),
     [
-        ("ARSPD_RATIO,2,3", "if it is one, write 2.3"),
+        ("ARSPD_RATIO,2,3", "has two values"),
         ("ARSPD_RATIO", "expected a name and a value"),
         ("ARSPD_RATIO nan", "'nan' is not a number"),
         ("ARSPD_RATIO 1e40", "too large"),
@@ -50,6 +50,11 @@ def test_saved_forms_read_alike(read, text):
 def test_faults_name_file_line_and_cause(read, row, message):
     with pytest.raises(InputError, match=rf"p\.param, line 2: .*{message}"):
         read(f"Q_ENABLE 1\n{row}\n")
+
+
+def test_a_point_among_decimal_commas_may_group_thousands(read):
+    with pytest.raises(InputError, match=r"p\.param, line 2: numbers with points and with commas"):
+        read("BATT_LOW_VOLT;22,8\nBATT_CAPACITY;3.300\n")
 
 
 def test_an_empty_file_is_refused(read):

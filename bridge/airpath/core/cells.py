@@ -13,11 +13,18 @@ def rows(text: str) -> Iterator[tuple[int, list[str]]]:
     """Each line's number and cells, without `#` comments and empty rows.
 
     Tabs, spaces, commas or semicolons part the cells. Only between semicolons, or between tabs,
-    is a comma a decimal mark.
+    is a comma a decimal mark. A table with both marks is refused, since one may group thousands.
     """
+    marks: set[str] = set()
     for number, line in enumerate(text.split("\n"), 1):
         line = line.partition("#")[0].replace('"', "").strip()
         if ";" in line.rstrip(";") or ("\t" in line and not re.search(r",\s|\s,", line)):
+            marks.update(re.findall(r"\d([.,])\d", line))
+            if len(marks) > 1:
+                raise InputError(
+                    f"line {number}: numbers with points and with commas are mixed; "
+                    "use one decimal mark and no thousands separator"
+                )
             line = line.replace(",", ".")
         cells = re.split(r"\s*[,;=]\s*|\s+", line.strip(",; \t"))
         if any(cells):
@@ -31,9 +38,9 @@ def number(cell: str, meaning: str) -> float:
 
 
 @contextmanager
-def located(place: str) -> Iterator[None]:
+def located(place: object, joint: str = ":") -> Iterator[None]:
     """Say where an `InputError` arose."""
     try:
         yield
     except InputError as error:
-        raise InputError(f"{place}: {error}") from None
+        raise InputError(f"{place}{joint} {error}") from None

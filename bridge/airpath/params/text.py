@@ -17,11 +17,12 @@ _AUTOPILOT_COMPONENT = "1"
 
 def read_params(path: Path | str) -> dict[str, float]:
     """Names in upper case, in the file's order. As in ArduPilot, a repeated name's last wins."""
-    params = {}
-    for line, cells in rows(read_text(Path(path))):
-        with located(f"{path}, line {line}"):
-            if setting := _parse_row(cells):
-                params[setting[0]] = setting[1]
+    text, params = read_text(Path(path)), {}
+    with located(path, ","):
+        for line, cells in rows(text):
+            with located(f"line {line}"):
+                if setting := _parse_row(cells):
+                    params[setting[0]] = setting[1]
     if not params:
         raise InputError(f"{path}: holds no parameters")
     return params
@@ -55,7 +56,7 @@ def _parse_row(cells: list[str]) -> tuple[str, float] | None:
         case [name, value] | [name, value, "@READONLY"]:
             return _setting(name, value)
         case [name, whole, fraction] if whole.lstrip("-").isdigit() and fraction.isdigit():
-            raise InputError(f"{name} has two values; if it is one, write {whole}.{fraction}")
+            raise InputError(f"{name} has two values; write one, with no comma in it")
     raise InputError(f"expected a name and a value but found {' '.join(cells)[:60]!r}")
 
 
