@@ -8,7 +8,7 @@ import pytest
 from airpath.aircraft import AircraftSpec, load_aircraft, resolve, trim
 from airpath.core.atmosphere import density_ratio
 from airpath.mission import read_mission
-from airpath.wind import TurbulenceSpec, WindSpec
+from airpath.wind import GustSpec, TurbulenceSpec, WindSpec
 from pilot_bench import HOME, bundled, fly, item
 
 TAKE_OFF = item("NAV_VTOL_TAKEOFF", height_m=12)
@@ -77,6 +77,20 @@ def test_lands_on_the_spot_in_wind_from_ahead_abeam_and_behind(from_deg):
 def test_survives_turbulence():
     wind = WindSpec(speed_m_s=5, from_deg=250, turbulence=TurbulenceSpec(severity="light"))
     assert_landed(fly(HOP, wind=wind, seed=3, params=TERRAHAWK), 520, 30)
+
+
+def test_the_rotors_catch_a_wing_that_a_tail_gust_stalls():
+    gust = GustSpec(shape="edge", velocity_m_s=(12, 0, 0), at_time_s=18)
+    flown = fly([TAKE_OFF, item("NAV_WAYPOINT", 500, 0, 12)], wind=WindSpec(gusts=[gust]))
+    assert flown.rows.assisting.any()
+    assert not flown.rows.assisting[-1]
+    assert flown.during(2).height_m.min() > 8
+
+
+def test_slow_rotors_hover_without_swinging():
+    wind = WindSpec(speed_m_s=5, from_deg=120)
+    flown = fly([TAKE_OFF, item("NAV_DELAY", params=[25])], changed(rotors={"lag_s": 0.15}), wind)
+    assert np.ptp(flown.rows.roll_deg[-40:]) < 1
 
 
 @pytest.mark.parametrize(

@@ -18,10 +18,16 @@ from airpath.core.atmosphere import SEA_LEVEL_DENSITY_KG_M3
 from airpath.core.sensors import SensorFrame
 from airpath.pilot.state import Demand, Envelope, State, clamp, limit
 
+INNER_HZ = 125
 _MAX_RATE_RAD_S = 1.2
 _YAW_DAMPING_PER_S = 3.0
 _MAX_TRIM_RAD_S2 = 15.0
 _THROTTLE_BISECTIONS = 11
+
+
+def rotor_bandwidth_rad_s(lift: Lift) -> float:
+    """Of the rate loops on the rotors. The loops around them are fixed shares of it."""
+    return min(12.0, 0.55 / (lift.lag_s + 1 / INNER_HZ))
 
 
 def _motor_pwm(channel: Channel, duty: float) -> int:
@@ -48,6 +54,8 @@ class Surfaces:
                 strict=True,
             )
         ]
+        # A very stable aircraft resists pitching by more than its inertia.
+        self._least_pitch_gain = 0.4 * (self._trim_rad(0.05) - self._trim_rad(0.0)) / 0.05
         self._per_roll_rate_m = -wing.roll.p * wing.span_m / (2 * roll) if roll else 0.0
 
     def drive(self, pwm: list[int], demand: Demand, now: SensorFrame, state: State) -> None:
@@ -55,12 +63,13 @@ class Surfaces:
         per_roll, per_pitch, per_yaw = self._per_acceleration
         scale = 1 / state.flying_eas_m_s**2
         p_rad_s = limit(0.5 * bandwidth * (demand.roll_rad - now.roll_rad), _MAX_RATE_RAD_S)
-        q_rad_s = bandwidth * limit(demand.pitch_rad - now.pitch_rad, 0.3)
-        q_rad_s += demand.turn_rad_s * sin(now.roll_rad)
+        pitch_error_rad = limit(demand.pitch_rad - now.pitch_rad, 0.3)
+        q_rad_s = demand.turn_rad_s * sin(now.roll_rad)
         r_rad_s = demand.turn_rad_s * cos(now.roll_rad)
         aileron = self._per_roll_rate_m * p_rad_s / state.flying_tas_m_s
         aileron += per_roll * scale * bandwidth * (p_rad_s - now.p_rad_s)
         elevator = self._trim_rad(demand.alpha_rad)
+        elevator += pitch_error_rad * max(per_pitch * scale * bandwidth**2, self._least_pitch_gain)
         elevator += per_pitch * scale * bandwidth * (q_rad_s - now.q_rad_s)
         rudder = per_yaw * scale * _YAW_DAMPING_PER_S * (r_rad_s - now.r_rad_s)
         for channel, (a, e, r) in self._surfaces:
@@ -73,7 +82,7 @@ class Surfaces:
 class Rotors:
     def __init__(self, model: Model, lift: Lift, wiring: Wiring, step_s: float) -> None:
         self._step_s = step_s
-        self._bandwidth_rad_s = min(12.0, 0.55 / (lift.lag_s + step_s))
+        self._bandwidth_rad_s = rotor_bandwidth_rad_s(lift)
         self._channels = [wiring.channels[rotor.name] for rotor in lift.rotors]
         self._thrust_n, self._volts = lift.thrust_n.at, Table(lift.thrust_n.y, lift.thrust_n.x).at
         self._scale = wiring.thrust_scale

@@ -8,13 +8,12 @@ from airpath.core.actuators import Wiring
 from airpath.core.geo import Home
 from airpath.core.sensors import SensorFrame
 from airpath.mission import Mission
-from airpath.pilot.effectors import Pushers, Rotors, Surfaces
+from airpath.pilot.effectors import INNER_HZ, Pushers, Rotors, Surfaces
 from airpath.pilot.manoeuvres import Manoeuvres, Steps
 from airpath.pilot.orders import Orders, review
 from airpath.pilot.state import Demand, Envelope, State
 from airpath.record.truth import PilotStatus
 
-_INNER_HZ = 125
 _INNER_STEPS_PER_OUTER = 5
 _ARMING_S = 1.0
 _CHANNELS = 16
@@ -35,7 +34,7 @@ class Pilot:
         self.notices: Sequence[str] = review(mission, model)
         self.finished = False
         """The last landing is done, or the mission ran out in the air."""
-        self._inner_frames = max(1, round(rate_hz / _INNER_HZ))
+        self._inner_frames = max(1, round(rate_hz / INNER_HZ))
         step_s = self._inner_frames / rate_hz
         envelope = Envelope(model, wiring.airspeed_gain)
         outer_s = _INNER_STEPS_PER_OUTER * step_s

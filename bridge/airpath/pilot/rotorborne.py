@@ -9,6 +9,7 @@ from math import atan, cos, radians, sqrt, tan
 
 from airpath.aircraft import Model
 from airpath.core.units import GRAVITY_M_S2
+from airpath.pilot.effectors import rotor_bandwidth_rad_s
 from airpath.pilot.state import Demand, Envelope, State, clamp, lag_share, limit
 
 BRAKING_M_S2 = 1.8
@@ -18,8 +19,6 @@ TRAVEL_M_S = 5.0
 _MAX_TILT_RAD = radians(22)
 _TILT_RATE_RAD_S = radians(40)
 _NOSE_DOWN_RAD = radians(3)
-_POSITION_GAIN_PER_S = 0.6
-_VELOCITY_GAIN_PER_S = 1.6
 _HEIGHT_GAIN_PER_S = 1.0
 _CLIMB_GAIN_PER_S = 3.0
 _FORCE_LAG_S = 0.3
@@ -32,6 +31,9 @@ class Rotorborne:
     def __init__(self, model: Model, envelope: Envelope, state: State) -> None:
         self._mass_kg, self._weight_n = model.mass_kg, model.weight_n
         self._envelope, self._state = envelope, state
+        bandwidth_rad_s = rotor_bandwidth_rad_s(model.lift) if model.lift else 0.0
+        self._velocity_gain_per_s = 0.14 * bandwidth_rad_s
+        self._position_gain_per_s = 0.37 * self._velocity_gain_per_s
         self.reset()
 
     def reset(self) -> None:
@@ -83,12 +85,12 @@ class Rotorborne:
         distance_m = max(abs(offset_m), 1e-6)
         # Speed that has been shed is not taken up again.
         self._fastest_m_s = max(TRAVEL_M_S, min(self._fastest_m_s, state.ground_speed_m_s + 1.0))
-        linear_m = BRAKING_M_S2 / _POSITION_GAIN_PER_S**2
+        linear_m = BRAKING_M_S2 / self._position_gain_per_s**2
         if distance_m < linear_m:
-            speed_m_s = _POSITION_GAIN_PER_S * distance_m
+            speed_m_s = self._position_gain_per_s * distance_m
         else:
             speed_m_s = min(self._fastest_m_s, sqrt(2 * BRAKING_M_S2 * (distance_m - linear_m / 2)))
-        return _VELOCITY_GAIN_PER_S * (offset_m / distance_m * speed_m_s - state.velocity_m_s)
+        return self._velocity_gain_per_s * (offset_m / distance_m * speed_m_s - state.velocity_m_s)
 
     def _wing_share(self) -> float:
         """From 0 in a hover to 1 where the surfaces have a firm grip."""
