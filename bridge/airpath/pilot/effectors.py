@@ -16,18 +16,24 @@ from airpath.aircraft.tables import Table
 from airpath.core.actuators import Channel, Wiring
 from airpath.core.atmosphere import SEA_LEVEL_DENSITY_KG_M3
 from airpath.core.sensors import SensorFrame
-from airpath.pilot.state import Demand, Envelope, State, clamp, limit
+from airpath.pilot.state import Demand, Envelope, State, clamp, lag_share, limit
 
 INNER_HZ = 125
 _MAX_RATE_RAD_S = 1.2
 _YAW_DAMPING_PER_S = 3.0
 _MAX_TRIM_RAD_S2 = 15.0
+_QUICK_ROTOR_S = 0.04
 _THROTTLE_BISECTIONS = 11
 
 
 def rotor_bandwidth_rad_s(lift: Lift) -> float:
     """Of the rate loops on the rotors. The loops around them are fixed shares of it."""
-    return min(12.0, 0.55 / (lift.lag_s + 1 / INNER_HZ))
+    return min(12.0, 0.55 / (lift.lag_s / _overdrive(lift) + 1 / INNER_HZ))
+
+
+def _overdrive(lift: Lift) -> float:
+    """A slow rotor is asked for this many times each change, which shortens its lag as much."""
+    return clamp(lift.lag_s / _QUICK_ROTOR_S, 1.0, 4.0)
 
 
 def _motor_pwm(channel: Channel, duty: float) -> int:
@@ -89,19 +95,26 @@ class Rotors:
         effects = [(-r.axis[2], *moment_per_thrust_m(r, lift.torque_arm_m)) for r in lift.rotors]
         mixer = np.linalg.pinv(np.transpose(effects)) * (1.0, *model.inertia_kg_m2)
         self._mixer: list[list[float]] = mixer.tolist()
+        self._overdrive, self._spool_share = _overdrive(lift), lag_share(step_s, lift.lag_s)
+        self._reached = [0.0] * len(lift.rotors)
+        """The duty that each rotor's speed has caught up with."""
         self._roll_trim = self._pitch_trim = 0.0
 
     def drive(self, pwm: list[int], demand: Demand, now: SensorFrame, state: State) -> None:
         if demand.lift_n <= 0.0:
             self._roll_trim = self._pitch_trim = 0.0
+            self._reached = [0.0] * len(self._channels)
             for channel in self._channels:
                 pwm[channel.number - 1] = round(channel.min_us)
             return
         scale, density, bus_v = self._scale, state.density_ratio, state.voltage_v
         most_n = density * self._thrust_n(scale.spin_max * bus_v)
         thrusts_n = self._share(demand.lift_n, *self._accelerations(demand, now), most_n)
-        for channel, thrust_n in zip(self._channels, thrusts_n, strict=True):
-            duty = clamp(self._volts(thrust_n / density) / bus_v, scale.spin_min, scale.spin_max)
+        for index, channel in enumerate(self._channels):
+            reached = self._reached[index]
+            change = self._volts(thrusts_n[index] / density) / bus_v - reached
+            duty = clamp(reached + self._overdrive * change, scale.spin_min, scale.spin_max)
+            self._reached[index] += self._spool_share * (duty - reached)
             pwm[channel.number - 1] = _motor_pwm(channel, duty)
 
     def _accelerations(self, demand: Demand, now: SensorFrame) -> tuple[float, float, float]:
