@@ -15,6 +15,9 @@ TemperatureOption = Annotated[
     float | None,
     typer.Option(help="The outside air temperature, deg C. [default: standard for the pressure]"),
 ]
+MassOption = Annotated[
+    float | None, typer.Option(help="The mass as flown, kg. [default: the aircraft file's]")
+]
 
 
 def register(app: typer.Typer) -> None:

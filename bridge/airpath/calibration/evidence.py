@@ -1,0 +1,115 @@
+"""What logs can say about a model: the errors that a fit reduces, and how far to trust each."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import hypot
+
+import numpy as np
+
+from airpath.aircraft import Model
+from airpath.calibration.noise import Noise, standard_error
+from airpath.calibration.on_rotors import HoverInputs, hover_responses
+from airpath.calibration.on_wing import OnWing
+from airpath.calibration.pack import pack_voltage
+from airpath.calibration.pairs import Pair
+from airpath.calibration.windows import Windows
+from airpath.logs.series import Array, Mask
+
+
+@dataclass(frozen=True)
+class Quantity:
+    label: str
+    unit: str
+    bias: float
+    """The steady error that sensors and method may leave in a simulated log, however long."""
+    relative: bool = False
+    """Whether `bias` is a share of the value."""
+
+
+QUANTITIES = {
+    "lift": Quantity("Lift in hover", "m/s2", 0.003, relative=True),
+    "hover_current": Quantity("Current in hover", "A", 0.005, relative=True),
+    "elevon": Quantity("Elevon trim", "deg", 0.04),
+    "pitch": Quantity("Pitch", "deg", 0.1),
+    "airspeed": Quantity("Airspeed by GPS", "m/s", 0.1),
+    "thrust": Quantity("Thrust in cruise", "N", 0.004, relative=True),
+    "cruise_current": Quantity("Current in cruise", "A", 0.005, relative=True),
+    "voltage": Quantity("Pack voltage", "V", 0.01),
+}
+REAL_BIAS_FACTOR = 5.0
+"""Assumed: a real aircraft's linkages and sensors are this much worse."""
+
+SIGNIFICANT_SIGMAS = 3.0
+_CURRENT_GAIN_ERROR = 0.01
+_INFLOW_ERROR_PER_M_S = 0.005
+_HELD_OUT_EVERY = 4
+_BLOCK_S = 10.0
+# Far enough apart that no two logs' errors are taken to be related.
+_LOG_SPACING_S = 1e6
+
+
+class Evidence:
+    """Several logs' windows end to end. The usable ones are fixed by the first model."""
+
+    def __init__(self, model: Model, logs: Sequence[Windows]) -> None:
+        self._logs = logs
+        self._hovers = [HoverInputs(model, windows) for windows in logs]
+        self._cruises = [windows.on_wing & windows.steady for windows in logs]
+        self.stalled = 0
+        for windows, chosen in zip(logs, self._cruises, strict=True):
+            stalled = OnWing(model, windows, chosen).stalled
+            self.stalled += int(stalled.sum())
+            chosen[np.flatnonzero(chosen)[stalled]] = False
+        self.time_s = np.concatenate([w.time_s + i * _LOG_SPACING_S for i, w in enumerate(logs)])
+        self._climb_m_s = np.concatenate([w.mean(w.log.signals.climb_m_s) for w in logs])
+        self._current_a = np.concatenate([w.mean(w.log.signals.current_a) for w in logs])
+        self.simulated = all(windows.log.simulated for windows in logs)
+        self._sag_ohm = model.battery.resistance_ohm
+        self.first = self.pairs(model)
+        self.usable = {name: np.isfinite(pair.error) for name, pair in self.first.items()}
+        self.held_out: Mask = self.time_s // _BLOCK_S % _HELD_OUT_EVERY == 1
+
+    def pairs(self, model: Model) -> dict[str, Pair]:
+        per_log = []
+        for windows, hover, cruise in zip(self._logs, self._hovers, self._cruises, strict=True):
+            found = {"voltage": pack_voltage(model, windows)}
+            for chosen, pairs in (
+                (hover.chosen, hover_responses(model, hover)),
+                (cruise, OnWing(model, windows, cruise).responses()),
+            ):
+                found |= {name: pair.spread_over(chosen) for name, pair in pairs.items()}
+            per_log.append(found)
+        return {
+            name: Pair(*np.concatenate([found[name] for found in per_log], axis=1))
+            for name in QUANTITIES
+        }
+
+    def bias(self, name: str) -> float:
+        quantity, logged = QUANTITIES[name], self.first[name].logged[self.usable[name]]
+        size = float(np.abs(logged).mean()) if quantity.relative else 1.0
+        return self._factor * quantity.bias * size
+
+    @property
+    def _factor(self) -> float:
+        return 1.0 if self.simulated else REAL_BIAS_FACTOR
+
+    def covariance(self, name: str, errors: Array, rows: Mask) -> Array:
+        """Of one quantity's errors in the windows `rows`: scatter, and steady errors."""
+        time_s, bias = self.time_s[rows], self.bias(name)
+        patterns = [np.full(len(time_s), bias)]
+        if name == "voltage":
+            sag_v = self._sag_ohm * self._current_a[rows]
+            patterns.append(self._factor * _CURRENT_GAIN_ERROR * sag_v)
+        if name == "lift":
+            lift = self.first[name].logged[rows]
+            patterns.append(self._factor * _INFLOW_ERROR_PER_M_S * lift * self._climb_m_s[rows])
+        noise = Noise.of(time_s, errors[rows], floor=max(bias / 2, 1e-6))
+        return noise.covariance(time_s, errors[rows]) + np.transpose(patterns) @ patterns
+
+    def is_off(self, name: str, errors: Array) -> bool:
+        """Whether a quantity's mean error is more than scatter and sensors explain."""
+        rows = self.usable[name]
+        if not rows.any():
+            return False
+        doubt = hypot(standard_error(self.time_s[rows], errors[rows]), self.bias(name))
+        return bool(abs(errors[rows].mean()) > SIGNIFICANT_SIGMAS * doubt)

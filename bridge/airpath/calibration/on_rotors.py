@@ -1,0 +1,142 @@
+"""The model along a log's hover, vertical climb and descent.
+
+The rotors get the logged commands and pack voltage. The wind is taken from the sideways force
+that the aircraft felt, since a pitot shows nothing useful here. Vertical gusts cannot be seen.
+"""
+
+from math import nan
+
+import numpy as np
+
+from airpath.aircraft import Model
+from airpath.aircraft.aero import aero_loads
+from airpath.aircraft.pusher import thrust_and_current
+from airpath.aircraft.rotors import RotorLoads
+from airpath.calibration.pairs import Pair, shift_to_match
+from airpath.calibration.windows import Windows
+from airpath.core.atmosphere import SEA_LEVEL_DENSITY_KG_M3
+from airpath.core.frames import ZERO, Vec3, body_to_ned, unrotate
+from airpath.logs.series import Array, Mask
+
+_MAX_WIND_M_S = 12.0
+# Keeps the wind at zero along an axis where the model has next to no drag, in (N s/m)^2 per kg^2.
+_WIND_DAMPING = 1e-4
+
+
+def logged_duties(model: Model, windows: Windows) -> Array:
+    """A column for each rotor. A run holds only their mean throttle, which is shared evenly."""
+    log, count = windows.log, len(model.rotors)
+    if log.rotor_duties and len(log.rotor_duties) == count:
+        return np.transpose(log.rotor_duties)
+    signals, scale = log.signals, windows.thrust_scale
+    duty = np.full(len(signals.time_s), nan)
+    if log.kind == "run":
+        rows = windows.rows[windows.on_rotors].ravel()
+        inputs = np.c_[signals.hover_throttle, _density_ratio(windows), _resting_v(model, windows)]
+        duty[rows] = [scale.duty(*at) for at in inputs[rows].tolist()]
+    return np.tile(duty[:, None], max(count, 1))
+
+
+def _density_ratio(windows: Windows) -> Array:
+    return windows.log.signals.density_kg_m3 / SEA_LEVEL_DENSITY_KG_M3
+
+
+def _resting_v(model: Model, windows: Windows) -> Array:
+    signals = windows.log.signals
+    return signals.voltage_v + np.nan_to_num(signals.current_a) * model.battery.resistance_ohm
+
+
+class HoverInputs:
+    """What drove the rotors in each usable window. It is found once, and serves every trial."""
+
+    def __init__(self, model: Model, windows: Windows) -> None:
+        signals, duties = windows.log.signals, logged_duties(model, windows)
+        self.windows = windows
+        needed = np.c_[
+            duties,
+            signals.voltage_v,
+            signals.density_kg_m3,
+            signals.climb_m_s,
+            signals.accel_z_m_s2,
+        ]
+        needed = np.c_[needed, signals.accel_x_m_s2, signals.accel_y_m_s2]
+        needed = np.c_[needed, signals.roll_deg, signals.pitch_deg]
+        self.chosen: Mask = windows.on_rotors & np.isfinite(needed[windows.rows]).all(axis=(1, 2))
+        # Thrust is convex in duty, so each motor's root mean square stands for the window.
+        self.duties = np.sqrt((duties[windows.rows[self.chosen]] ** 2).mean(axis=1))
+        self.voltage_v = self.mean(signals.voltage_v)
+        self.density_ratio = self.mean(_density_ratio(windows))
+        self.throttle = np.nan_to_num(self.mean(signals.throttle))
+        self.air_m_s = [self._find_air(model, i) for i in range(len(self.duties))]
+
+    def mean(self, signal: Array) -> Array:
+        return np.asarray(signal[self.windows.rows[self.chosen]].mean(axis=1))
+
+    def loads(self, model: Model, index: int, air_m_s: Vec3, shift: float = 0.0) -> Array:
+        """The force in body axes, then the battery's current."""
+        assert model.lift
+        volts, ratio = float(self.voltage_v[index]), float(self.density_ratio[index])
+        duties = (self.duties[index] + shift).tolist()
+        x, y, z, *_, current_a, _ = RotorLoads(model.lift)(duties, volts, ratio, air_m_s, ZERO)
+        aero, _ = aero_loads(model, ratio * SEA_LEVEL_DENSITY_KG_M3, air_m_s)
+        duty, motors = float(self.throttle[index]), len(model.pusher.names)
+        thrust_n, motor_a = thrust_and_current(model.pusher, duty * volts, air_m_s[0], ratio)
+        current_a += motors * duty * motor_a
+        return np.array([x + aero[0] + motors * thrust_n, y + aero[1], z + aero[2], current_a])
+
+    def _find_air(self, model: Model, index: int) -> Vec3:
+        signals, rows = self.windows.log.signals, self.windows.rows[self.chosen][index]
+        roll, pitch = np.radians([signals.roll_deg[rows].mean(), signals.pitch_deg[rows].mean()])
+        attitude, sink_m_s = body_to_ned(roll, pitch, 0.0), -float(signals.climb_m_s[rows].mean())
+        felt = np.array([signals.accel_x_m_s2[rows].mean(), signals.accel_y_m_s2[rows].mean()])
+
+        def air(level: Array) -> Vec3:
+            return unrotate(attitude, (float(level[0]), float(level[1]), sink_m_s))
+
+        def pushed(level: Array) -> Array:
+            return self.loads(model, index, air(level))[:2] / model.mass_kg
+
+        level = np.zeros(2)
+        for _ in range(4):
+            here = pushed(level)
+            gradient = np.transpose([pushed(level + step) - here for step in np.eye(2)])
+            normal = gradient.T @ gradient + _WIND_DAMPING * np.eye(2)
+            step = np.linalg.solve(normal, gradient.T @ (felt - here))
+            level = np.clip(level + step, -_MAX_WIND_M_S, _MAX_WIND_M_S)
+        return air(level)
+
+
+def _lift_and_current(model: Model, inputs: HoverInputs, shift: Array) -> tuple[Array, Array]:
+    each = enumerate(zip(inputs.air_m_s, np.nan_to_num(shift).tolist(), strict=True))
+    loads = np.reshape([inputs.loads(model, i, air, by) for i, (air, by) in each], (-1, 4))
+    return -loads[:, 2], np.where(np.isfinite(shift), loads[:, 3], nan)
+
+
+def hover_responses(model: Model, inputs: HoverInputs) -> dict[str, Pair]:
+    """What the model does with the logged commands."""
+    signals = inputs.windows.log.signals
+    lift_n, current_a = _lift_and_current(model, inputs, np.zeros(len(inputs.duties)))
+    return {
+        "lift": Pair(-inputs.mean(signals.accel_z_m_s2), lift_n / model.mass_kg),
+        "hover_current": Pair(inputs.mean(signals.current_a), current_a),
+    }
+
+
+def hover_demands(model: Model, inputs: HoverInputs) -> dict[str, Pair]:
+    """The throttle and power with which the model would follow the logged path."""
+    signals, scale = inputs.windows.log.signals, inputs.windows.thrust_scale
+    needed_n = -model.mass_kg * inputs.mean(signals.accel_z_m_s2)
+    shift = shift_to_match(lambda shift: _lift_and_current(model, inputs, shift)[0], needed_n)
+    _, current_a = _lift_and_current(model, inputs, shift)
+    resting_v = inputs.mean(_resting_v(model, inputs.windows))
+    extra = [
+        np.mean([scale.throttle(d + by, ratio, v) - scale.throttle(d, ratio, v) for d in duties])
+        for duties, by, ratio, v in zip(
+            inputs.duties, shift, inputs.density_ratio, resting_v, strict=True
+        )
+    ]
+    throttle = inputs.mean(signals.hover_throttle)
+    return {
+        "hover_throttle": Pair(throttle, throttle + np.where(np.isfinite(shift), extra, nan)),
+        "hover_demand": Pair(inputs.mean(signals.current_a), current_a),
+    }

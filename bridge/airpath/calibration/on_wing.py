@@ -1,0 +1,183 @@
+"""The model along a log's wing-borne flight.
+
+Each sample's angle of attack is the one at which the model makes the logged normal force at the
+logged pitot reading. The thrust and the elevon that it then needs follow from the force along the
+body and from the pitching moment. Being in body axes, neither is misled by rising or sinking air,
+as a balance of energy would be. Left out: sideslip, and pitch acceleration, which averages to zero.
+"""
+
+from math import nan
+from typing import NamedTuple
+
+import numpy as np
+
+from airpath.aircraft import Model
+from airpath.aircraft.aero import aero_loads
+from airpath.aircraft.pitot import read_pitot
+from airpath.aircraft.pusher import thrust_and_current
+from airpath.aircraft.trim import stall
+from airpath.calibration.pairs import Pair, shift_to_match
+from airpath.calibration.windows import Windows
+from airpath.core.atmosphere import SEA_LEVEL_DENSITY_KG_M3
+from airpath.logs.series import Array, Mask, first_known, slope
+
+_LOWEST_ALPHA_DEG = -8.0
+_ALPHA_STEPS = 64
+_PROBE = 0.1
+
+
+class Polar(NamedTuple):
+    """Forward force, downward force and pitching moment per pascal, each against `alpha_rad`."""
+
+    alpha_rad: Array
+    plain: Array
+    per_elevator: Array
+    per_pitch_rate: Array
+    """Per unit of pitch rate over true airspeed."""
+    reading: Array
+    """What the pitot reads of the equivalent airspeed."""
+
+    @classmethod
+    def of(cls, model: Model) -> "Polar":
+        alphas = np.linspace(np.radians(_LOWEST_ALPHA_DEG), stall(model).alpha_rad, _ALPHA_STEPS)
+        flows = [(u, 0.0, w) for u, w in np.c_[np.cos(alphas), np.sin(alphas)].tolist()]
+
+        def loads(elevator_rad: float, rate: float) -> Array:
+            angles = [surface.mix[1] * elevator_rad for surface in model.surfaces]
+            sums = [aero_loads(model, 2.0, flow, (0.0, rate, 0.0), angles) for flow in flows]
+            return np.array([(force[0], force[2], moment[1]) for force, moment in sums]).T
+
+        plain = loads(0.0, 0.0)
+        return cls(
+            alphas,
+            plain,
+            (loads(_PROBE, 0.0) - plain) / _PROBE,
+            (loads(0.0, _PROBE) - plain) / _PROBE,
+            np.array([read_pitot(model, flow, 1.0).after_m_s for flow in flows]),
+        )
+
+    def at(self, table: Array, alpha_rad: Array) -> Array:
+        return np.array([np.interp(alpha_rad, self.alpha_rad, row) for row in table])
+
+
+class OnWing:
+    """Arrays have a row for each chosen window and a column for each of its samples."""
+
+    def __init__(self, model: Model, windows: Windows, chosen: Mask) -> None:
+        self._model, self._windows, self._chosen = model, windows, chosen
+        self._rows = rows = windows.rows[chosen]
+        signals = windows.log.signals
+        self._density_ratio = signals.density_kg_m3[rows] / SEA_LEVEL_DENSITY_KG_M3
+        self._elevator_rad = elevator_rad(model, windows)[rows]
+        roll_rad, pitch_rad = np.radians(signals.roll_deg), np.radians(signals.pitch_deg)
+        turning = slope(np.radians(signals.yaw_deg)) * np.cos(pitch_rad) * np.sin(roll_rad)
+        self._pitch_rate_rad_s = (slope(pitch_rad) * np.cos(roll_rad) + turning)[rows]
+        self._solve(Polar.of(model))
+
+    def _solve(self, polar: Polar) -> None:
+        windows, rows, model = self._windows, self._rows, self._model
+        signals = windows.log.signals
+        if windows.pitot_usable:
+            raw_m_s, reading = signals.ias_m_s[rows] / windows.airspeed_gain, polar.reading
+        else:
+            raw_m_s, reading = windows.gps_eas_m_s[rows], np.ones_like(polar.reading)
+        raw_m_s, reading = np.maximum(raw_m_s, 1.0), np.maximum(reading, 0.1)
+        rate = self._pitch_rate_rad_s * np.sqrt(self._density_ratio) / raw_m_s
+        elevator = np.nan_to_num(self._elevator_rad)
+        trimmed = -polar.plain[2] / polar.per_elevator[2]
+        # With no servo output in the log, the elevon is wherever the model trims.
+        elevators = np.where(
+            np.isfinite(self._elevator_rad)[..., None], elevator[..., None], trimmed
+        )
+        down = polar.plain[1] + polar.per_elevator[1] * elevators
+        down += polar.per_pitch_rate[1] * rate[..., None] * reading
+        pressure_pa = 0.5 * SEA_LEVEL_DENSITY_KG_M3 * raw_m_s**2
+        normal = -model.mass_kg * signals.accel_z_m_s2[rows] / pressure_pa
+        alpha_rad = _crossing(polar.alpha_rad, -down / reading**2, normal)
+
+        self.alpha_rad = alpha_rad
+        self.stalled: Mask = (alpha_rad >= polar.alpha_rad[-1]).mean(axis=1) > 0.2
+        share = np.interp(alpha_rad, polar.alpha_rad, reading)
+        self.eas_m_s = raw_m_s / share
+        self._tas_m_s = self.eas_m_s / np.sqrt(self._density_ratio)
+        pressure_pa /= share**2
+        elevator = first_known(self._elevator_rad, np.interp(alpha_rad, polar.alpha_rad, trimmed))
+        control = pressure_pa * polar.at(polar.per_elevator, alpha_rad)
+        loads = (
+            polar.at(polar.plain, alpha_rad)
+            + polar.at(polar.per_pitch_rate, alpha_rad) * rate * share
+        )
+        forward_n, self._down_n, moment_n_m = pressure_pa * loads + control * elevator
+        self._needed_n = model.mass_kg * signals.accel_x_m_s2[rows] - forward_n
+        moment_n_m += model.pusher.positions_m[0][2] * self._needed_n
+        self._trim_rad = elevator.mean(axis=1) - moment_n_m.mean(axis=1) / control[2].mean(axis=1)
+
+    def _logged(self, signal: Array) -> Array:
+        return self._windows.mean(signal)[self._chosen]
+
+    def _pusher(self, shift: Array | float = 0.0) -> Array:
+        """Mean thrust and battery current at the logged throttle plus `shift`."""
+        signals, pusher = self._windows.log.signals, self._model.pusher
+        duty = np.maximum(signals.throttle[self._rows].T + shift, 0.0).T
+        inputs = np.array(
+            [
+                duty * signals.voltage_v[self._rows],
+                self._tas_m_s * np.cos(self.alpha_rad),
+                self._density_ratio,
+            ]
+        )
+        known = np.isfinite(inputs).all(axis=0)
+        results = np.full((*duty.shape, 2), nan)
+        if known.any():
+            results[known] = [thrust_and_current(pusher, *at) for at in inputs[:, known].T.tolist()]
+        thrust_n, current_a = results[..., 0], duty * results[..., 1]
+        return len(pusher.names) * np.array([thrust_n.mean(axis=1), current_a.mean(axis=1)])
+
+    def responses(self) -> dict[str, Pair]:
+        """What the model does with the logged controls."""
+        signals, rows = self._windows.log.signals, self._rows
+        thrust_n, current_a = self._pusher()
+        path_rad = np.arcsin(np.clip(signals.climb_m_s[rows] / self._tas_m_s, -1, 1))
+        pitch_rad = path_rad + self.alpha_rad * np.cos(np.radians(signals.roll_deg[rows]))
+        gps_eas_m_s = self._logged(self._windows.gps_eas_m_s)
+        return {
+            "elevon": Pair(np.degrees(self._elevator_rad.mean(axis=1)), np.degrees(self._trim_rad)),
+            "pitch": Pair(self._logged(signals.pitch_deg), np.degrees(pitch_rad.mean(axis=1))),
+            "airspeed": Pair(
+                gps_eas_m_s, self.eas_m_s.mean(axis=1) * (1 if self._windows.pitot_usable else nan)
+            ),
+            "thrust": Pair(thrust_n, self._needed_n.mean(axis=1)),
+            "cruise_current": Pair(self._logged(signals.current_a), current_a),
+        }
+
+    def demands(self, pitch_error_rad: float) -> dict[str, Pair]:
+        """The throttle and power with which the model would follow the logged path.
+
+        A nose that is higher than the model's tilts the lift forward along the body.
+        """
+        signals = self._windows.log.signals
+        needed_n = (self._needed_n + self._down_n * pitch_error_rad).mean(axis=1)
+        shift = shift_to_match(lambda shift: self._pusher(shift)[0], needed_n)
+        throttle, voltage_v = self._logged(signals.throttle), self._logged(signals.voltage_v)
+        power_w = self._logged(signals.voltage_v * signals.current_a)
+        return {
+            "throttle": Pair(throttle, throttle + shift),
+            "power": Pair(power_w, voltage_v * self._pusher(shift)[1]),
+        }
+
+
+def elevator_rad(model: Model, windows: Windows) -> Array:
+    """The pitch surfaces' deflection, from the servo output and the aircraft's linkage."""
+    log, servo = windows.log, model.servo
+    offset_us = (log.signals.elevon_us - servo.neutral_us) * (-1 if log.elevon_reversed else 1)
+    from_servo = np.clip(offset_us / servo.us_per_rad, -servo.travel_rad, servo.travel_rad)
+    return first_known(np.radians(log.signals.elevon_deg), from_servo)
+
+
+def _crossing(x: Array, curves: Array, levels: Array) -> Array:
+    """Where each curve over `x` first rises through its level, held at the ends."""
+    rising = np.maximum.accumulate(curves, axis=-1)
+    above = np.clip((rising < levels[..., None]).sum(axis=-1, keepdims=True), 1, len(x) - 1)
+    low, high = (np.take_along_axis(rising, i, -1)[..., 0] for i in (above - 1, above))
+    part = np.clip((levels - low) / np.maximum(high - low, 1e-12), 0, 1)
+    return np.asarray(x[above[..., 0] - 1] * (1 - part) + x[above[..., 0]] * part)

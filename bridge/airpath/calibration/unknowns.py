@@ -1,0 +1,98 @@
+"""The values in an aircraft file that logs can fit, and how far each is expected to be off."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import reduce
+from math import exp
+from typing import Any
+
+from airpath.aircraft import AircraftSpec
+from airpath.core.errors import InputError, did_you_mean
+
+
+@dataclass(frozen=True)
+class Unknown:
+    """A value is moved in steps of its prior's standard deviation, from the file's."""
+
+    name: str
+    key: str
+    prior: float
+    """A share of the value, or for an `additive` one an amount."""
+    additive: bool = False
+
+    def start(self, spec: AircraftSpec) -> float | None:
+        """The file's value, or None if this aircraft has none."""
+        value = reduce(lambda table, key: getattr(table, key, None), self.key.split("."), spec)
+        return value if isinstance(value, float) and (value or self.additive) else None
+
+    def value(self, spec: AircraftSpec, steps: float) -> float:
+        start = self.start(spec)
+        assert start is not None
+        return start + self.prior * steps if self.additive else start * exp(self.prior * steps)
+
+    def changes(self, spec: AircraftSpec, steps: float) -> dict[str, Any]:
+        return {self.key: self.value(spec, steps)}
+
+
+class _PitotScale(Unknown):
+    """What the sensor reads over what the file says it reads. It is kept in the Cp tables."""
+
+    def start(self, spec: AircraftSpec) -> float:
+        return 1.0
+
+    def changes(self, spec: AircraftSpec, steps: float) -> dict[str, Any]:
+        pitot, squared = spec.pitot, self.value(spec, steps) ** 2
+        if pitot.kind == "ideal":
+            return {"pitot.kind": "side_ports", "pitot.side_ports_cp": [[0.0, 1 - squared]]}
+        return {
+            f"pitot.{table}": [
+                [alpha, 1 - squared * (1 - cp)] for alpha, cp in getattr(pitot, table)
+            ]
+            for table in ("side_ports_cp", "tube_static_cp")
+        }
+
+
+DEFAULT = ("cg", "drag", "rotor_thrust", "rotor_power", "resistance", "capacity")
+
+INSEPARABLE = {
+    ("mass", "rotor_thrust"): "a hover shows only thrust over weight; weigh the aircraft",
+    ("drag", "pusher_thrust"): "cruise shows only drag over the propeller's thrust and efficiency",
+}
+"""Whatever seemed to part these would rest on the assumed lift slope or propeller curve."""
+
+
+def unknowns_of(spec: AircraftSpec) -> dict[str, Unknown]:
+    momentum = spec.pusher.model == "momentum"
+    pusher_power = "pusher.momentum.current_a" if momentum else "pusher.table.cp_factor"
+    every = (
+        Unknown("cg", "mass.cg_station_m", 0.05 * spec.wing.chord_m, additive=True),
+        Unknown("cm0", "wing.cm0", 0.02, additive=True),
+        Unknown("lift", "wing.cl0", 0.1, additive=True),
+        Unknown("drag", "wing.cd0", 0.4),
+        Unknown("oswald", "wing.oswald", 0.2),
+        Unknown("mass", "mass.mass_kg", 0.1),
+        Unknown("rotor_thrust", "rotors.thrust_scale", 0.2),
+        Unknown("rotor_power", "rotors.power_scale", 0.25),
+        Unknown("pusher_thrust", "pusher.thrust_scale", 0.25),
+        Unknown("pusher_power", pusher_power, 0.25),
+        Unknown("resistance", "battery.resistance_ohm", 0.5),
+        Unknown("capacity", "battery.capacity_ah", 0.2),
+        _PitotScale("pitot", "pitot.side_ports_cp", 0.1),
+    )
+    return {unknown.name: unknown for unknown in every}
+
+
+def choose(spec: AircraftSpec, words: Iterable[str]) -> list[Unknown]:
+    """The unknowns with these names or aircraft-file keys."""
+    known = unknowns_of(spec)
+    by_word = known | {unknown.key: unknown for unknown in known.values()}
+    chosen = {}
+    for word in words:
+        unknown = by_word.get(word.strip().lower().replace("-", "_"))
+        if unknown is None:
+            hint = did_you_mean(word, by_word) or f"; choose from {', '.join(known)}"
+            raise InputError(f"cannot fit {word!r}{hint}")
+        if unknown.start(spec) is None:
+            raise InputError(f"cannot fit {word}: {spec.name} has no {unknown.key}, or it is zero")
+        chosen[unknown.name] = unknown
+    return list(chosen.values())

@@ -1,0 +1,57 @@
+"""`airpath calibrate`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from airpath.cli.commands.log import BatteryOption, MassOption, TemperatureOption
+from airpath.cli.output import JsonOption, show, warn
+
+_FIT_HELP = (
+    "Values to fit, separated by commas: cg, cm0, lift, drag, oswald, mass, rotor_thrust, "
+    "rotor_power, pusher_thrust, pusher_power, resistance, capacity, pitot. "
+    "[default: cg, drag, the rotors and the pack, and what else the logs call for]"
+)
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(calibrate)
+
+
+def calibrate(
+    logs: Annotated[list[Path], typer.Argument(help="Logs of one aircraft, at one mass and CG.")],
+    aircraft: Annotated[
+        str | None, typer.Option(help="The aircraft to start from: a bundled name or a file.")
+    ] = None,
+    fit: Annotated[list[str] | None, typer.Option(help=_FIT_HELP)] = None,
+    mass: MassOption = None,
+    out: Annotated[
+        Path | None, typer.Option(help="The new aircraft file. [default: NAME-calibrated.toml]")
+    ] = None,
+    battery: BatteryOption = None,
+    temperature: TemperatureOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Fit an aircraft's values to flight logs, and write a new file that extends the old one.
+
+    Example: airpath calibrate example --out mine.toml
+    """
+    from airpath.aircraft import DEFAULT_AIRCRAFT
+    from airpath.core.plain import plain
+    from airpath.logs import read_log
+    from airpath.workflows.calibrate import calibrate as fit_to_logs
+    from airpath.workflows.calibrate_file import new_file_for, write_aircraft
+
+    aircraft = aircraft or DEFAULT_AIRCRAFT
+    path = new_file_for(aircraft, out)
+    flights = [read_log(log, battery=battery, temperature_c=temperature) for log in logs]
+    names = [name for words in fit or () for name in words.split(",")]
+    result = fit_to_logs(flights, aircraft, fit=names, mass_kg=mass)
+    warn(result.warnings)
+    written = write_aircraft(result, path) if result.fitted else None
+    last = (
+        f"\nWrote {written}" if written else "\nThe logs settle none of these; nothing was written."
+    )
+    show(plain(result) | {"out": written}, as_json, *result.tables(), last)
+    raise typer.Exit(0 if written else 1)

@@ -1,0 +1,205 @@
+"""Fitting an aircraft file to flight logs."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from math import sqrt
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from airpath.aircraft import DEFAULT_AIRCRAFT, AircraftSpec, load_aircraft, resolve
+from airpath.calibration.evidence import QUANTITIES, Evidence
+from airpath.calibration.fit import Problem, Solution, why_unfit
+from airpath.calibration.noise import Z_95
+from airpath.calibration.unknowns import DEFAULT, Unknown, choose, unknowns_of
+from airpath.calibration.windows import WINDOW_S, cut_windows
+from airpath.core.errors import InputError
+from airpath.core.tabular import MISSING, Tabular, figure
+from airpath.logs import FlightLog
+
+# A quantity that stays wrong after the usual fit calls for one more value.
+_REMEDIES = {"airspeed": "pitot", "pitch": "lift", "cruise_current": "pusher_power"}
+
+
+@dataclass(frozen=True)
+class Estimate:
+    name: str
+    key: str
+    before: float
+    value: float | None
+    """None, with `note` saying why, if the logs do not settle it."""
+    low: float | None
+    high: float | None
+    """The 95 % interval."""
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class HeldOut:
+    """One quantity's root-mean-square error on stretches that a trial fit did not see."""
+
+    quantity: str
+    unit: str
+    seconds: float
+    before: float
+    after: float
+
+
+@dataclass(frozen=True)
+class Calibration:
+    aircraft: str
+    logs: Sequence[Path]
+    simulated: bool
+    values: Mapping[str, Estimate]
+    held_out: Sequence[HeldOut]
+    changes: Mapping[str, Any]
+    """By dotted key, as `load_aircraft` takes them."""
+    warnings: Sequence[str]
+
+    @property
+    def fitted(self) -> bool:
+        return any(estimate.value is not None for estimate in self.values.values())
+
+    def tables(self) -> list[Tabular]:
+        values = [
+            (
+                v.name,
+                v.key,
+                figure(v.before, ".4g"),
+                figure(v.value, ".4g"),
+                MISSING if v.value is None else f"{v.low:.4g} to {v.high:.4g}",
+                v.note,
+            )
+            for v in self.values.values()
+        ]
+        checks = [
+            (f"{c.quantity}, {c.unit}", f"{c.seconds:.0f}", f"{c.before:.3f}", f"{c.after:.3f}")
+            for c in self.held_out
+        ]
+        return [
+            Tabular(("Value", "Key", "File", "Fitted", "95 % interval", "Note"), values, "Fit"),
+            Tabular(
+                ("Quantity", "Seconds", "Before", "After"),
+                checks,
+                "RMS error on stretches held out of a trial fit",
+            ),
+        ]
+
+
+def calibrate(
+    logs: Sequence[FlightLog],
+    aircraft: str | Path = DEFAULT_AIRCRAFT,
+    *,
+    fit: Sequence[str] = (),
+    mass_kg: float | None = None,
+) -> Calibration:
+    """Fit the values named in `fit`, or the usual ones, and take all the others as known."""
+    given = {} if mass_kg is None else {"mass.mass_kg": mass_kg}
+    spec = load_aircraft(aircraft, given)
+    unknowns = choose(spec, fit)
+    evidence, warnings = _gather(spec, logs)
+    problem = Problem(spec, unknowns or _usual(spec, evidence), evidence)
+    everything = np.ones(len(evidence.time_s), bool)
+    solution = problem.solve(everything)
+    for quantity, name in _REMEDIES.items():
+        if not fit and _wants(problem, solution, quantity, name):
+            problem = Problem(spec, [*problem.unknowns, unknowns_of(spec)[name]], evidence)
+            solution = problem.solve(everything, np.append(solution.steps, 0.0))
+    unfit = why_unfit(problem.unknowns, solution.covariance)
+    kept = np.array([unknown.name not in unfit for unknown in problem.unknowns])
+    trial = problem.solve(~evidence.held_out, solution.steps)
+    values = _estimates(problem, solution, unfit)
+    return Calibration(
+        aircraft=str(aircraft),
+        logs=[log.path for log in logs],
+        simulated=evidence.simulated,
+        values=values,
+        held_out=_check(evidence, problem.errors(trial.steps * kept)),
+        changes=given | problem.changes(solution.steps * kept),
+        warnings=warnings + _doubts(problem, solution),
+    )
+
+
+def _gather(spec: AircraftSpec, logs: Sequence[FlightLog]) -> tuple[Evidence, list[str]]:
+    if not logs:
+        raise InputError("calibration needs at least one log")
+    if len({log.path.resolve() for log in logs}) < len(logs):
+        raise InputError("a log is named twice, which would halve its doubt without cause")
+    cut = [cut_windows(log) for log in logs]
+    warnings = [f"{w.log.path.name}: {text}" for w in cut for text in w.measured.warnings]
+    evidence = Evidence(resolve(spec), cut)
+    if evidence.stalled:
+        warnings.append(
+            f"{spec.name} would stall in {evidence.stalled * WINDOW_S:.0f} s of the logged cruise, "
+            "which was left out: check mass.mass_kg, wing.area_m2 and wing.stall_alpha_deg"
+        )
+    if not any(rows.any() for rows in evidence.usable.values()):
+        raise InputError("; ".join(["nothing to calibrate from", *warnings]))
+    return evidence, warnings
+
+
+def _usual(spec: AircraftSpec, evidence: Evidence) -> list[Unknown]:
+    # On a real aircraft these are never known, and drag would take up their errors.
+    names = DEFAULT if evidence.simulated else (*DEFAULT, *_REMEDIES.values())
+    known = unknowns_of(spec)
+    return [known[name] for name in names if known[name].start(spec) is not None]
+
+
+def _wants(problem: Problem, solution: Solution, quantity: str, name: str) -> bool:
+    fitted = any(unknown.name == name for unknown in problem.unknowns)
+    return not fitted and problem.evidence.is_off(quantity, solution.errors[quantity])
+
+
+def _estimates(
+    problem: Problem, solution: Solution, unfit: Mapping[str, str]
+) -> dict[str, Estimate]:
+    estimates = {}
+    for index, unknown in enumerate(problem.unknowns):
+        steps, reach = solution.steps[index], Z_95 * sqrt(solution.covariance[index, index])
+        figures = [
+            None if unknown.name in unfit else unknown.value(problem.spec, steps + by)
+            for by in (0, -reach, reach)
+        ]
+        before, note = unknown.value(problem.spec, 0), unfit.get(unknown.name, "")
+        value, low, high = figures
+        estimates[unknown.name] = Estimate(
+            unknown.name, unknown.key, before, value, low, high, note
+        )
+    return estimates
+
+
+def _check(evidence: Evidence, errors: Mapping[str, Any]) -> list[HeldOut]:
+    checks = []
+    for name, quantity in QUANTITIES.items():
+        rows = evidence.usable[name] & evidence.held_out
+        if rows.any():
+            both = (evidence.first[name].error[rows], errors[name][rows])
+            before, after = (sqrt(np.mean(error**2)) for error in both)
+            seconds = float(rows.sum() * WINDOW_S)
+            checks.append(HeldOut(quantity.label, quantity.unit, seconds, before, after))
+    return checks
+
+
+def _doubts(problem: Problem, solution: Solution) -> list[str]:
+    evidence = problem.evidence
+    doubts = [] if solution.converged else ["the fit did not settle: do not trust its intervals"]
+    for name, quantity in QUANTITIES.items():
+        if evidence.is_off(name, solution.errors[name]):
+            error = solution.errors[name][evidence.usable[name]].mean()
+            remedy = _REMEDIES.get(name)
+            hint = (
+                f"; try fitting {remedy}"
+                if remedy and _wants(problem, solution, name, remedy)
+                else ""
+            )
+            doubts.append(
+                f"{quantity.label.lower()} still misses by {error:+.2g} {quantity.unit}, so a value "
+                f"that was taken as known is wrong{hint}"
+            )
+    doubts += [
+        f"{unknown.name} moved {abs(steps):.0f} times as far as expected: check the aircraft file"
+        for unknown, steps in zip(problem.unknowns, solution.steps, strict=True)
+        if abs(steps) > 3
+    ]
+    return doubts
