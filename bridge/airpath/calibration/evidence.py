@@ -104,7 +104,8 @@ class Evidence:
             lift = self.first[name].logged[rows]
             patterns.append(self._factor * _INFLOW_ERROR_PER_M_S * lift * self._climb_m_s[rows])
         noise = Noise.of(time_s, errors[rows], floor=max(bias / 2, 1e-6))
-        return noise.covariance(time_s, errors[rows]) + np.transpose(patterns) @ patterns
+        steady: Array = np.transpose(patterns) @ patterns
+        return noise.covariance(time_s, errors[rows]) + steady
 
     def is_off(self, name: str, errors: Array) -> bool:
         """Whether a quantity's mean error is more than scatter and sensors explain."""
@@ -113,3 +114,9 @@ class Evidence:
             return False
         doubt = hypot(standard_error(self.time_s[rows], errors[rows]), self.bias(name))
         return bool(abs(errors[rows].mean()) > SIGNIFICANT_SIGMAS * doubt)
+
+    def doubts(self, name: str) -> bool:
+        """Whether to believe the log over the first model. A real log always has the benefit."""
+        if not self.simulated:
+            return bool(self.usable[name].any())
+        return self.is_off(name, self.first[name].error)

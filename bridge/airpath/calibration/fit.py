@@ -76,7 +76,7 @@ class Problem:
         self, steps: Array, errors: Errors, slopes: Errors, windows: Mask
     ) -> tuple[Array, Array]:
         """The best change and its covariance. Misfit is not noise, so the two are iterated."""
-        change = np.zeros(len(steps))
+        change: Array = np.zeros(len(steps))
         for _ in range(3):
             curvature, gradient = np.eye(len(steps)), steps.copy()
             for name, error in errors.items():

@@ -48,7 +48,7 @@ class Noise:
         """An outlier gets its own excess as variance, so that it has next to no pull."""
         excess = np.abs(errors - np.median(errors)) - _OUTLIER_SIGMAS * self.sigma
         white = 0.05 * self.sigma**2 + 9 * np.maximum(excess, 0) ** 2
-        return self.sigma**2 * _correlations(time_s, self.memory_s) + np.diag(white)
+        return np.asarray(self.sigma**2 * _correlations(time_s, self.memory_s) + np.diag(white))
 
 
 def standard_error(time_s: Array, errors: Array) -> float:

@@ -138,5 +138,5 @@ def hover_demands(model: Model, inputs: HoverInputs) -> dict[str, Pair]:
     throttle = inputs.mean(signals.hover_throttle)
     return {
         "hover_throttle": Pair(throttle, throttle + np.where(np.isfinite(shift), extra, nan)),
-        "hover_demand": Pair(inputs.mean(signals.current_a), current_a),
+        "hover_current": Pair(inputs.mean(signals.current_a), current_a),
     }

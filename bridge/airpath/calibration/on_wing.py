@@ -131,7 +131,7 @@ class OnWing:
         if known.any():
             results[known] = [thrust_and_current(pusher, *at) for at in inputs[:, known].T.tolist()]
         thrust_n, current_a = results[..., 0], duty * results[..., 1]
-        return len(pusher.names) * np.array([thrust_n.mean(axis=1), current_a.mean(axis=1)])
+        return np.asarray(len(pusher.names) * np.mean([thrust_n, current_a], axis=2))
 
     def responses(self) -> dict[str, Pair]:
         """What the model does with the logged controls."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import reduce
 from math import exp
 from typing import Any
 
@@ -22,7 +21,9 @@ class Unknown:
 
     def start(self, spec: AircraftSpec) -> float | None:
         """The file's value, or None if this aircraft has none."""
-        value = reduce(lambda table, key: getattr(table, key, None), self.key.split("."), spec)
+        value: object = spec
+        for key in self.key.split("."):
+            value = getattr(value, key, None)
         return value if isinstance(value, float) and (value or self.additive) else None
 
     def value(self, spec: AircraftSpec, steps: float) -> float:

@@ -194,8 +194,8 @@ def _doubts(problem: Problem, solution: Solution) -> list[str]:
                 else ""
             )
             doubts.append(
-                f"{quantity.label.lower()} still misses by {error:+.2g} {quantity.unit}, so a value "
-                f"that was taken as known is wrong{hint}"
+                f"{quantity.label.lower()} still misses by {error:+.2g} {quantity.unit}, so a "
+                f"value that was taken as known is wrong{hint}"
             )
     doubts += [
         f"{unknown.name} moved {abs(steps):.0f} times as far as expected: check the aircraft file"

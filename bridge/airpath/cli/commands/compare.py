@@ -1,0 +1,58 @@
+"""`airpath compare`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from airpath.cli.commands.log import BatteryOption, MassOption, TemperatureOption
+from airpath.cli.output import JsonOption, show, warn
+from airpath.core.errors import InputError
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(compare)
+
+
+def compare(
+    log: Annotated[Path, typer.Argument(help="A .bin, .log or .tlog, a run folder, or `example`.")],
+    other: Annotated[
+        Path | None, typer.Argument(help="A second log, to take the model's place.")
+    ] = None,
+    aircraft: Annotated[str | None, typer.Option(help="A bundled name or a file.")] = None,
+    mass: MassOption = None,
+    tolerance: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME=AMOUNT", help="As in elevon=0.5 or power=10%. Repeatable."),
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option(help="The HTML report. [default: a new LOG-compare.html]")
+    ] = None,
+    battery: BatteryOption = None,
+    temperature: TemperatureOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Set a flight log beside an aircraft's model, or another log. Exits 1 past a tolerance.
+
+    Example: airpath compare example --aircraft terrahawk-c24b-w78
+    """
+    from airpath.aircraft import DEFAULT_AIRCRAFT
+    from airpath.calibration.figures import parse_tolerances
+    from airpath.logs import describe, read_log
+    from airpath.workflows import compare as workflow
+
+    if other and (aircraft or mass):
+        raise InputError("two logs are compared with no model: leave out --aircraft and --mass")
+    tolerances, report = parse_tolerances(tolerance or ()), workflow.report_path(log, out)
+    logs = [read_log(p, battery=battery, temperature_c=temperature) for p in (log, other) if p]
+    if other:
+        result = workflow.compare_logs(*logs, tolerances=tolerances)
+    else:
+        aircraft = aircraft or DEFAULT_AIRCRAFT
+        result = workflow.compare(logs[0], aircraft, mass_kg=mass, tolerances=tolerances)
+    warn(result.warnings)
+    result.write_report(report)
+    last = f"\nAgainst {result.against}: {result.verdict}.\nReport: {report}"
+    blocks = (*map(describe.heading, logs), result.table(), last)
+    show(result.summary() | {"report": report}, as_json, *blocks)
+    raise typer.Exit(0 if result.passed else 1)
