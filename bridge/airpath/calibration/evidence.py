@@ -10,7 +10,7 @@ from airpath.aircraft import Model
 from airpath.calibration.noise import Noise, standard_error
 from airpath.calibration.on_rotors import HoverInputs, hover_responses
 from airpath.calibration.on_wing import OnWing
-from airpath.calibration.pack import pack_voltage
+from airpath.calibration.pack import pack_voltage, wrong_pack
 from airpath.calibration.pairs import Pair
 from airpath.calibration.windows import Windows
 from airpath.logs.series import Array, Mask
@@ -55,10 +55,17 @@ class Evidence:
         self._logs = logs
         self._hovers = [HoverInputs(model, windows) for windows in logs]
         self._cruises = [windows.on_wing & windows.steady for windows in logs]
-        self.stalled = 0
-        for windows, chosen in zip(logs, self._cruises, strict=True):
-            stalled = OnWing(model, windows, chosen).stalled
-            self.stalled += int(stalled.sum())
+        self.warnings = [warning for w in logs if (warning := wrong_pack(model, w))]
+        stalls = [
+            OnWing(model, w, chosen).stalled for w, chosen in zip(logs, self._cruises, strict=True)
+        ]
+        self.stalled_share = float(np.mean(every)) if len(every := np.concatenate(stalls)) else 0.0
+        if self.stalled_share:
+            self.warnings.append(
+                f"{model.name} would stall in {self.stalled_share:.0%} of the logged cruise: "
+                "check mass.mass_kg, wing.area_m2 and wing.stall_alpha_deg"
+            )
+        for chosen, stalled in zip(self._cruises, stalls, strict=True):
             chosen[np.flatnonzero(chosen)[stalled]] = False
         self.time_s = np.concatenate([w.time_s + i * _LOG_SPACING_S for i, w in enumerate(logs)])
         self._climb_m_s = np.concatenate([w.mean(w.log.signals.climb_m_s) for w in logs])

@@ -40,6 +40,9 @@ KINDS = {
     "pitch": Kind("Pitch", "deg", 2, Tolerance(0.5), ("wing.cl0", "mass.mass_kg", "wing.cl_alpha")),
     "throttle": Kind("Throttle", "", 3, Tolerance(0.01), _DRAG),
     "power": Kind("Power", "W", 0, Tolerance(4, True), _DRAG),
+    "stalled": Kind(
+        "Cruise spent stalled", "%", 0, Tolerance(10), ("mass.mass_kg", "wing.stall_alpha_deg")
+    ),
     "resistance": Kind(
         "Pack resistance", "ohm", 4, Tolerance(15, True), ("battery.resistance_ohm",)
     ),

@@ -87,7 +87,7 @@ class Problem:
                     white = solve_triangular(root, np.c_[error, slopes[name]][rows], lower=True)
                     curvature += white[:, 1:].T @ white[:, 1:]
                     gradient += white[:, 1:].T @ white[:, 0]
-            change = -np.linalg.solve(curvature, gradient)
+            change = -np.linalg.solve(curvature, gradient).astype(float)
         return change, np.linalg.inv(curvature).astype(float)
 
     def _step(self, steps: Array, change: Array) -> tuple[Array, Errors]:

@@ -161,7 +161,7 @@ class OnWing:
         throttle, voltage_v = self._logged(signals.throttle), self._logged(signals.voltage_v)
         power_w = self._logged(signals.voltage_v * signals.current_a)
         return {
-            "throttle": Pair(throttle, throttle + shift),
+            "throttle": Pair(throttle, np.maximum(throttle + shift, 0)),
             "power": Pair(power_w, voltage_v * self._pusher(shift)[1]),
         }
 

@@ -7,13 +7,23 @@ import numpy as np
 from airpath.aircraft import Model
 from airpath.calibration.pairs import Pair
 from airpath.calibration.windows import Windows
-from airpath.logs.series import RATE_HZ, Array
+from airpath.logs.series import RATE_HZ, Array, median
+
+
+def wrong_pack(model: Model, windows: Windows) -> str | None:
+    """A warning, if no state of the model's pack could give the log's voltage."""
+    logged_v, full_v = median(windows.log.signals.voltage_v), model.battery.resting_v.at(1.0)
+    if logged_v is None or 0.72 * full_v < logged_v < 1.06 * full_v:
+        return None
+    return f"the log's {logged_v:.1f} V is not from a {full_v:.1f} V pack: check battery.cells"
 
 
 def pack_voltage(model: Model, windows: Windows) -> Pair:
     """The terminal voltage, from the starting charge that suits each flight best."""
     signals, battery = windows.log.signals, model.battery
     logged_v, current_a = windows.mean(signals.voltage_v), windows.mean(signals.current_a)
+    if wrong_pack(model, windows):
+        return Pair(logged_v, np.full(len(logged_v), nan))
     used = windows.mean(np.nancumsum(signals.current_a)) / RATE_HZ / 3600 / battery.capacity_ah
     # The curve runs on past full, as a sensor that reads high would have it.
     x, y = battery.resting_v.x, battery.resting_v.y

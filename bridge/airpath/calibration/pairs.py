@@ -25,10 +25,10 @@ class Pair(NamedTuple):
 
 
 def shift_to_match(force: Callable[[Array], Array], wanted: Array) -> Array:
-    """The change of throttle in each window at which `force` gives what is wanted."""
+    """The change of throttle in each window at which `force` comes nearest what is wanted."""
     low, high = np.full(len(wanted), -1.0), np.full(len(wanted), 1.0)
     for _ in range(12):
         middle = (low + high) / 2
         short = force(middle) < wanted
         low, high = np.where(short, middle, low), np.where(short, high, middle)
-    return np.where(np.isfinite(wanted) & (low > -1) & (high < 1), (low + high) / 2, nan)
+    return np.where(np.isfinite(wanted + force(low)), (low + high) / 2, nan)

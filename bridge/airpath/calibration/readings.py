@@ -44,13 +44,8 @@ def logged_series(windows: Windows) -> dict[str, Pair]:
 
 def modelled_series(model: Model, windows: Windows) -> tuple[dict[str, Pair], list[str]]:
     """Each window's figures beside the model's, and what the reader should know about them."""
-    notes = []
     evidence = Evidence(model, [windows])
-    if evidence.stalled:
-        notes.append(
-            f"{model.name} would stall where this log cruises: check mass.mass_kg, wing.area_m2 "
-            "and wing.stall_alpha_deg"
-        )
+    notes = evidence.warnings
     by_pitot = evidence.first["airspeed"]
     # A wrong pitot or lift line would otherwise show up again as wrong drag and trim.
     if evidence.doubts("airspeed"):
@@ -175,6 +170,9 @@ def against_model(model: Model, windows: Windows, series: Series) -> list[Readin
         reading._replace(reference=references.get(reading.name, reading.reference))
         for reading in log_readings(windows, series)
     ]
+    stalled = OnWing(model, windows, windows.on_wing & windows.steady).stalled
+    if stalled.any():
+        readings.append(Reading("stalled", 0.0, nan, 100 * float(stalled.mean()), 0.0))
     logged_ohm, doubt = logged_resistance_ohm(model, windows) or (nan, inf)
     return [*readings, Reading("resistance", logged_ohm, nan, model.battery.resistance_ohm, doubt)]
 

@@ -26,6 +26,7 @@ PHASES = ("ground", "hover", "climb", "transition", "cruise", "turn", "descent",
 _GROUND, _HOVER, _CLIMB, _TRANSITION, _CRUISE, _TURN, _DESCENT, _LANDING = range(len(PHASES))
 
 _SHORTEST_S = 1.5
+_SHORTEST_ON_WING_S = 3.0
 _LIFTING_THROTTLE = 0.12
 _ROTOR_CLIMB_M_S = 0.35
 _WING_CLIMB_M_S = 1.0
@@ -54,9 +55,11 @@ def find_phases(signals: Signals) -> list[Phase]:
         [_wing_codes(signals), _TRANSITION, _rotor_codes(signals)],
         _GROUND,
     )
+    for rows in runs(wing):
+        _absorb_blips(codes[rows], _SHORTEST_ON_WING_S)
     flights = runs(airborne)
     for rows in flights:
-        _absorb_blips(codes[rows])
+        _absorb_blips(codes[rows], _SHORTEST_S)
         if rows.stop < len(codes) and np.isfinite(signals.height_m[rows.stop]):
             _mark_landing(codes[rows], signals.height_m[rows])
     starts = [rows.start for rows in flights]
@@ -147,10 +150,10 @@ def _equal_runs(codes: Array) -> list[slice]:
     return [slice(start, stop) for start, stop in pairwise(edges) if stop > start]
 
 
-def _absorb_blips(codes: Array) -> None:
+def _absorb_blips(codes: Array, shortest_s: float) -> None:
     """Give each phase that is too short to mean anything to the one before, or else after."""
     for rows in _equal_runs(codes):
-        if rows.stop - rows.start < _SHORTEST_S * RATE_HZ:
+        if rows.stop - rows.start < shortest_s * RATE_HZ:
             codes[rows] = codes[rows.start - 1 if rows.start else min(rows.stop, len(codes) - 1)]
 
 

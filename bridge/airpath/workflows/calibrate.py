@@ -129,11 +129,7 @@ def _gather(spec: AircraftSpec, logs: Sequence[FlightLog]) -> tuple[Evidence, li
     cut = [cut_windows(log) for log in logs]
     warnings = [f"{w.log.path.name}: {text}" for w in cut for text in w.measured.warnings]
     evidence = Evidence(resolve(spec), cut)
-    if evidence.stalled:
-        warnings.append(
-            f"{spec.name} would stall in {evidence.stalled * WINDOW_S:.0f} s of the logged cruise, "
-            "which was left out: check mass.mass_kg, wing.area_m2 and wing.stall_alpha_deg"
-        )
+    warnings += evidence.warnings
     if not any(rows.any() for rows in evidence.usable.values()):
         raise InputError("; ".join(["nothing to calibrate from", *warnings]))
     return evidence, warnings

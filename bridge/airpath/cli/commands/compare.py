@@ -53,6 +53,6 @@ def compare(
     warn(result.warnings)
     result.write_report(report)
     last = f"\nAgainst {result.against}: {result.verdict}.\nReport: {report}"
-    blocks = (*map(describe.heading, logs), result.table(), last)
-    show(result.summary() | {"report": report}, as_json, *blocks)
+    first = "\n".join(map(describe.heading, logs))
+    show(result.summary() | {"report": report}, as_json, first, result.table(), last)
     raise typer.Exit(0 if result.passed else 1)
