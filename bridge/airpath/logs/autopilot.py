@@ -43,7 +43,8 @@ def assemble(
     has_pitot: bool | None,
     options: Options,
 ) -> FlightLog:
-    columns = {name: np.where(np.abs(v) < _WILD, v, nan) for name, v in columns.items()}
+    for name, values in columns.items():
+        columns[name] = np.where(np.abs(values) < _WILD, values, nan)
     duties, servo = rotor_duties(pwm_us, params), pitch_servo(pwm_us, params)
     columns["density_kg_m3"] = _density(pressure_pa, options.temperature_c)
     columns["throttle"] = first_known(columns["throttle"], forward_throttle(pwm_us, params))

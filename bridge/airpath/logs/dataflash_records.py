@@ -1,7 +1,7 @@
 """Decoding DataFlash logs, binary and text, by the FMT records that they carry."""
 
 from array import array
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from pathlib import Path
 from struct import calcsize
 from typing import Any
@@ -15,16 +15,15 @@ from airpath.logs.records import (
     Columns,
     Offsets,
     Records,
+    Wanted,
     chained,
     chunks,
     columns_of,
     damage,
     gather,
+    mapped,
     text_of,
 )
-
-Wanted = Mapping[str, Collection[str]]
-"""The fields to decode, by message type."""
 
 HEADER = b"\xa3\x95"
 _FMT_TYPE = 128
@@ -33,7 +32,11 @@ _CLOCKS = {"TimeUS": 1e-6, "TimeMS": 1e-3}
 _TEXT_CODES = "nNZ"
 
 
-def decode_binary(path: Path, data: Bytes, wanted: Wanted) -> Records:
+def decode_binary(path: Path, wanted: Wanted) -> Records:
+    return Records(path, *_split(path, mapped(path), wanted))
+
+
+def _split(path: Path, data: Bytes, wanted: Wanted) -> tuple[dict[str, Columns], list[str]]:
     starts = np.concatenate(
         [
             start + np.flatnonzero((piece[:-2] == HEADER[0]) & (piece[1:-1] == HEADER[1]))
@@ -56,7 +59,7 @@ def decode_binary(path: Path, data: Bytes, wanted: Wanted) -> Records:
         if name in wanted
     }
     lost = int(starts[0] + np.maximum(starts[1:] - ends[:-1], 0).sum())
-    return Records(path, tables, damage(lost, int(ends[-1]), len(data)))
+    return tables, damage(lost, int(ends[-1]), len(data))
 
 
 def _formats(data: Bytes, offsets: Offsets) -> dict[int, tuple[str, int, str, list[str]]]:

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 
 import numpy as np
-from scipy.spatial.transform import Rotation
 
 from airpath.core.units import GRAVITY_M_S2
 from airpath.logs.series import Array
@@ -13,12 +12,17 @@ _NAMES = ("accel_x_m_s2", "accel_y_m_s2", "accel_z_m_s2")
 
 def specific_force(columns: Mapping[str, Array], step_s: float) -> dict[str, Array]:
     """In body axes, from evenly spaced samples."""
-    velocity = np.c_[columns["v_north_m_s"], columns["v_east_m_s"], -columns["climb_m_s"]]
-    if len(velocity) < 2:
+    if len(columns["climb_m_s"]) < 2:
         return {}
-    angles_deg = np.c_[columns["yaw_deg"], columns["pitch_deg"], columns["roll_deg"]]
-    attitude = Rotation.from_euler("ZYX", np.nan_to_num(angles_deg), degrees=True)
-    ned = np.gradient(velocity, step_s, axis=0) - np.array([0, 0, GRAVITY_M_S2])
-    body = attitude.apply(ned, inverse=True)
-    body[np.isnan(angles_deg).any(axis=1)] = np.nan
-    return dict(zip(_NAMES, body.T, strict=True))
+    x, y = (np.gradient(columns[name], step_s) for name in ("v_north_m_s", "v_east_m_s"))
+    z = -np.gradient(columns["climb_m_s"], step_s) - GRAVITY_M_S2
+    x, y = _turn(x, y, columns["yaw_deg"])
+    z, x = _turn(z, x, columns["pitch_deg"])
+    y, z = _turn(y, z, columns["roll_deg"])
+    return dict(zip(_NAMES, (x, y, z), strict=True))
+
+
+def _turn(first: Array, second: Array, angle_deg: Array) -> tuple[Array, Array]:
+    """Components along two axes, after the axes turn from the first towards the second."""
+    cos, sin = np.cos(np.radians(angle_deg)), np.sin(np.radians(angle_deg))
+    return cos * first + sin * second, cos * second - sin * first

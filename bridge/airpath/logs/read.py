@@ -49,15 +49,15 @@ def _read_file(path: Path, battery: int | None, temperature_c: float | None) -> 
     if size > MAX_LOG_BYTES:
         raise InputError(f"{path}: larger than the limit of {MAX_LOG_BYTES // 2**30} GB")
     options = Options(battery, temperature_c)
-    data = np.asarray(np.memmap(path, np.uint8, "r"))
-    head = data[:_SNIFF_BYTES].tobytes()
+    with path.open("rb") as file:
+        head = file.read(_SNIFF_BYTES)
     # Damaged records decode to infinities and signalling NaNs, which are then dropped.
     with np.errstate(invalid="ignore", over="ignore"):
         # A telemetry log starts with a zero, and may carry a DataFlash log that was downloaded.
         if HEADER + b"\x80" in head and (head[0] or path.suffix.lower() != ".tlog"):
-            return dataflash.dataflash_log(decode_binary(path, data, dataflash.WANTED), options)
+            return dataflash.dataflash_log(decode_binary(path, dataflash.WANTED), options)
         if b"FMT," in head:
             return dataflash.dataflash_log(decode_text(path, dataflash.WANTED), options)
         if head.startswith((b"\xff\xfe", b"\xfe\xff")):
             raise InputError(f"{path}, line 1: not UTF-8 text; save the file as UTF-8")
-        return tlog.telemetry_log(decode_tlog(path, data, tlog.WANTED), options)
+        return tlog.telemetry_log(decode_tlog(path, tlog.WANTED), options)

@@ -4,7 +4,7 @@ pymavlink supplies the formats. Its own readers build an object for each message
 minutes on a long log, and they stop at the first damaged record.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from math import nan
 from pathlib import Path
@@ -23,11 +23,17 @@ Bytes = NDArray[np.uint8]
 Offsets = NDArray[np.int64]
 Columns = dict[str, NDArray[Any]]
 """One message type's fields by name, with each record's `offset` in the file and its `time_s`."""
+Wanted = Mapping[str, Collection[str]]
+"""The fields to decode, by message type."""
 
-MAX_DURATION_S = 24 * 3600
+MAX_DURATION_S = 48 * 3600
 _CHUNK_BYTES = 2**24
 _CLOCK_SLACK_S = 10.0
 _LONGEST_PAUSE_S = 600.0
+
+
+def mapped(path: Path) -> Bytes:
+    return np.asarray(np.memmap(path, np.uint8, "r"))
 
 
 def chunks(data: Bytes, overlap: int) -> Iterator[tuple[int, Bytes]]:
@@ -112,6 +118,8 @@ class Records:
         rows = np.ones(len(table.get("offset", ())), bool)
         for column, value in equal.items():
             rows &= table.get(column, 0) == value
+        if rows.all():
+            return dict(table)
         return {column: values[rows] for column, values in table.items()} if rows.any() else {}
 
     def signal(self, table: Columns, *names: str, scale: float = 1.0) -> Array:
@@ -119,7 +127,7 @@ class Records:
         for name in names:
             if name in table and "time_s" in table:
                 return resample(self.time_s, table["time_s"], table[name] * scale)
-        return np.full(len(self.time_s), nan)
+        return np.broadcast_to(nan, self.time_s.shape)
 
     def state(self, table: Columns, name: str, before: float = nan) -> Array:
         if name not in table or "time_s" not in table:

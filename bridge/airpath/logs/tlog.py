@@ -93,7 +93,7 @@ def _split_throttle(
     columns["hover_throttle"] = np.where(shows_lift, shown, nan)
     if not int(params.get("FLIGHT_OPTIONS", 0)) >> _TRUE_PITCH_OPTION_BIT & 1:
         trim_deg = params.get("PTCH_TRIM_DEG", params.get("TRIM_PITCH_CD", 0.0) / 100)
-        columns["pitch_deg"] += np.where(shows_lift, 0.0, trim_deg)
+        columns["pitch_deg"] = columns["pitch_deg"] + np.where(shows_lift, 0.0, trim_deg)
 
 
 def _batteries(records: Records) -> dict[int, Columns]:

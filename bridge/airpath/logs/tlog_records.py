@@ -1,7 +1,7 @@
 """Decoding telemetry logs: MAVLink 1 and 2 packets, each after an 8-byte time stamp."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
@@ -15,11 +15,13 @@ from airpath.logs.records import (
     Columns,
     Offsets,
     Records,
+    Wanted,
     chained,
     chunks,
     columns_of,
     damage,
     gather,
+    mapped,
 )
 
 _STAMP_BYTES = 8
@@ -30,8 +32,14 @@ _SHORTEST = _STAMP_BYTES + _V1_HEADER + _CRC_BYTES + 1
 _LATEST_STAMP = (0, 15)
 
 
-def decode_tlog(path: Path, data: Bytes, wanted: Mapping[str, Collection[str]]) -> Records:
+def decode_tlog(path: Path, wanted: Wanted) -> Records:
     """The wanted messages of the vehicle that sent most of them, timed from the first packet."""
+    tables, warnings = _split(path, mapped(path), wanted)
+    tables = _of_main_vehicle(tables, warnings)
+    return Records(path, tables, warnings)
+
+
+def _split(path: Path, data: Bytes, wanted: Wanted) -> tuple[dict[str, Columns], list[str]]:
     starts = np.concatenate([np.zeros(0, np.int64), *_candidates(data)])
     is_v2 = data[starts + _STAMP_BYTES] == _V2
     signed = is_v2 & (data[starts + _STAMP_BYTES + 2] & 1 == 1)
@@ -52,7 +60,7 @@ def decode_tlog(path: Path, data: Bytes, wanted: Mapping[str, Collection[str]]) 
     for name, fields in wanted.items():
         rows = low_id == kinds[name].id % 256
         tables[name] = _decode(data, starts[rows], header[rows], kinds[name], fields)
-    return Records(path, _of_main_vehicle(tables, warnings), warnings)
+    return tables, warnings
 
 
 def _candidates(data: Bytes) -> list[Offsets]:
