@@ -7,10 +7,12 @@ from typing import NamedTuple
 from airpath.core.frames import ZERO, Matrix3, Vec3
 from airpath.core.random import check_seed
 from airpath.wind.gusts import Gust
+from airpath.wind.measured import Replay
 from airpath.wind.points import PointGusts
 from airpath.wind.sampler import PathSampler, dryden_processes
 from airpath.wind.spec import WindSpec
 from airpath.wind.turbulence import TurbulenceSpec
+from airpath.wind.von_karman import von_karman_processes
 from airpath.wind.ways_in import SensorGains
 
 # After a change in flight, the old turbulence gives way to the new with this time constant.
@@ -48,7 +50,8 @@ class _Turbulence:
         self._fading = ZERO
 
     def _new_sampler(self) -> PathSampler:
-        return PathSampler(dryden_processes(self._seed))
+        processes = dryden_processes if self.spec.model == "dryden" else von_karman_processes
+        return PathSampler(processes(self._seed))
 
     def _new_points(self) -> PointGusts | None:
         spec = self.spec
@@ -102,6 +105,7 @@ class Air:
     def __init__(self, spec: WindSpec, seed: int, points_body_m: Sequence[Vec3] = ()) -> None:
         self._seed, self._points_body_m = check_seed(seed), tuple(points_body_m)
         self._turbulence: _Turbulence | None = None
+        self._replay: Replay | None = None
         self._gusts: list[Gust] = []
         self._last_speed_m_s: float | None = None
         self._started = False
@@ -109,6 +113,8 @@ class Air:
 
     def change(self, spec: WindSpec) -> None:
         """Take up another wind. The mean changes at once; turbulence carries on without a jump."""
+        if not self._replay or self._replay.spec != spec.measured:
+            self._replay = Replay(spec.measured) if spec.measured else None
         self.spec = spec
         self._sensors = spec.sensors or SensorGains()
         self._change_turbulence(spec.turbulence)
@@ -116,13 +122,15 @@ class Air:
         for wanted in spec.gusts:
             gust = next((gust for gust in under_way if gust.spec == wanted), None)
             self._gusts.append(under_way.pop(under_way.index(gust)) if gust else Gust(wanted))
-        self._steady = not (self._turbulence or self._gusts)
+        self._steady = not (self._turbulence or self._gusts or self._replay)
         varies = spec.changes or spec.table or (spec.speed_m_s and spec.profile != "uniform")
         self._constant = AirSample(spec.mean_ned_m_s(0.0)) if self._steady and not varies else None
 
     def _change_turbulence(self, wanted: TurbulenceSpec | None) -> None:
         if not self._started:
-            self._turbulence = wanted and _Turbulence(wanted, self._seed, self._points_body_m)
+            self._turbulence = (
+                _Turbulence(wanted, self._seed, self._points_body_m) if wanted else None
+            )
         elif self._turbulence:
             self._turbulence.wanted = wanted or _silenced(self._turbulence.spec)
         elif wanted:
@@ -158,6 +166,9 @@ class Air:
         if turbulence := self._turbulence:
             gust, points = turbulence.step(moved_s, height_agl_m, air, distance_m, body_to_ned)
             gusts[turbulence.spec.way_in] = gust
+        if replay := self._replay:
+            gust = replay.step(moved_s, distance_m)
+            gusts[replay.spec.way_in] = _add(gusts[replay.spec.way_in], gust)
         for discrete in self._gusts:
             gust = discrete.step(
                 time_s, dt_s, height_agl_m, velocity_ned_m_s, distance_m, body_to_ned, phase

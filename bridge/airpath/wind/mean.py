@@ -85,12 +85,14 @@ class MeanWindSpec(Spec):
         """The profile's speed at this height over its speed at 20 ft."""
         if self.profile == "uniform":
             return 1.0
-        height_m = min(max(height_agl_m, LOWEST_M), HIGHEST_M)
+        height_m = height_agl_m if height_agl_m > LOWEST_M else LOWEST_M
+        if height_m > HIGHEST_M:
+            height_m = HIGHEST_M
         if self.profile == "power":
             return float((height_m / REFERENCE_HEIGHT_M) ** self.exponent)
         return log(height_m / self.roughness_m) / log(REFERENCE_HEIGHT_M / self.roughness_m)
 
-    def mean_ned_m_s(self, height_agl_m: float, time_s: float = 0.0) -> Vec3:
+    def _modelled_ned_m_s(self, height_agl_m: float, time_s: float) -> Vec3:
         speed_m_s, from_deg, up_m_s = self._at_20ft(time_s)
         north, east = north_east(speed_m_s * self.shear(height_agl_m), from_deg)
         if self.table:

@@ -7,8 +7,10 @@ from typing import Any, Self
 
 from pydantic import Field, model_validator
 
+from airpath.core.frames import Vec3
 from airpath.wind.gusts import GustSpec
 from airpath.wind.mean import MeanWindSpec
+from airpath.wind.measured import MeasuredSpec
 from airpath.wind.turbulence import TurbulenceSpec
 from airpath.wind.ways_in import LoadGains, SensorGains
 
@@ -18,6 +20,7 @@ class WindSpec(MeanWindSpec):
 
     turbulence: TurbulenceSpec | None = None
     gusts: tuple[GustSpec, ...] = Field(default=(), max_length=100)
+    measured: MeasuredSpec | None = None
     load: LoadGains | None = None
     sensors: SensorGains | None = None
 
@@ -32,15 +35,27 @@ class WindSpec(MeanWindSpec):
         return self
 
     def _ways_in(self) -> set[str]:
-        return {source.way_in for source in (self.turbulence, *self.gusts) if source}
+        return {source.way_in for source in (self.turbulence, self.measured, *self.gusts) if source}
+
+    def mean_ned_m_s(self, height_agl_m: float, time_s: float = 0.0) -> Vec3:
+        mean = self._modelled_ned_m_s(height_agl_m, time_s)
+        if (measured := self.measured) is None:
+            return mean
+        north, east, _ = measured.mean_ned_m_s()
+        sensor_m = measured.height_agl_m
+        shear = 1.0 if sensor_m is None else self.shear(height_agl_m) / self.shear(sensor_m)
+        return (mean[0] + shear * north, mean[1] + shear * east, mean[2])
 
     def files(self) -> list[Path]:
         """The files that this wind reads."""
-        return []
+        return [self.measured.file] if self.measured else []
 
     def with_files(self, move: Callable[[Path], Path]) -> Self:
         """The same wind, reading `move(path)` in place of each file."""
-        return self
+        if self.measured is None:
+            return self
+        moved = MeasuredSpec(**self.measured.model_dump() | {"file": move(self.measured.file)})
+        return self.model_copy(update={"measured": moved})
 
     def describe(self, height_agl_m: float) -> dict[str, Any]:
         """What an aircraft meets at this height when the flight starts, as JSON values."""
@@ -54,6 +69,7 @@ class WindSpec(MeanWindSpec):
             "mean_ned_m_s": list(mean),
             "turbulence": self.turbulence.describe(height_agl_m) if self.turbulence else None,
             "discrete_gusts": len(self.gusts),
+            "measured": self.measured.describe() if self.measured else None,
         }
 
     def beyond_single_point_dryden(self) -> list[str]:
@@ -67,6 +83,7 @@ class WindSpec(MeanWindSpec):
             "von Karman turbulence": turbulence and turbulence.model == "von-karman",
             "spatial correlation": correlation in ("dryden", "exponential"),
             "discrete gusts": self.gusts,
+            "measured wind": self.measured,
             "gusts as an outside load": "load" in self._ways_in(),
             "gusts into the sensors alone": "sensors" in self._ways_in(),
         }
