@@ -99,3 +99,20 @@ class Scales:
         """A tenth of the airspeed, with about the standard's lengths for 50 m."""
         sigma_m_s = airspeed_m_s / 10
         return cls((sigma_m_s, sigma_m_s, sigma_m_s), RULE_OF_THUMB_LENGTH_M)
+
+
+def choose_scales(
+    model: Model,
+    sigma_m_s: Vec3 | None,
+    length_m: Vec3 | None,
+    convention: Convention,
+    severity: Severity | None,
+    height_agl_m: float,
+) -> Scales:
+    """The user's own values, with the standard's for this height where they give none."""
+    if sigma_m_s and severity:
+        raise InputError("give --sigma or --severity, not both")
+    check_range("the height", height_agl_m, 0, MAX_LENGTH_M, "m")
+    wind_m_s = WIND_20FT_M_S[severity or "light"]
+    sigma, length = at_height(height_agl_m, wind_m_s, 0.1 * wind_m_s, LENGTH_ALOFT_M[model])
+    return Scales(sigma_m_s or sigma, to_8785c(length_m, convention) if length_m else length)
