@@ -202,7 +202,7 @@ class Manoeuvres:
         self.messages.append("Descending to land")
         while resting_s < 0.3:
             sink_m_s = clamp(0.3 * state.height_m, _TOUCHDOWN_M_S, SINK_M_S)
-            resting = state.height_m < 0.1 and abs(state.climb_m_s) < 0.2
+            resting = state.height_m < 0.05
             resting_s = resting_s + state.step_s if resting and self._rotors.unloaded else 0.0
             demand = self._rotors.hover(self.spot_m, -sink_m_s)
             yield Demand(lift_n=demand.lift_n) if resting else demand
