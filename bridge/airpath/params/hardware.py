@@ -39,6 +39,7 @@ _GROUPS = {
         (RNGFND|RPM|RELAY|CAM|MNT|OSD|PRX|TEMP).* | (NTF|BTN|FLOW|ADSB|AVD|ICE|EFI|GEN|GRIP)_.*
         | (CHUTE|VISO|BCN|PLND|VTX|DID|AIS|LGR|KDE|AFS|FFT)_.*
     """,
+    "terrain data": r"TERRAIN_.* | SIM_TERRAIN",
     "counters": r"STAT_.* | SYS_NUM_RESETS | (MIS|FENCE|RALLY)_TOTAL",
 }
 _PATTERNS = {reason: re.compile(names, re.VERBOSE) for reason, names in _GROUPS.items()}
