@@ -4,8 +4,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from airpath.aircraft.spec import FORMAT, AircraftSpec
+from airpath.aircraft.builders import build
+from airpath.aircraft.builders.draft import Draft
+from airpath.aircraft.spec import FORMAT, AircraftSpec, refuse_other_kinds
 from airpath.core.assets import locate
+from airpath.core.cells import located
 from airpath.core.errors import InputError
 from airpath.core.spec import check_format, merge, nest, read_toml, validate
 
@@ -16,9 +19,11 @@ MAX_EXTENDS_DEPTH = 16
 def load_aircraft(
     name: str | Path = DEFAULT_AIRCRAFT, changes: Mapping[str, Any] | None = None
 ) -> AircraftSpec:
-    """A bundled aircraft or a file. `changes` replaces values by dotted key, as `wing.cd0`."""
-    path = locate("aircraft", name)
-    spec = validate(AircraftSpec, _read_with_bases(path, ()), path)
+    """A bundled aircraft or a file, with its parts lists and data files worked into numbers.
+
+    `changes` then replaces values by dotted key, as `wing.cd0`.
+    """
+    spec = build(Draft(_read_with_bases(locate("aircraft", name), ())))
     return change_aircraft(spec, changes) if changes else spec
 
 
@@ -27,21 +32,21 @@ def change_aircraft(spec: AircraftSpec, changes: Mapping[str, Any]) -> AircraftS
     return validate(AircraftSpec, changed, f"changes to {spec.name}")
 
 
-def _read_with_bases(path: Path, children: tuple[Path, ...]) -> dict[str, Any]:
+def _read_with_bases(path: Path, children: tuple[Path, ...]) -> list[tuple[Path, dict[str, Any]]]:
     if path.resolve() in children:
         raise InputError(f"{path}: extends itself, through {children[-1].name}")
     if len(children) > MAX_EXTENDS_DEPTH:
         raise InputError(f"{children[0]}: extends more than {MAX_EXTENDS_DEPTH} files deep")
     data = {"name": path.stem, "description": ""} | read_toml(path)
     check_format(data, FORMAT, path)
-    try:
+    with located(str(path)):
+        controls = data.get("controls")
+        refuse_other_kinds(*data, str(controls.get("layout")) if isinstance(controls, dict) else "")
         _anchor_parameter_files(data, path.parent)
         if "extends" not in data:
-            return data
+            return [(path, data)]
         base = locate("aircraft", str(data.pop("extends")), path.parent)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
-    return merge(_read_with_bases(base, (*children, path.resolve())), data)
+    return [*_read_with_bases(base, (*children, path.resolve())), (path, data)]
 
 
 def _anchor_parameter_files(data: dict[str, Any], folder: Path) -> None:

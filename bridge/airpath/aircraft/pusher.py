@@ -4,8 +4,6 @@ The grids come from momentum theory, or from a DC motor balanced against Ct(J) a
 Left out: the propeller's torque on the airframe, its wash, inflow at an angle, and regeneration.
 """
 
-from math import pi
-
 import numpy as np
 from numpy.polynomial import Polynomial
 from numpy.typing import NDArray

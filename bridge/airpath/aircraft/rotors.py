@@ -21,6 +21,11 @@ from airpath.core.frames import ZERO, Vec3, cross
 _MAX_INFLOW_GAIN = 1.3
 
 
+def ideal_power_w(thrust_n: float, diameter_m: float) -> float:
+    """Momentum theory's power for a static rotor at sea level."""
+    return thrust_n * sqrt(thrust_n / (2 * SEA_LEVEL_DENSITY_KG_M3 * pi * diameter_m**2 / 4))
+
+
 def build_lift(spec: RotorsSpec, cg_station_m: float, top_voltage_v: float) -> Lift:
     disc_area_m2 = pi * spec.diameter_m**2 / 4
     start_v = spec.spin_min * spec.reference_voltage_v
@@ -28,8 +33,8 @@ def build_lift(spec: RotorsSpec, cg_station_m: float, top_voltage_v: float) -> L
     volts = np.linspace(start_v, max(top_voltage_v, start_v + span_v), 129)
     x = (volts - start_v) / span_v
     thrust_n = spec.max_thrust_n * ((1 - spec.expo) * x + spec.expo * x * x)
-    ideal_w = thrust_n**1.5 / sqrt(2 * SEA_LEVEL_DENSITY_KG_M3 * disc_area_m2)
-    power_w = spec.power_scale * ideal_w / spec.figure_of_merit
+    top_w = ideal_power_w(spec.max_thrust_n, spec.diameter_m) / spec.figure_of_merit
+    power_w = spec.power_scale * top_w * (thrust_n / spec.max_thrust_n) ** spec.power_exponent
     return Lift(
         rotors=_place(spec, cg_station_m),
         thrust_n=Table.of(volts, spec.thrust_scale * thrust_n),

@@ -5,12 +5,24 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
+from airpath.core.errors import InputError
 from airpath.core.spec import Fraction, NonNegative, Positive, Spec
 
 FORMAT = 1
+MAX_LENGTH_M = 30
 
-Length = Annotated[float, Field(ge=-30, le=30)]
-Size = Annotated[float, Field(gt=0, le=30)]
+
+def _in_metres(length_m: float) -> float:
+    if abs(length_m) > MAX_LENGTH_M:
+        raise ValueError(
+            f"{length_m:g} m is over the limit of {MAX_LENGTH_M} m; lengths are in metres, so "
+            f"{length_m:g} mm is {length_m / 1000:g}"
+        )
+    return length_m
+
+
+Length = Annotated[float, AfterValidator(_in_metres)]
+Size = Annotated[float, Field(ge=0.001), AfterValidator(_in_metres)]
 Coefficient = Annotated[float, Field(ge=-100, le=100)]
 Scale = Annotated[float, Field(gt=0, le=10)]
 Lag = Annotated[float, Field(ge=0, le=5)]
@@ -25,6 +37,11 @@ def _rising(points: tuple[tuple[float, float], ...]) -> tuple[tuple[float, float
 Points = Annotated[
     tuple[tuple[float, float], ...], Field(min_length=1, max_length=2000), AfterValidator(_rising)
 ]
+AlphaPoints = Annotated[
+    tuple[tuple[Annotated[float, Field(ge=-90, le=90)], Coefficient], ...],
+    Field(min_length=2, max_length=2000),
+    AfterValidator(_rising),
+]
 
 
 class MassSpec(Spec):
@@ -35,6 +52,8 @@ class MassSpec(Spec):
     izz_kg_m2: Positive
     ixz_kg_m2: float = 0.0
     """The integral of x z dm in body axes."""
+    ballast_kg: NonNegative | None = None
+    """How much of the mass is ballast. Only shown."""
 
     @model_validator(mode="after")
     def _is_a_body(self) -> Self:
@@ -60,6 +79,15 @@ class WingSpec(Spec):
     oswald: Annotated[float, Field(gt=0, le=2)]
     stall_alpha_deg: Annotated[float, Field(ge=4, le=30)]
     stall_sharpness: Annotated[float, Field(ge=5, le=100)] = 50.0
+    cl_departure: AlphaPoints | None = None
+    """A table of lift, less the line above, by angle of attack in degrees; likewise drag and
+    pitch. Kept so, a change to `cd0` or `cm0` moves a table as it moves a line."""
+    cd_departure: AlphaPoints | None = None
+    cm_departure: AlphaPoints | None = None
+    wing_drop: bool = False
+    """Whether each half meets the air at its own angle in a roll, and so can stall alone."""
+    stall_asymmetry_deg: Annotated[float, Field(ge=-5, le=5)] = 0.0
+    """How much sooner the left half stalls than the right."""
 
 
 class LateralSpec(Spec):
@@ -125,7 +153,11 @@ class RotorsSpec(Spec):
     spin_min: Fraction = 0.15
     spin_max: Fraction = 0.95
     figure_of_merit: Annotated[float, Field(gt=0, le=1)]
-    """Ideal induced power over electrical power."""
+    """Ideal induced power over electrical power, at `max_thrust_n`."""
+    power_exponent: Annotated[float, Field(ge=1, le=2.5)] = 1.5
+    """Power goes as thrust to this."""
+    tested_thrust_n: Positive | None = None
+    """The most that a thrust stand measured; the curve above it is extrapolated."""
     torque_arm_m: NonNegative = 0.015
     cant_deg: Annotated[float, Field(ge=0, le=30)] = 0.0
     """Each rotor leans this far in the direction that helps its own yaw torque."""
@@ -261,3 +293,11 @@ class AircraftSpec(Spec):
         if (self.rotors is None) == (self.launch is None):
             raise ValueError("an aircraft takes off with either [rotors] or [launch]")
         return self
+
+
+def refuse_other_kinds(*words: str) -> None:
+    """Refuse a layout or table that asks for an aircraft whose thrust or body tilts to hover."""
+    for word in words:
+        for stem, kind in (("tilt", "tilt-rotors"), ("sitter", "tailsitters")):
+            if stem in word.casefold():
+                raise InputError(f"{word}: Airpath cannot fly {kind} yet")

@@ -1,20 +1,27 @@
 """The wing's tables and the control surfaces, built from an aircraft file.
 
 Linear lift blends into a flat plate past the stall (Beard and McLain's form, as in ArduPilot's
-SIM_Plane). Left out: stall hysteresis, ground effect, and the rotors' and pusher's wash.
+SIM_Plane), unless the file has tables. Left out: stall hysteresis, ground effect, and the rotors'
+and pusher's wash.
 """
 
-from math import pi, radians, sqrt
+from math import cos, pi, radians, sin, sqrt
 
 import numpy as np
+from numpy.typing import NDArray
 
 from airpath.aircraft.model import Lateral, Surface, Wing, WingHalf
-from airpath.aircraft.spec import AircraftSpec, ControlsSpec, WingSpec
+from airpath.aircraft.spec import AircraftSpec, AlphaPoints, ControlsSpec, WingSpec
 from airpath.aircraft.tables import Table
+from airpath.core.atmosphere import SEA_LEVEL_DENSITY_KG_M3
+from airpath.core.units import GRAVITY_M_S2
+
+Array = NDArray[np.float64]
 
 # Past this the straight lines mean nothing: unheld, a tailwind climb has a CD of 4.5.
 _LINEAR_LIMIT_RAD = radians(20)
 _PLATE_DRAG = 1.2
+_FADE_RAD = radians(15)
 _ALPHA_RAD = np.radians(
     np.concatenate([np.arange(-180, -30, 2.5), np.arange(-30, 30, 0.2), np.arange(30, 181, 2.5)])
 )
@@ -40,20 +47,24 @@ def about_cg(spec: AircraftSpec) -> tuple[WingSpec, ControlsSpec]:
 def build_wing(spec: AircraftSpec) -> Wing:
     wing, _ = about_cg(spec)
     lateral, body = spec.lateral, spec.body
-    tables = _tables(wing)
+    aft = (spec.mass.cg_station_m - spec.wing.reference_station_m) / wing.chord_m
     # At this station two strips damp roll as the whole wing does, so a gust rolls it rightly too.
     y_m = wing.span_m * sqrt(-lateral.cl_p / (2 * wing.cl_alpha))
+    sooner_rad = radians(wing.stall_asymmetry_deg) / 2
+    left = WingHalf(-y_m, *_tables(wing, aft, sooner_rad))
+    right = WingHalf(y_m, *_tables(wing, aft, -sooner_rad))
+    own_roll_p, own_yaw_p = _strip_damping(spec, y_m) if wing.wing_drop else (0.0, 0.0)
     return Wing(
         area_m2=wing.area_m2,
         chord_m=wing.chord_m,
         span_m=wing.span_m,
-        halves=(WingHalf(-y_m, *tables), WingHalf(y_m, *tables)),
-        halves_feel_roll=False,
+        halves=(left, right),
+        halves_feel_roll=wing.wing_drop,
         lift_q=wing.cl_q,
         pitch_q=wing.cm_q,
         side=Lateral(lateral.cy_beta, lateral.cy_p, lateral.cy_r),
-        roll=Lateral(lateral.cl_beta, lateral.cl_p, lateral.cl_r),
-        yaw=Lateral(lateral.cn_beta, lateral.cn_p, lateral.cn_r),
+        roll=Lateral(lateral.cl_beta, lateral.cl_p - own_roll_p, lateral.cl_r),
+        yaw=Lateral(lateral.cn_beta, lateral.cn_p - own_yaw_p, lateral.cn_r),
         control_power=_CONTROL_POWER,
         pod_cda_m2=body.pod_cda_m2,
         keel_cda_m2=body.keel_cda_m2,
@@ -61,22 +72,60 @@ def build_wing(spec: AircraftSpec) -> Wing:
     )
 
 
-def _tables(wing: WingSpec) -> tuple[Table, Table, Table]:
+def held(alpha_rad: Array) -> Array:
+    """The angle that the drag polar and the pitch line see."""
+    return np.clip(np.arcsin(np.sin(alpha_rad)), -_LINEAR_LIMIT_RAD, _LINEAR_LIMIT_RAD)
+
+
+def _lines(wing: WingSpec, alpha: Array) -> tuple[Array, Array, Array]:
+    aspect_ratio = wing.span_m**2 / wing.area_m2
+    induced = (wing.cl0 + wing.cl_alpha * held(alpha)) ** 2 / (pi * wing.oswald * aspect_ratio)
+    pitch = wing.cm0 + wing.cm_alpha * held(alpha)
+    return wing.cl0 + wing.cl_alpha * alpha, wing.cd0 + induced, pitch
+
+
+def _tables(wing: WingSpec, aft: float, sooner_rad: float) -> tuple[Table, Table, Table]:
+    """One half's lift, drag and pitch. `wing` is about the CG, `aft` chords from its tables."""
     alpha, sine = _ALPHA_RAD, np.sin(_ALPHA_RAD)
-    stall, sharpness = radians(wing.stall_alpha_deg), wing.stall_sharpness
-    attached = (
+    stall, sharpness = radians(wing.stall_alpha_deg) - sooner_rad, wing.stall_sharpness
+    stalled = 1 - (
         (1 + np.tanh(sharpness * (stall - alpha) / 2))
         * (1 + np.tanh(sharpness * (stall + alpha) / 2))
         / 4
     )
-    held = np.clip(np.arcsin(sine), -_LINEAR_LIMIT_RAD, _LINEAR_LIMIT_RAD)
-    plate_lift = 2 * sine * np.abs(sine) * np.cos(alpha)
-    lift = attached * (wing.cl0 + wing.cl_alpha * alpha) + (1 - attached) * plate_lift
-    aspect_ratio = wing.span_m**2 / wing.area_m2
-    induced = (wing.cl0 + wing.cl_alpha * held) ** 2 / (pi * wing.oswald * aspect_ratio)
-    drag = wing.cd0 + induced + (1 - attached) * _PLATE_DRAG * np.abs(sine) ** 3
-    pitch = wing.cm0 + wing.cm_alpha * held
-    return Table.of(alpha, lift), Table.of(alpha, drag), Table.of(alpha, pitch)
+    lift, drag, pitch = _lines(wing, alpha)
+    plate_lift, none = 2 * sine * np.abs(sine) * np.cos(alpha), np.zeros_like(alpha)
+    lift += _departure(wing.cl_departure, stalled * (plate_lift - lift), sooner_rad)
+    drag += _departure(wing.cd_departure, stalled * _PLATE_DRAG * np.abs(sine) ** 3, sooner_rad)
+    pitch += _departure(wing.cm_departure, none, sooner_rad)
+    pitch += aft * _departure(wing.cl_departure, none, sooner_rad)
+    return Table.of(alpha, lift), Table.of(alpha, np.maximum(drag, 0)), Table.of(alpha, pitch)
+
+
+def _departure(points: AlphaPoints | None, otherwise: Array, sooner_rad: float) -> Array:
+    """The points over their range, fading beyond it into what the wing does without them."""
+    if points is None:
+        return otherwise
+    knots_deg, values = np.transpose(points)
+    knots = np.radians(knots_deg) - sooner_rad
+    nearest = np.clip(_ALPHA_RAD, knots[0], knots[-1])
+    step = np.interp(nearest, knots, values) - np.interp(nearest, _ALPHA_RAD, otherwise)
+    weight = np.maximum(0, 1 - np.abs(_ALPHA_RAD - nearest) / _FADE_RAD)
+    return np.asarray(otherwise + weight * step)
+
+
+def _strip_damping(spec: AircraftSpec, y_m: float) -> tuple[float, float]:
+    """The cl_p and cn_p that the two halves make by themselves in attached flow at cruise."""
+    wing = spec.wing
+    cruise_qs_n = 0.5 * SEA_LEVEL_DENSITY_KG_M3 * spec.cruise_eas_m_s**2 * wing.area_m2
+    cruise_rad = (spec.mass.mass_kg * GRAVITY_M_S2 / cruise_qs_n - wing.cl0) / wing.cl_alpha
+    cruise_rad = min(cruise_rad, radians(wing.stall_alpha_deg))
+    step = 1e-4
+    u, w = cos(cruise_rad), sin(cruise_rad) + np.array([-step, step])
+    lift, drag, _ = _lines(wing, np.arctan2(w, u))
+    forward, down = np.hypot(u, w) * np.array([lift * w - drag * u, -lift * u - drag * w])
+    arm = (y_m / wing.span_m) ** 2 / step
+    return float(arm * (down[1] - down[0])), float(arm * (forward[0] - forward[1]))
 
 
 # Each surface's deflection per unit of aileron, elevator and rudder, as ArduPilot mixes them.

@@ -1,0 +1,58 @@
+"""A cell's resting voltage against charge, from a CSV of a slow discharge."""
+
+from pathlib import Path
+
+import numpy as np
+
+from airpath.aircraft.builders.draft import Draft
+from airpath.aircraft.builders.quantities import (
+    VOLTS,
+    headings,
+    mean_at_each,
+    refuse,
+    unit_of,
+    values,
+)
+from airpath.core.columns import read_columns
+from airpath.core.errors import InputError
+
+_SHARE = dict.fromkeys(("", "%", "pct", "percent"), 1.0)
+_AMP_HOURS = {"": 1.0, "Ah": 1.0, "mAh": 1e-3}
+_HEADINGS = {
+    "voltage": headings(("voltage", "volts", "OCV", "cell", "V"), VOLTS),
+    "charge": headings(("charge", "SoC", "state of charge"), _SHARE),
+    "used": headings(("used", "discharged", "capacity", "discharge capacity"), _AMP_HOURS),
+}
+_CELL_V = (0.8, 5.0)
+_MAX_POINTS = 101
+
+
+def read_cell_curve(draft: Draft) -> None:
+    if path := draft.take_file("battery.cell_file"):
+        points = read_cell(path, draft.read("battery.cells", int))
+        draft.give("battery", {"curve": "own", "cell_v": points}, "battery.cell_file")
+
+
+def read_cell(path: Path, cells: int) -> list[tuple[float, float]]:
+    """Charge from 0 to 1 and volts per cell. The file may hold one cell's volts or the pack's."""
+    columns = read_columns(path, _HEADINGS, required=("voltage",))
+    volts = values(columns["voltage"], VOLTS)
+    volts /= max(cells, 1) if volts.min() > _CELL_V[1] else 1
+    is_wrong = (volts < _CELL_V[0]) | (volts > _CELL_V[1])
+    refuse(columns["voltage"], is_wrong, f"is neither one cell's voltage nor that of {cells}")
+    if column := columns.get("charge"):
+        charge = values(column, _SHARE)
+        refuse(column, (charge < 0) | (charge > 100), "is not from 0 to 100 %")
+        charge /= 100 if unit_of(column, _SHARE) or charge.max() > 1 else 1
+    elif column := columns.get("used"):
+        used_ah = np.abs(values(column, _AMP_HOURS))
+        charge = 1 - used_ah / (used_ah.max() or 1)
+    else:
+        raise InputError(f"{path}: no column called charge, for what is left, or used, in Ah")
+    charge, volts = mean_at_each(charge, volts)
+    if volts[-1] <= volts[0]:
+        raise InputError(f"{path}: the voltage must be higher when full than when empty")
+    knots = (
+        charge if len(charge) <= _MAX_POINTS else np.linspace(charge[0], charge[-1], _MAX_POINTS)
+    )
+    return list(zip(knots.tolist(), np.interp(knots, charge, volts).tolist(), strict=True))

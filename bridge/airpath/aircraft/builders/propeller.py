@@ -1,0 +1,116 @@
+"""A propeller's Ct(J) and Cp(J), from its size or from an APC performance file."""
+
+import re
+from math import pi, sqrt
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.polynomial import polynomial
+
+from airpath.aircraft.builders.draft import Draft
+from airpath.core.cells import located, number, rows
+from airpath.core.errors import InputError
+from airpath.core.files import read_text
+from airpath.core.spec import Positive
+from airpath.core.units import FOOT_M, INCH_M
+
+_TABLE = "pusher.table"
+_MPH_M_S = 5280 * FOOT_M / 3600
+_SIZE = re.compile(r"\s*(\d+(?:\.\d+)?)\s*[x\u00d7]\s*(\d+(?:\.\d+)?)\s*[a-z]*\s*", re.IGNORECASE)
+# Ct and Cp over their static values, by J over its zero-thrust value: an APC 10x7E's shape.
+_CT_SHAPE = (1.0, 0.30, -1.86, 0.56)
+_CP_SHAPE = (1.0, 0.75, -0.59, -1.08)
+# A cruise at about 60 % throttle on nominal cells.
+_CRUISE_V_PER_CELL = 0.6 * 3.7
+_FIT_DEGREE = 3
+
+
+class Propeller(NamedTuple):
+    diameter_m: float
+    ct: tuple[float, ...]
+    cp: tuple[float, ...]
+    max_advance_ratio: float
+
+
+def describe_propeller(draft: Draft) -> None:
+    size = draft.take(f"{_TABLE}.propeller", str)
+    apc_file = draft.take_file(f"{_TABLE}.apc_file")
+    rpm = draft.take(f"{_TABLE}.apc_rpm", Positive)
+    if size is not None:
+        with located(draft.place(f"{_TABLE}.propeller")):
+            propeller = typical_propeller(size)
+        draft.give(_TABLE, propeller._asdict(), f"{_TABLE}.propeller")
+    if apc_file:
+        pack_v = _CRUISE_V_PER_CELL * draft.read("battery.cells", int)
+        propeller = read_apc(apc_file, rpm or pack_v * draft.read(f"{_TABLE}.kv_rpm_v", Positive))
+        draft.give(_TABLE, propeller._asdict(), f"{_TABLE}.apc_file", f"{_TABLE}.apc_rpm")
+
+
+def typical_propeller(size: str) -> Propeller:
+    """A rule of thumb for two blades, from diameter and pitch in inches, as "12x8"."""
+    found = _SIZE.fullmatch(size)
+    diameter_in, pitch_in = map(float, found.groups()) if found else (0.0, 0.0)
+    if not (2 <= diameter_in <= 100 and 0.2 <= pitch_in / diameter_in <= 1.3):
+        raise InputError(
+            f"{size[:40]!r} is not a propeller's diameter and pitch in inches, such as 12x8 or "
+            "16x5.5, with a pitch from 0.2 to 1.3 diameters"
+        )
+    pitch_ratio = pitch_in / diameter_in
+    zero_thrust_j = pitch_ratio + 0.22
+    static_ct = 0.058 + 0.082 * pitch_ratio
+    figure_of_merit = 0.72 - 0.21 * pitch_ratio
+    static_cp = static_ct**1.5 * sqrt(2 / pi) / figure_of_merit
+    ct, cp = (
+        tuple(static * term / zero_thrust_j**power for power, term in enumerate(shape))
+        for static, shape in ((static_ct, _CT_SHAPE), (static_cp, _CP_SHAPE))
+    )
+    return Propeller(diameter_in * INCH_M, ct, cp, zero_thrust_j)
+
+
+def read_apc(path: Path, rpm: float) -> Propeller:
+    """Cubics fitted to the block of an APC PER3 file that is nearest to `rpm`."""
+    blocks = {
+        key: block for key, block in _apc_blocks(path).items() if len(block) > 2 * _FIT_DEGREE
+    }
+    if not blocks:
+        raise InputError(f"{path}: not an APC performance file: no table under a PROP RPM line")
+    block_rpm = min(blocks, key=lambda key: abs(key - rpm))
+    speed_mph, advance, ct, cp = np.transpose(blocks[block_rpm])
+    if np.any(np.diff(advance) <= 0) or min(ct[0], cp[0], speed_mph[-1]) <= 0 or advance[0] < 0:
+        raise InputError(
+            f"{path}: at {block_rpm:g} rpm, J must rise down the table, from positive Ct and Cp"
+        )
+    # J = V/nD gives the diameter, which the file states only in its name.
+    diameter_m = _MPH_M_S * (speed_mph @ advance) / (advance @ advance) / (block_rpm / 60)
+    ct_terms, cp_terms = polynomial.polyfit(advance, np.transpose([ct, cp]), _FIT_DEGREE).T.tolist()
+    diameter_in = round(4 * diameter_m / INCH_M) / 4
+    return Propeller(diameter_in * INCH_M, tuple(ct_terms), tuple(cp_terms), float(advance[-1]))
+
+
+def _apc_blocks(path: Path) -> dict[float, list[list[float]]]:
+    """V, J, Ct and Cp by rpm. Every edition starts its rows with V, J, Pe, Ct and Cp."""
+    blocks: dict[float, list[list[float]]] = {}
+    block = None
+    for line, cells in rows(read_text(path)):
+        words = " ".join(cells).upper()
+        with located(f"{path}, line {line}"):
+            if words.startswith("PROP RPM"):
+                rpm = number(cells[-1], "PROP RPM")
+                if not 0 < rpm < 1e6:
+                    raise InputError(f"PROP RPM {rpm:g} is not a propeller's speed")
+                block = blocks[rpm] = []
+            # APC leaves a row as NaN, or cuts it short after J, where its solver failed.
+            elif block is not None and words[0].isdigit() and "NAN" not in words and cells[2:]:
+                block.append(_apc_row(cells))
+    return blocks
+
+
+def _apc_row(cells: list[str]) -> list[float]:
+    if len(cells) < 5:
+        raise InputError("expected V, J, Pe, Ct and Cp")
+    columns = {"V": 0, "J": 1, "Ct": 3, "Cp": 4}
+    row = [number(cells[index], name) for name, index in columns.items()]
+    if max(map(abs, row[1:])) > 10 or row[0] > 1e4:
+        raise InputError("V, J, Ct or Cp is far beyond any propeller's")
+    return row

@@ -1,0 +1,105 @@
+"""`airpath aircraft list`, `new` and `show`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from airpath.cli.output import JsonOption, say, show, warn
+from airpath.core.tabular import Tabular
+
+
+def register(app: typer.Typer) -> None:
+    group = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
+    group.command("list")(list_bundled)
+    group.command("new")(new)
+    group.command("show")(show_one)
+    summary = (
+        "List, start and look over aircraft files.\n\nExample: airpath aircraft show quadplane"
+    )
+    app.add_typer(group, name="aircraft", help=summary)
+
+
+def list_bundled(as_json: JsonOption = False) -> None:
+    """List the bundled aircraft.
+
+    Example: airpath aircraft list
+    """
+    from airpath.workflows.aircraft import list_aircraft
+
+    found = list_aircraft()
+    rows = [
+        (one["name"], f"{one['mass_kg']:.2f}", f"{one['span_m']:.2f}", one["description"])
+        for one in found
+    ]
+    show({"aircraft": found}, as_json, Tabular(("Name", "kg", "Span m", "Description"), rows))
+
+
+def new(
+    file: Annotated[Path, typer.Argument(help="The .toml to write; a .parm goes beside it.")],
+    mass: Annotated[float, typer.Option(help="Take-off mass, kg.")],
+    span: Annotated[float, typer.Option(help="Wing span, m.")],
+    area: Annotated[float | None, typer.Option(help="Wing area, m2.")] = None,
+    layout: Annotated[str, typer.Option(help="conventional, vtail or elevons.")] = "conventional",
+    cruise: Annotated[float | None, typer.Option(help="Cruise speed, m/s.")] = None,
+    rotors: Annotated[int, typer.Option(help="Lift rotors: 4, 6, 8, or 0 for a plane.")] = 4,
+    rotor_prop: Annotated[str | None, typer.Option(help="Their size in inches: 16x5.5.")] = None,
+    rotor_kv: Annotated[float | None, typer.Option(help="Their motors' rpm per volt.")] = None,
+    rotor_thrust: Annotated[float | None, typer.Option(help="Or one's full thrust, N.")] = None,
+    motors: Annotated[int, typer.Option(help="Forward motors: 1 or 2.")] = 1,
+    prop: Annotated[str | None, typer.Option(help="Their propeller in inches: 15x10.")] = None,
+    kv: Annotated[float | None, typer.Option(help="Their rpm per volt.")] = None,
+    cells: Annotated[int | None, typer.Option(help="The pack's cells in series.")] = None,
+    capacity: Annotated[float | None, typer.Option(help="The pack's capacity, Ah.")] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Write an aircraft and its ArduPilot parameters from a few figures, estimating the rest.
+
+    Example: airpath aircraft new surveyor.toml --mass 7 --span 2.1 --area 0.59 --cells 6
+    """
+    from airpath.workflows.aircraft import new_aircraft, show_aircraft
+
+    airframe = {"mass": mass, "span": span, "area": area, "layout": layout, "cruise": cruise}
+    lift = {
+        "rotors": rotors,
+        "rotor_prop": rotor_prop,
+        "rotor_kv": rotor_kv,
+        "rotor_thrust": rotor_thrust,
+    }
+    power = {"motors": motors, "prop": prop, "kv": kv, "cells": cells, "capacity": capacity}
+    path, params_path = new_aircraft(file, airframe | lift | power)
+    warnings = show_aircraft(path).warnings
+    warn(warnings)
+    result = {"aircraft": path, "params": params_path, "warnings": warnings}
+    next_steps = "Look it over with `airpath aircraft show`, and fly it with `airpath check`."
+    show(result, as_json, f"Wrote {path} and {params_path}.", next_steps)
+
+
+def show_one(
+    aircraft: Annotated[
+        str, typer.Argument(help="A bundled name or a file.")
+    ] = "terrahawk-c24b-w78",
+    params: Annotated[
+        list[Path] | None, typer.Option(help="Parameters to lay over its own; repeatable.")
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option(help="The page of plots. [default: NAME.aircraft.html]")
+    ] = None,
+    write_params: Annotated[
+        Path | None, typer.Option(help="Write speeds and gains for the model to this new file.")
+    ] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Show an aircraft's margins, performance and modes, draw it, and warn of the implausible.
+
+    Example: airpath aircraft show quadplane --out quadplane.html
+    """
+    from airpath.report.aircraft_tables import tables
+    from airpath.workflows.aircraft import show_aircraft
+
+    report = out or Path(f"{Path(aircraft).stem}.aircraft.html")
+    found = show_aircraft(aircraft, params or (), report, write_params)
+    title = ": ".join(filter(None, (found.name, found.description)))
+    show(vars(found) | {"report": report}, as_json, title, *tables(found), "")
+    warn(found.warnings)
+    say(f"Plots: {report}")
