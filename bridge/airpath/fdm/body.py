@@ -37,6 +37,7 @@ _MOTION = (
 class RigidBody:
     def __init__(self, model: Model, home: Home, rate_hz: int) -> None:
         self._model = model
+        self._dropped_kg = self._cg_aft_m = 0.0
         self._radius_m = _PLANET_RADIUS_M + home.alt_m
         self._fdm = _load(model, self._radius_m)
         self._fdm.set_dt(1 / rate_hz)
@@ -134,7 +135,9 @@ class RigidBody:
         return (x, y, z), (roll, pitch, yaw)
 
     def change_mass(self, dropped_kg: float, cg_aft_m: float) -> None:
-        """Take mass from the CG and move the CG aft, both counted from the aircraft file."""
+        """Take mass from the CG and move the CG aft."""
+        dropped_kg = self._dropped_kg = self._dropped_kg + dropped_kg
+        cg_aft_m = self._cg_aft_m = self._cg_aft_m + cg_aft_m
         remaining_kg = self._model.mass_kg - dropped_kg
         weights_kg = (-dropped_kg, -remaining_kg, remaining_kg)
         for index, mass_kg in enumerate(weights_kg):

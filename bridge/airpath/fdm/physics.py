@@ -1,7 +1,6 @@
 """One frame: PWM in, sensors out. There is no socket, file or clock in it."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from math import asin, atan2, degrees, hypot, isfinite, radians, sqrt
 
 from airpath.aircraft.model import Model
@@ -69,12 +68,6 @@ class Physics:
         """Start from somewhere other than parked."""
         self.body.place(height_m, attitude_rad, velocity_body_m_s, rates_rad_s)
         self._sense()
-
-    def choose_pitot(self, kind: int | None = None, rotor_term: bool | None = None) -> None:
-        pitot = self.model.pitot
-        kind = pitot.kind if kind is None else kind
-        rotor_term = pitot.rotor_term if rotor_term is None else rotor_term
-        self.model = replace(self.model, pitot=replace(pitot, kind=kind, rotor_term=rotor_term))
 
     def step(self, pwm: Sequence[int]) -> SensorFrame:
         """Advance one frame. `pwm[0]` is channel 1, and 0 is no pulse."""

@@ -1,0 +1,99 @@
+"""Airpath's ground station: MAVLink over loopback UDP, read only when it is asked to be."""
+
+from collections import deque
+from collections.abc import Callable
+from typing import Any
+
+from pymavlink.dialects.v20 import ardupilotmega as mavlink
+
+from airpath.ardupilot.link import LOOPBACK, bind_udp
+
+__all__ = ["Message", "Station", "mavlink"]
+
+Message = Any
+"""A pymavlink message."""
+_GCS_SYSTEM = 255
+
+
+class Station:
+    def __init__(self) -> None:
+        self._socket = bind_udp(LOOPBACK, 0)
+        self._socket.setblocking(False)
+        self.port: int = self._socket.getsockname()[1]
+        self._connected = False
+        self._parser = mavlink.MAVLink(None)
+        self._parser.robust_parsing = True
+        self.mav = mavlink.MAVLink(self, _GCS_SYSTEM, mavlink.MAV_COMP_ID_MISSIONPLANNER)
+        """pymavlink's sender, as in `mav.command_long_send(...)`."""
+        self.target = (1, 1)
+        self.latest: dict[str, Message] = {}
+        self.params: dict[str, float] = {}
+        self.texts: deque[str] = deque()
+        """Status texts that nobody has taken yet."""
+        self._text_so_far = ""
+        self.listeners: list[Callable[[bytes], None]] = []
+        """Each gets every datagram from the autopilot."""
+        self.watchers: list[Callable[[Message], None]] = []
+        """Each gets every message from the autopilot."""
+        self.on_send: Callable[[bytes], None] | None = None
+
+    def write(self, data: bytes) -> None:
+        """Send raw MAVLink. Until the autopilot has spoken there is nowhere to send it."""
+        if not self._connected:
+            return
+        if self.on_send:
+            self.on_send(bytes(data))
+        try:
+            self._socket.send(data)
+        except ConnectionRefusedError:
+            pass  # SITL has died, which its owner will report with the cause.
+
+    def poll(self) -> None:
+        while True:
+            try:
+                datagram, sender = self._socket.recvfrom(65535)
+            except (BlockingIOError, ConnectionRefusedError):
+                return
+            if not self._connected:
+                # From here on the kernel drops every other sender's datagrams.
+                self._socket.connect(sender)
+                self._connected = True
+            for listener in self.listeners:
+                listener(datagram)
+            for message in self._parser.parse_buffer(datagram) or ():
+                self._note(message)
+
+    def _note(self, message: Message) -> None:
+        kind = message.get_type()
+        if kind == "BAD_DATA":
+            return
+        if kind == "HEARTBEAT":
+            if message.autopilot != mavlink.MAV_AUTOPILOT_ARDUPILOTMEGA:
+                return
+            self.target = (message.get_srcSystem(), message.get_srcComponent())
+        elif kind == "PARAM_VALUE":
+            self.params[message.param_id] = message.param_value
+        elif kind == "STATUSTEXT":
+            # A long text comes in numbered chunks of 50 characters, and a shorter one ends it.
+            self._text_so_far = (self._text_so_far if message.chunk_seq else "") + message.text
+            if not message.id or len(message.text) < 50:
+                self.texts.append(self._text_so_far)
+        self.latest[kind] = message
+        for watcher in self.watchers:
+            watcher(message)
+
+    def command(self, command: int, *params: float) -> None:
+        self.mav.command_long_send(*self.target, command, 0, *params, *[0] * (7 - len(params)))
+
+    def stream(self, kind: str, rate_hz: float) -> None:
+        """Ask for a message at a rate, without waiting for an answer."""
+        message_id = getattr(mavlink, f"MAVLINK_MSG_ID_{kind}")
+        self.command(mavlink.MAV_CMD_SET_MESSAGE_INTERVAL, message_id, 1e6 / rate_hz)
+
+    @property
+    def armed(self) -> bool:
+        heartbeat = self.latest.get("HEARTBEAT")
+        return bool(heartbeat and heartbeat.base_mode & mavlink.MAV_MODE_FLAG_SAFETY_ARMED)
+
+    def close(self) -> None:
+        self._socket.close()

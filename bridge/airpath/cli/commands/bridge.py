@@ -1,0 +1,61 @@
+"""`airpath bridge`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from airpath.cli import flight_options as opt
+from airpath.cli.output import say, warn
+
+
+def bridge(
+    aircraft: opt.AircraftArgument = None,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="The UDP port for SITL.")] = 9002,
+    address: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    params: opt.Params = None,
+    settings: opt.Settings = None,
+    wind: opt.Wind = None,
+    turbulence: opt.Turbulence = None,
+    seed: opt.Seed = None,
+    home: Annotated[
+        str | None,
+        typer.Option(metavar="LAT,LON,ALT[,HDG]", help="As SITL's. [default: SITL's own field]"),
+    ] = "-35.363261,149.165230,584,353",
+    charge: opt.Charge = None,
+    sitl: Annotated[
+        Path | None,
+        typer.Option(help="The binary that will connect, to learn how it reads airspeed."),
+    ] = None,
+    write_params: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the parameters to give that SITL.")
+    ] = None,
+) -> None:
+    """Serve the physics alone to a SITL that you start.
+
+    Example: airpath bridge --wind 4@270 --write-params terrahawk.parm
+    """
+    from airpath.flight.scenario import load_scenario
+    from airpath.flight.setup import Setup
+    from airpath.workflows.bridge import serve, write_sitl_params
+
+    scenario = load_scenario(
+        aircraft=aircraft,
+        params=params,
+        set=opt.parse_settings(settings),
+        wind=wind,
+        turbulence=turbulence,
+        seed=seed,
+        home=home,
+        charge=charge,
+    )
+    setup = Setup.of(scenario)
+    warn(warning for warning in setup.warnings if warning not in setup.mission.notices)
+    if write_params:
+        write_sitl_params(setup, write_params)
+        say(f"Wrote {write_params}")
+    serve(setup, say, address, port, sitl)
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(bridge)

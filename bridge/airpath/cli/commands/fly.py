@@ -1,0 +1,93 @@
+"""`airpath fly` and `airpath check`."""
+
+import typer
+
+from airpath.cli import flight_options as opt
+from airpath.cli.output import JsonOption
+
+
+def fly(
+    scenario: opt.ScenarioArgument = None,
+    aircraft: opt.Aircraft = None,
+    mission: opt.Mission = None,
+    params: opt.Params = None,
+    settings: opt.Settings = None,
+    wind: opt.Wind = None,
+    turbulence: opt.Turbulence = None,
+    seed: opt.Seed = None,
+    home: opt.Home = None,
+    charge: opt.Charge = None,
+    autopilot: opt.Autopilot = None,
+    sitl: opt.Sitl = None,
+    physics: opt.Physics = None,
+    out: opt.Out = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Fly a mission, and set flown trim beside the prediction.
+
+    Example: airpath fly --wind 4@270 --turbulence light --seed 7
+    """
+    from airpath.cli.flight_output import Progress, exit_unless, show_result
+    from airpath.workflows.fly import fly
+
+    progress = Progress()
+    result = fly(
+        scenario,
+        aircraft=aircraft,
+        mission=mission,
+        params=params,
+        set=opt.parse_settings(settings),
+        wind=wind,
+        turbulence=turbulence,
+        seed=seed,
+        home=home,
+        charge=charge,
+        autopilot=autopilot,
+        sitl=sitl,
+        physics=physics,
+        out=out,
+        watch=progress,
+    )
+    show_result(result, as_json, progress)
+    exit_unless(result.passed, result)
+
+
+def check(
+    aircraft: opt.AircraftArgument = None,
+    params: opt.Params = None,
+    settings: opt.Settings = None,
+    home: opt.Home = None,
+    charge: opt.Charge = None,
+    autopilot: opt.Autopilot = None,
+    sitl: opt.Sitl = None,
+    physics: opt.Physics = None,
+    out: opt.Out = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Fly the check mission in calm air; exit 1 if trim misses the prediction.
+
+    Example: airpath check terrahawk-keel
+    """
+    from airpath.cli.flight_output import Progress, exit_unless, show_result
+    from airpath.workflows.check import check
+
+    progress = Progress()
+    result = check(
+        aircraft,
+        params=params,
+        set=opt.parse_settings(settings),
+        home=home,
+        charge=charge,
+        autopilot=autopilot,
+        sitl=sitl,
+        physics=physics,
+        out=out,
+        watch=progress,
+    )
+    show_result(result, as_json, progress)
+    exit_unless(result.passed, result)
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(fly)
+    app.command()(check)

@@ -1,0 +1,38 @@
+"""`airpath replay`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from airpath.cli import flight_options as opt
+from airpath.cli.output import JsonOption, say
+
+
+def replay(
+    run: Annotated[Path, typer.Argument(help="A run folder.")],
+    sitl: opt.Sitl = None,
+    out: opt.Out = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Fly a run again from its folder; exit 1 if it comes out differently.
+
+    Example: airpath replay runs/20260101-120000-terrahawk-c24b-w78
+    """
+    from airpath.cli.flight_output import exit_unless, show_result
+    from airpath.workflows.replay import replay
+
+    replayed = replay(run, sitl=sitl, out=out)
+    extra = {key: value for key, value in vars(replayed).items() if key != "result"}
+    show_result(replayed.result, as_json, extra=extra)
+    if replayed.matches:
+        say("The replay matches the record.")
+    else:
+        say(f"The replay first differs in the second up to {replayed.diverged_at_s:g} s.")
+        for difference in replayed.differences or ["firmware, versions and platform are the same"]:
+            say(f"  {difference}")
+    exit_unless(replayed.matches, replayed.result)
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(replay)

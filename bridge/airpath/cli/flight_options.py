@@ -1,0 +1,59 @@
+"""The options that every command which flies shares."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+ScenarioArgument = Annotated[
+    str | None, Argument(help="A scenario file or a bundled name. Options override it.")
+]
+AircraftArgument = Annotated[
+    str | None, Argument(help="A bundled aircraft or a file. [default: terrahawk-c24b-w78]")
+]
+Aircraft = Annotated[
+    str | None, Option(help="A bundled aircraft or a file. [default: terrahawk-c24b-w78]")
+]
+Mission = Annotated[
+    str | None, Option(help="A WPL 110 or .plan file, or a bundled name. [default: check]")
+]
+Params = Annotated[
+    list[str] | None,
+    Option(metavar="FILE", help="An ArduPilot parameter file. Repeat it to layer several."),
+]
+Settings = Annotated[
+    list[str] | None, Option("--set", metavar="NAME=VALUE", help="One parameter. Repeatable.")
+]
+Wind = Annotated[
+    str | None,
+    Option(metavar="SPEED@FROM_DEG", help="The mean wind at 20 ft, in m/s. [default: calm]"),
+]
+Turbulence = Annotated[
+    str | None, Option(metavar="light|moderate|severe", help="The strength of Dryden gusts.")
+]
+Seed = Annotated[int | None, Option(help="The same seed gives the same air. [default: 0]")]
+Home = Annotated[
+    str | None,
+    Option(metavar="LAT,LON,ALT[,HDG]", help="Where it starts. [default: the mission's]"),
+]
+Charge = Annotated[float | None, Option(help="The pack's state, 0 to 1. [default: 1]")]
+Autopilot = Annotated[
+    str | None,
+    Option(metavar="auto|ardupilot|builtin", help="auto takes ArduPilot if it finds a binary."),
+]
+Sitl = Annotated[
+    Path | None,
+    Option(help="The arduplane SITL binary. [default: AIRPATH_SITL, or the one installed]"),
+]
+Physics = Annotated[
+    str | None,
+    Option(metavar="jsbsim|native|stock", help="JSBSim, the C++ plugin, or SITL's own model."),
+]
+Out = Annotated[Path | None, Option(metavar="DIR", help="The run folder. [default: under runs/]")]
+
+
+def parse_settings(settings: Sequence[str] | None) -> dict[str, float]:
+    from airpath.params import parse_setting
+
+    return dict(map(parse_setting, settings or ()))

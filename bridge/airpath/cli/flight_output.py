@@ -1,0 +1,99 @@
+"""A flight's progress and its result, on the terminal."""
+
+import sys
+import time
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+import typer
+
+from airpath.cli.output import say, show, warn
+from airpath.core.plain import plain
+from airpath.core.steady import trim_table
+from airpath.core.tabular import Tabular, figure
+
+if TYPE_CHECKING:
+    from airpath.flight.result import Result
+    from airpath.flight.session import Session
+
+_CLEAR_LINE = "\r\x1b[K"
+
+
+class Progress:
+    """A line for each phase, and on a terminal a status line that keeps moving."""
+
+    def __init__(self) -> None:
+        self.warned: list[str] = []
+        self._phase, self._shown_at = "ground", 0.0
+
+    def __call__(self, flight: "Session") -> None:
+        loop = flight.loop
+        firmware = loop.backend.firmware
+        pilot = (firmware.version or "ArduPilot") if firmware else "The built-in pilot"
+        say(f"{pilot} flies {loop.setup.model.name} on {loop.backend.name} physics.")
+        self.warned = list(loop.warnings)
+        warn(self.warned)
+        flight.every_second(lambda: self._update(flight))
+
+    def _update(self, flight: "Session") -> None:
+        truth = flight.truth
+        line = (
+            f"{flight.time_s:6.0f} s  {flight.phase:<10} {truth.height_m:z5.0f} m "
+            f"{truth.eas_m_s:5.1f} m/s {truth.voltage_v:5.1f} V {truth.current_a:5.1f} A"
+        )
+        if flight.phase != self._phase:
+            self._phase = flight.phase
+            clear_status()
+            say(line)
+        elif sys.stderr.isatty() and time.monotonic() > self._shown_at + 0.1:
+            self._shown_at = time.monotonic()
+            print(_CLEAR_LINE + line, end="\r", file=sys.stderr, flush=True)
+
+
+def clear_status() -> None:
+    if sys.stderr.isatty():
+        print(_CLEAR_LINE, end="", file=sys.stderr, flush=True)
+
+
+def show_result(
+    result: "Result",
+    as_json: bool,
+    progress: Progress | None = None,
+    extra: Mapping[str, Any] | None = None,
+) -> None:
+    clear_status()
+    warn(text for text in result.warnings if not progress or text not in progress.warned)
+    data = plain(result)
+    predicted = data["predicted"]
+    blocks: list[str | Tabular] = [
+        trim_table(data["hover"], data["cruise"], predicted["hover"], predicted["cruise"])
+    ]
+    if result.requirements:
+        rows = [
+            (v.name, figure(v.value, "z.3f"), v.limit, "pass" if v.passed else "FAIL")
+            for v in result.requirements
+        ]
+        blocks.append(Tabular(("Requirement", "Value", "Limit", "Verdict"), rows))
+    pilot = result.firmware or (
+        "ArduPilot" if result.autopilot == "ardupilot" else "the built-in pilot"
+    )
+    metrics = result.metrics
+    blocks += [
+        f"\n{result.outcome}: {result.detail}",
+        f"Transition sank {figure(metrics['transition_sink_m'], '.1f', 'm')}; "
+        f"landed {figure(metrics['landing_error_m'], '.1f', 'm')} from the spot; "
+        f"used {figure(metrics['energy_wh'], '.1f', 'Wh')}."
+        if result.outcome == "landed" and metrics["transition_sink_m"] is not None
+        else f"Used {figure(metrics['energy_wh'], '.1f', 'Wh')}.",
+        f"{result.sim_time_s:.0f} s flown by {pilot} in {result.wall_time_s:.1f} s; "
+        f"fingerprint {result.fingerprint[:16]}",
+        f"Report: {result.run_dir / 'report.html'}",
+    ]
+    show({**data, **(extra or {})}, as_json, *blocks)
+
+
+def exit_unless(passed: bool, result: "Result") -> None:
+    if not passed:
+        if result.outcome == "error":
+            say(f"error: {result.detail}")
+        raise typer.Exit(1)

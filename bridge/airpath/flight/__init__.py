@@ -1,0 +1,1 @@
+"""Scenarios, the loop that flies them, and the scripting API."""

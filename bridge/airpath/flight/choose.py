@@ -1,0 +1,50 @@
+"""Which autopilot and which physics fly a scenario."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from airpath.ardupilot.firmware import HOW_TO_GET_ARDUPILOT, find_binary, inspect_firmware
+from airpath.core.errors import InputError, SetupError
+from airpath.flight.backend import Backend
+from airpath.flight.builtin import BuiltinBackend
+from airpath.flight.setup import Setup
+
+
+def choose_backend(setup: Setup, sitl: Path | str | None) -> Callable[[Path], Backend]:
+    """What starts the back end in a run folder. Asking for ArduPilot never falls back."""
+    scenario = setup.scenario
+    binary = None if scenario.autopilot == "builtin" else find_binary(sitl)
+    if binary is None:
+        backend = _builtin(setup)
+        return lambda _: backend
+    firmware = inspect_firmware(binary)
+    # Imported here so that the built-in pilot does not wait for pymavlink.
+    from airpath.flight.lockstep import LockstepBackend
+
+    if scenario.physics != "jsbsim":
+        raise InputError(f"{scenario.physics} physics is not available")
+    return partial(LockstepBackend, setup, firmware)
+
+
+def _builtin(setup: Setup) -> Backend:
+    scenario = setup.scenario
+    needs = None
+    if scenario.autopilot == "ardupilot":
+        needs = "--autopilot ardupilot"
+    elif scenario.physics != "jsbsim":
+        needs = f"{scenario.physics} physics"
+    elif any(failure.kind == "param" for failure in scenario.failures):
+        needs = "a param failure"
+    if needs and scenario.autopilot == "builtin":
+        raise InputError(f"{needs} needs ArduPilot; the built-in pilot cannot fly it")
+    if needs:
+        raise SetupError(f"{needs} needs an ArduPilot SITL binary: {HOW_TO_GET_ARDUPILOT}")
+    backend = BuiltinBackend(setup)
+    if scenario.autopilot == "auto":
+        backend.warnings = [
+            "the built-in pilot is flying, not ArduPilot, because no SITL binary was found; "
+            f"to get ArduPilot, {HOW_TO_GET_ARDUPILOT}",
+            *backend.warnings,
+        ]
+    return backend

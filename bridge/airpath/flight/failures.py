@@ -1,0 +1,175 @@
+"""Failures, and when they strike."""
+
+import operator
+import re
+from collections.abc import Callable
+from math import radians
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, Field, model_validator
+
+from airpath.aircraft import Model
+from airpath.core.errors import InputError, did_you_mean
+from airpath.core.spec import Fraction, NonNegative, Positive, Spec
+from airpath.fdm import Physics
+from airpath.record.truth import Phase, Truth
+
+_CONDITION = re.compile(r"\s*(\w+)\s*(<=|>=|<|>)\s*([-+]?\d+(?:\.\d*)?)\s*", re.ASCII)
+_COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+# The settings that each kind takes, and those of them that it cannot do without.
+_SETTINGS: dict[str, tuple[set[str], set[str]]] = {
+    "rotor": ({"target", "strength"}, {"target"}),
+    "pusher": ({"target"}, set()),
+    "servo_stuck": ({"target", "angle_deg"}, {"target"}),
+    "servo_floating": ({"target"}, {"target"}),
+    "pitot_blocked": ({"reading_m_s"}, set()),
+    "pack": ({"charge", "capacity_scale", "resistance_scale"}, set()),
+    "payload": ({"mass_kg", "cg_aft_m"}, {"mass_kg"}),
+    "cg": ({"cg_aft_m"}, {"cg_aft_m"}),
+    "param": ({"name", "value"}, {"name", "value"}),
+}
+_TIMING = {"kind", "after_s", "phase", "when", "delay_s"}
+
+
+def parse_condition(text: str) -> Callable[[Truth], bool]:
+    """A test such as `height_m > 30 and eas_m_s >= 20`. It is matched, never run as code."""
+    tests = []
+    for part in text.split(" and "):
+        if not (found := _CONDITION.fullmatch(part)):
+            raise InputError(f'{part[:60]!r} is not a comparison such as "height_m > 30"')
+        name, sign, number = found.groups()
+        if name not in Truth._fields:
+            raise InputError(
+                f"{name} is not a column of truth.csv{did_you_mean(name, Truth._fields)}"
+            )
+        tests.append((Truth._fields.index(name), _COMPARISONS[sign], float(number)))
+    return lambda truth: all(compare(truth[index], limit) for index, compare, limit in tests)
+
+
+def _checked_condition(text: str) -> str:
+    parse_condition(text)
+    return text
+
+
+class Failure(Spec):
+    """It strikes `delay_s` after all of `after_s`, `phase` and `when` first hold."""
+
+    kind: Literal[
+        "rotor",
+        "pusher",
+        "servo_stuck",
+        "servo_floating",
+        "pitot_blocked",
+        "pack",
+        "payload",
+        "cg",
+        "param",
+    ]
+    after_s: NonNegative | None = None
+    """Since arming."""
+    phase: Phase | None = None
+    when: Annotated[str, AfterValidator(_checked_condition)] | None = None
+    delay_s: NonNegative = 0.0
+
+    target: str | None = None
+    strength: Fraction | None = None
+    angle_deg: float | None = None
+    reading_m_s: Annotated[float, Field(ge=0, le=200)] | None = None
+    charge: Fraction | None = None
+    capacity_scale: Annotated[float, Field(ge=0.01, le=10)] | None = None
+    resistance_scale: Annotated[float, Field(gt=0, le=20)] | None = None
+    mass_kg: Positive | None = None
+    cg_aft_m: Annotated[float, Field(ge=-1, le=1)] | None = None
+    name: Annotated[str, Field(pattern=r"^[A-Z][A-Z0-9_]{0,15}$")] | None = None
+    value: Annotated[float, Field(ge=-3e38, le=3e38)] | None = None
+
+    @model_validator(mode="after")
+    def _has_its_settings(self) -> Self:
+        allowed, needed = _SETTINGS[self.kind]
+        given = self.settings().keys()
+        if stray := given - allowed:
+            raise ValueError(
+                f"a {self.kind} failure takes {_listed(allowed)}, not {_listed(stray)}"
+            )
+        if missing := needed - given or (allowed if self.kind == "pack" and not given else None):
+            raise ValueError(f"a {self.kind} failure needs {_listed(missing)}")
+        return self
+
+    def settings(self) -> dict[str, float | str]:
+        return self.model_dump(exclude=_TIMING, exclude_none=True)
+
+    def describe(self) -> str:
+        return " ".join([self.kind, *(f"{key}={value}" for key, value in self.settings().items())])
+
+    def targets(self, model: Model) -> list[int]:
+        """Which rotors, motors or surfaces it strikes."""
+        if self.kind == "rotor":
+            names = [rotor.name for rotor in model.rotors]
+        elif self.kind == "pusher":
+            names = list(model.pusher.names)
+        else:
+            names = [surface.name for surface in model.surfaces]
+        if self.target is None:
+            return list(range(len(names)))
+        if self.target not in names:
+            raise InputError(
+                f"a {self.kind} failure cannot strike {self.target!r}: "
+                f"{model.name} has {', '.join(names) or 'none'}"
+            )
+        return [names.index(self.target)]
+
+    def strike(self, physics: Physics) -> None:
+        """Any kind but `param`, which is the autopilot's affair."""
+        propulsion, servos, targets = (
+            physics.propulsion,
+            physics.servos,
+            self.targets(physics.model),
+        )
+        match self.kind:
+            case "rotor":
+                assert propulsion.rotors
+                propulsion.rotors.health[targets[0]] = self.strength or 0.0
+            case "pusher":
+                for index in targets:
+                    propulsion.pusher_alive[index] = False
+            case "servo_stuck":
+                physics.floating_surfaces.discard(targets[0])
+                here_rad = servos.angles_rad[targets[0]]
+                stuck_rad = here_rad if self.angle_deg is None else radians(self.angle_deg)
+                servos.forced_rad[targets[0]] = stuck_rad
+            case "servo_floating":
+                physics.floating_surfaces.add(targets[0])
+            case "pitot_blocked":
+                held_m_s = physics.sensors.pitot_eas_m_s
+                physics.pitot_stuck_m_s = held_m_s if self.reading_m_s is None else self.reading_m_s
+            case "pack":
+                propulsion.charge = propulsion.charge if self.charge is None else self.charge
+                propulsion.capacity_ah *= self.capacity_scale or 1.0
+                propulsion.resistance_ohm *= self.resistance_scale or 1.0
+            case "payload" | "cg":
+                physics.body.change_mass(self.mass_kg or 0.0, self.cg_aft_m or 0.0)
+
+
+def _listed(names: set[str]) -> str:
+    return ", ".join(sorted(names))
+
+
+class Fuse:
+    """Watches a flight for one failure's moment."""
+
+    def __init__(self, failure: Failure) -> None:
+        self.failure = failure
+        self._condition = parse_condition(failure.when) if failure.when else None
+        self._lit_s: float | None = None
+
+    def burnt(self, truth: Truth, phase: Phase, armed_at_s: float | None) -> bool:
+        failure = self.failure
+        since_arming_s = -1.0 if armed_at_s is None else truth.time_s - armed_at_s
+        if (
+            self._lit_s is None
+            and (failure.after_s is None or since_arming_s >= failure.after_s - 1e-9)
+            and failure.phase in (None, phase)
+            and (self._condition is None or self._condition(truth))
+        ):
+            self._lit_s = truth.time_s
+        return self._lit_s is not None and truth.time_s - self._lit_s >= failure.delay_s - 1e-9

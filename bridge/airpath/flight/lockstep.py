@@ -1,0 +1,71 @@
+"""Real ArduPilot flying JSBSim, frame by frame over the JSON link."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from airpath.ardupilot.firmware import Firmware
+from airpath.ardupilot.lockstep import PITOT_COVERED_S, Lockstep
+from airpath.core.errors import AirpathError
+from airpath.flight.bridged import Bridged
+from airpath.flight.replies import Replies
+from airpath.flight.setup import Setup
+from airpath.flight.sitl import SitlBackend
+from airpath.record.truth import Phase, Truth
+
+# ArduPilot holds the tail of its log back for up to two seconds.
+_LOG_TAIL_S = 2.5
+
+
+class LockstepBackend(SitlBackend, Bridged):
+    def __init__(self, setup: Setup, firmware: Firmware, run_dir: Path) -> None:
+        super().__init__("jsbsim", setup, firmware, run_dir)
+        if not firmware.takes_battery:
+            self.warnings = [
+                f"{firmware.version or firmware.path} ignores the simulated battery, so it will "
+                "not see the pack sag or drain; use 4.6.3 or later"
+            ]
+        with self.stack:
+            self.start_physics(setup)
+            self.physics.pitot_covered_until_s = PITOT_COVERED_S
+            self._replies = Replies(self.physics, setup.home, firmware.airspeed_is_true)
+            sitl = Lockstep(
+                self.stack,
+                firmware.path,
+                self.folder,
+                setup.home,
+                setup.params,
+                setup.scenario.rate_hz,
+            )
+            self.attach(sitl.process, sitl.station)
+            self._link = sitl.link
+            self._pwm = sitl.link.receive()
+            self.process.has_flown = True
+            self.stack = self.stack.pop_all()
+        self._between_ticks = True
+
+    def advance(self, phase: Phase) -> Truth:
+        # A tick ends with SITL blocked on its reply, so MAVLink always meets it at the same frame.
+        physics, pwm = self.physics, self._pwm
+        step, reply, send, receive = (
+            self.step_physics,
+            self._replies,
+            self._link.send,
+            self._link.receive,
+        )
+        physics.phase = phase
+        self._between_ticks = False
+        for _ in self.frames_per_tick:
+            send(reply(step(pwm)))
+            pwm = receive()
+        self._pwm, self._between_ticks = pwm, True
+        self.crash = physics.crash
+        self.listen()
+        return physics.truth()
+
+    def close(self) -> None:
+        with self.stack, suppress(AirpathError):
+            if self._between_ticks:
+                for _ in range(round(_LOG_TAIL_S * self.physics.rate_hz)):
+                    self._link.send(self._replies(self.physics.step(self._pwm)))
+                    self._pwm = self._link.receive()
+                self.process.let_log_drain()

@@ -1,0 +1,165 @@
+"""The figures that sum a flight up, gathered as it flies, and the requirements on them."""
+
+from dataclasses import asdict, dataclass, fields
+from math import acos, cos, degrees, hypot, isnan, radians, sqrt
+from typing import Self
+
+from pydantic import model_validator
+
+from airpath.core.spec import Spec
+from airpath.record.truth import TICK_HZ, Phase, PilotStatus, Truth
+
+# The wing goes on sinking for a while after the rotors stop.
+_SETTLING_S = 10.0
+
+
+@dataclass
+class Metrics:
+    """None where the flight never got that far."""
+
+    flight_time_s: float = 0.0
+    distance_m: float = 0.0
+    energy_wh: float = 0.0
+    charge_left: float | None = None
+    min_voltage_v: float | None = None
+    transition_floor_m: float | None = None
+    """The lowest height from a forward transition's start until 10 s after its end."""
+    transition_sink_m: float | None = None
+    transition_time_s: float | None = None
+    transition_end_tas_m_s: float | None = None
+    stall_margin_deg: float | None = None
+    """The least that the angle of attack stayed below the stall's, on the wing alone."""
+    assist_time_s: float = 0.0
+    saturation_time_s: float = 0.0
+    max_hover_tilt_deg: float | None = None
+    attitude_error_rms_deg: float | None = None
+    cross_track_rms_m: float | None = None
+    landing_error_m: float | None = None
+    """From the last touchdown to the nearest of the mission's landing spots."""
+    landing_north_m: float | None = None
+    landing_east_m: float | None = None
+    touchdown_sink_m_s: float | None = None
+
+
+METRIC_NAMES = tuple(field.name for field in fields(Metrics))
+
+
+class Bounds(Spec):
+    min: float | None = None
+    max: float | None = None
+
+    @model_validator(mode="after")
+    def _bounds_something(self) -> Self:
+        if self.min is None and self.max is None:
+            raise ValueError("a requirement needs min or max")
+        return self
+
+    def verdict(self, name: str, value: float | None) -> "Verdict":
+        """A figure that the flight did not produce fails."""
+        sides = (("at least", self.min), ("at most", self.max))
+        limit = " and ".join(f"{words} {bound:g}" for words, bound in sides if bound is not None)
+        passed = (
+            value is not None
+            and (self.min is None or value >= self.min)
+            and (self.max is None or value <= self.max)
+        )
+        return Verdict(name, limit, value, passed)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    name: str
+    limit: str
+    value: float | None
+    passed: bool
+
+
+class _Rms:
+    def __init__(self) -> None:
+        self._sum, self._count = 0.0, 0
+
+    def add(self, value: float) -> None:
+        if not isnan(value):
+            self._sum += value * value
+            self._count += 1
+
+    def value(self) -> float | None:
+        return sqrt(self._sum / self._count) if self._count else None
+
+
+def _least(so_far: float | None, value: float) -> float | None:
+    return so_far if isnan(value) or (so_far is not None and so_far <= value) else value
+
+
+def _most(so_far: float | None, value: float) -> float | None:
+    return so_far if isnan(value) or (so_far is not None and so_far >= value) else value
+
+
+class Tally:
+    def __init__(self, stall_alpha_deg: float) -> None:
+        self.landing_spots_m: list[tuple[float, float]] = []
+        self._stall_alpha_deg = stall_alpha_deg
+        self._metrics = Metrics()
+        self._attitude, self._cross_track = _Rms(), _Rms()
+        self._last: tuple[Truth, Phase] | None = None
+        self._transition_start: Truth | None = None
+        self._settled_at_s = 0.0
+
+    def add(self, truth: Truth, status: PilotStatus, phase: Phase) -> None:
+        metrics, dt_s = self._metrics, 1 / TICK_HZ
+        last, last_phase = self._last or (truth, phase)
+        self._last = (truth, phase)
+        metrics.energy_wh += truth.voltage_v * truth.current_a * dt_s / 3600
+        metrics.charge_left = truth.charge
+        metrics.min_voltage_v = _least(metrics.min_voltage_v, truth.voltage_v)
+        if phase == "ground":
+            if last_phase != "ground":
+                self._touch_down(last)
+            return
+        metrics.flight_time_s += dt_s
+        metrics.distance_m += hypot(truth.v_north_m_s, truth.v_east_m_s) * dt_s
+        metrics.assist_time_s += status.assisting * dt_s
+        metrics.saturation_time_s += truth.saturated * dt_s
+        roll_error_deg = truth.roll_deg - status.roll_demand_deg
+        self._attitude.add(hypot(roll_error_deg, truth.pitch_deg - status.pitch_demand_deg))
+        if phase == "cruise":
+            self._cross_track.add(status.cross_track_m)
+            if not truth.disc_thrust_n > 0:
+                margin_deg = self._stall_alpha_deg - truth.alpha_deg
+                metrics.stall_margin_deg = _least(metrics.stall_margin_deg, margin_deg)
+        elif phase != "transition":
+            upright = cos(radians(truth.roll_deg)) * cos(radians(truth.pitch_deg))
+            metrics.max_hover_tilt_deg = _most(metrics.max_hover_tilt_deg, degrees(acos(upright)))
+        self._follow_transition(truth, phase, last_phase)
+
+    def _follow_transition(self, truth: Truth, phase: Phase, last_phase: Phase) -> None:
+        metrics = self._metrics
+        if phase == "transition":
+            self._settled_at_s = truth.time_s + _SETTLING_S
+            if last_phase != "transition":
+                self._transition_start = truth
+        start = self._transition_start
+        if start is None or truth.time_s > self._settled_at_s or phase in ("hover", "landing"):
+            return
+        metrics.transition_floor_m = _least(metrics.transition_floor_m, truth.height_m)
+        metrics.transition_sink_m = _most(
+            metrics.transition_sink_m, start.height_m - truth.height_m
+        )
+        if (last_phase, phase) == ("transition", "cruise") and metrics.transition_time_s is None:
+            metrics.transition_time_s = truth.time_s - start.time_s
+            metrics.transition_end_tas_m_s = truth.tas_m_s
+
+    def _touch_down(self, approach: Truth) -> None:
+        metrics = self._metrics
+        metrics.touchdown_sink_m_s = approach.v_down_m_s
+        misses = [(approach.north_m - n, approach.east_m - e) for n, e in self.landing_spots_m]
+        if misses:
+            miss = min(misses, key=lambda miss: hypot(*miss))
+            metrics.landing_north_m, metrics.landing_east_m = miss
+            metrics.landing_error_m = hypot(*miss)
+
+    def metrics(self) -> dict[str, float | None]:
+        self._metrics.attitude_error_rms_deg = self._attitude.value()
+        self._metrics.cross_track_rms_m = self._cross_track.value()
+        values = asdict(self._metrics)
+        return {name: None if v is None or isnan(v) else v for name, v in values.items()}

@@ -1,0 +1,189 @@
+"""Operating ArduPilot as a ground station does: boot, modes, arming, guided flight, sticks."""
+
+import struct
+from collections.abc import Mapping
+from functools import partial
+from math import nan
+from typing import Any
+
+from airpath.ardupilot.dialogue import Dialogue
+from airpath.ardupilot.station import Message, Station, mavlink
+from airpath.core.errors import FlightError, InputError, SetupError, did_you_mean
+from airpath.core.frames import ZERO
+from airpath.flight.bridged import Bridged
+from airpath.flight.loop import Loop
+from airpath.flight.parameters import PITOT_KIND, PITOT_ROTOR_TERM
+from airpath.record.truth import TICK_HZ
+
+MODES = {
+    entry.name.removeprefix("PLANE_MODE_").replace("FLY_BY_WIRE_", "FBW"): number
+    for number, entry in mavlink.enums["PLANE_MODE"].items()
+    if not entry.name.endswith("ENUM_END")
+}
+_STREAMS_HZ = {
+    "EXTENDED_SYS_STATE": 5,
+    "NAV_CONTROLLER_OUTPUT": 10,
+    "MISSION_CURRENT": 1,
+    "SYS_STATUS": 1,
+    "EKF_STATUS_REPORT": 1,
+}
+_BOOT_LIMIT_S = 60.0
+_GPS_TICKS = TICK_HZ // 5
+_NAMES_SHOWN = 30
+
+
+class Operator:
+    def __init__(self, loop: Loop, station: Station) -> None:
+        self._loop, self._station = loop, station
+        self.dialogue = Dialogue(station, loop.run_until)
+        self._sticks: dict[int, int] = {}
+        self._gps_error_sent = ZERO
+        loop.each_tick.append(self._keep_up)
+
+    def boot(self) -> None:
+        loop, station = self._loop, self._station
+
+        def booted() -> bool:
+            heartbeat = station.latest.get("HEARTBEAT")
+            return bool(heartbeat and heartbeat.custom_mode != mavlink.PLANE_MODE_INITIALIZING)
+
+        def refused() -> str | None:
+            return next(
+                (text for _, text in loop.messages if text.startswith("Config Error")), None
+            )
+
+        if not loop.run_until(lambda: booted() or refused(), _BOOT_LIMIT_S) or refused():
+            raise SetupError(f"ArduPilot did not finish booting: {refused() or self.last_words()}")
+        for kind, rate_hz in _STREAMS_HZ.items():
+            station.stream(kind, rate_hz)
+        self.dialogue.fetch_params()
+        ours = {PITOT_KIND, PITOT_ROTOR_TERM}
+        if unknown := sorted(loop.setup.user_params - station.params.keys() - ours):
+            loop.inputs["params_unknown"] = unknown
+            more = f" and {len(unknown) - _NAMES_SHOWN} more (see run.json)"
+            loop.warnings.append(
+                "this firmware does not know these parameters, or their feature is off, so they "
+                f"do nothing: {', '.join(unknown[:_NAMES_SHOWN])}"
+                + (more if len(unknown) > _NAMES_SHOWN else "")
+            )
+
+    def last_words(self) -> str:
+        return "; ".join(text for _, text in self._loop.messages[-3:]) or "it said nothing"
+
+    @property
+    def mode(self) -> str:
+        number = self._station.latest["HEARTBEAT"].custom_mode
+        return next((name for name, value in MODES.items() if value == number), str(number))
+
+    def set_mode(self, name: str) -> None:
+        name = name.upper()
+        if name not in MODES:
+            raise InputError(f"{name} is not a Plane mode{did_you_mean(name, MODES)}")
+        custom = mavlink.MAV_MODE_FLAG_CUSTOM_MODE_ENABLED
+        self.command("DO_SET_MODE", custom, MODES[name])
+        self._loop.run_until(lambda: self.mode == name, 2.0)
+
+    def command(self, name: str, *params: float) -> None:
+        if refusal := self.dialogue.try_command(_look_up("MAV_CMD_", name), *params):
+            self._loop.run_until(lambda: False, 0.2)
+            raise FlightError(f"ArduPilot refused {name} ({refusal}): {self.last_words()}")
+
+    def send(self, name: str, fields: Mapping[str, Any]) -> None:
+        kind = mavlink.mavlink_map[_look_up("MAVLINK_MSG_ID_", name)]
+        target = zip(("target_system", "target_component"), self._station.target, strict=True)
+        defaults = {field: value for field, value in target if field in kind.fieldnames}
+        try:
+            self._station.mav.send(kind(**defaults | dict(fields)))
+        except (TypeError, struct.error) as error:
+            raise InputError(f"{name} takes {', '.join(kind.fieldnames)}: {error}") from None
+
+    def request(self, name: str) -> Message:
+        message_id = _look_up("MAVLINK_MSG_ID_", name)
+        return self.dialogue.ask(
+            partial(self._station.command, mavlink.MAV_CMD_REQUEST_MESSAGE, message_id),
+            lambda message: message.get_msgId() == message_id,
+            f"the request for {name}",
+        )
+
+    def wait_until_ready(self, timeout_s: float) -> None:
+        """Until the estimator has its position and every arming check passes."""
+        latest = self._station.latest
+
+        def ready() -> bool:
+            health = getattr(latest.get("SYS_STATUS"), "onboard_control_sensors_health", 0)
+            flags = getattr(latest.get("EKF_STATUS_REPORT"), "flags", 0)
+            return bool(
+                health & mavlink.MAV_SYS_STATUS_PREARM_CHECK and flags & mavlink.EKF_POS_HORIZ_ABS
+            )
+
+        if not self._loop.run_until(ready, timeout_s):
+            self._refuse_to_arm()
+
+    def arm(self, timeout_s: float) -> None:
+        loop, deadline_s = self._loop, self._loop.time_s + timeout_s
+        self.wait_until_ready(timeout_s)
+        while self.dialogue.try_command(mavlink.MAV_CMD_COMPONENT_ARM_DISARM, 1):
+            if loop.time_s > deadline_s:
+                self._refuse_to_arm()
+            loop.run_until(lambda: False, 2.0)
+        loop.run_until(lambda: self._station.armed, 2.0)
+
+    def _refuse_to_arm(self) -> None:
+        loop, asked_at_s = self._loop, self._loop.time_s
+        self.dialogue.try_command(mavlink.MAV_CMD_COMPONENT_ARM_DISARM, 0)
+        self.dialogue.try_command(mavlink.MAV_CMD_RUN_PREARM_CHECKS)
+        loop.run_until(lambda: False, 2.0)
+        recent = (text for time_s, text in loop.messages if time_s >= asked_at_s - 3)
+        reasons = "; ".join(dict.fromkeys(text for text in recent if "Arm:" in text))
+        raise SetupError(f"ArduPilot would not arm: {reasons or self.last_words()}")
+
+    def go_to(self, north_m: float, east_m: float, height_m: float) -> None:
+        station, reposition = self._station, mavlink.MAV_CMD_DO_REPOSITION
+        lat_deg, lon_deg = self._loop.setup.home.to_lat_lon(north_m, east_m)
+
+        def send() -> None:
+            frame, guided = (
+                mavlink.MAV_FRAME_GLOBAL_RELATIVE_ALT,
+                mavlink.MAV_DO_REPOSITION_FLAGS_CHANGE_MODE,
+            )
+            place = (round(lat_deg * 1e7), round(lon_deg * 1e7), height_m)
+            station.mav.command_int_send(
+                *station.target, frame, reposition, 0, 0, -1, guided, 0, nan, *place
+            )
+
+        if refusal := self.dialogue.acknowledged(reposition, send):
+            raise FlightError(
+                f"ArduPilot refused the guided target ({refusal}): {self.last_words()}"
+            )
+
+    def hold_sticks(self, pulses_us: Mapping[int, int]) -> None:
+        """0 hands a channel back to the radio."""
+        self._sticks |= pulses_us
+        self._send_sticks()
+
+    def _send_sticks(self) -> None:
+        pulses_us = (self._sticks.get(channel, 0) for channel in range(1, 9))
+        self._station.mav.rc_channels_override_send(*self._station.target, *pulses_us)
+
+    def _keep_up(self) -> None:
+        ticks, backend = self._loop.ticks, self._loop.backend
+        # ArduPilot drops an override that is not repeated.
+        if not ticks % TICK_HZ and any(self._sticks.values()):
+            self._send_sticks()
+        if not ticks % _GPS_TICKS and isinstance(backend, Bridged):
+            error = backend.physics.air_sample.gps_error_ned_m_s
+            if error != self._gps_error_sent and self._station.params:
+                self._gps_error_sent = error
+                stem = (
+                    "SIM_GPS1_VERR" if "SIM_GPS1_VERR_X" in self._station.params else "SIM_GPS_VERR"
+                )
+                for axis, speed_m_s in zip("XYZ", error, strict=True):
+                    self.dialogue.send_param(f"{stem}_{axis}", speed_m_s)
+
+
+def _look_up(prefix: str, name: str) -> int:
+    name = name.upper().removeprefix(prefix)
+    if not hasattr(mavlink, prefix + name):
+        known = (word.removeprefix(prefix) for word in dir(mavlink) if word.startswith(prefix))
+        raise InputError(f"MAVLink has no {name}{did_you_mean(name, known)}")
+    return int(getattr(mavlink, prefix + name))

@@ -1,0 +1,176 @@
+"""A scenario with its files read and checked: all that a flight needs before it starts."""
+
+import shutil
+from collections.abc import Callable
+from dataclasses import astuple, dataclass, replace
+from math import hypot
+from pathlib import Path
+from typing import Any
+
+from airpath.aircraft import AircraftSpec, Model, load_aircraft, resolve
+from airpath.aircraft.pitot import KINDS
+from airpath.core.actuators import Wiring
+from airpath.core.assets import locate
+from airpath.core.errors import InputError
+from airpath.core.files import write_text
+from airpath.core.geo import Home
+from airpath.core.spec import validate
+from airpath.fdm import Physics
+from airpath.flight.parameters import PITOT_KIND, PITOT_ROTOR_TERM, complete_params, layer_params
+from airpath.flight.route import carried_to, cruise_height_m, last_landings
+from airpath.flight.scenario import Scenario
+from airpath.mission import Mission, read_mission
+from airpath.params import format_params, read_params, wire
+from airpath.record.folder import INPUTS, PARAMS, RECORD, read_record
+
+_CONTINUE_AFTER_LANDING = 4
+
+
+@dataclass(frozen=True)
+class Setup:
+    scenario: Scenario
+    aircraft: AircraftSpec
+    model: Model
+    mission: Mission
+    home: Home
+    params: dict[str, float]
+    """Every layer, as SITL gets it."""
+    user_params: frozenset[str]
+    """The names that came from the user or the aircraft, which the firmware ought to know."""
+    set_aside: dict[str, float]
+    wiring: Wiring
+    warnings: tuple[str, ...]
+
+    @classmethod
+    def of(cls, scenario: Scenario) -> "Setup":
+        aircraft = load_aircraft(scenario.aircraft, scenario.changes)
+        model = resolve(aircraft)
+        if scenario.mission is None:
+            path = locate("missions", "check" if model.lift else "check-plane")
+            mission = read_mission(path)
+            scenario = scenario.model_copy(update={"mission": str(path)})
+        else:
+            mission = read_mission(Path(scenario.mission))
+        chosen, aside = layer_params(aircraft, model, scenario.params, scenario.set)
+        params = complete_params(model, chosen)
+        if len(mission.landings()) > len(last_landings(mission)):
+            params.setdefault("MIS_OPTIONS", _CONTINUE_AFTER_LANDING)
+        return cls._assemble(scenario, aircraft, model, mission, params, frozenset(chosen), aside)
+
+    @classmethod
+    def of_run(cls, folder: Path) -> "Setup":
+        """The set-up of an earlier flight, from its folder alone."""
+        record, source = read_record(folder), str(folder / RECORD)
+        aircraft = validate(AircraftSpec, record.get("aircraft", {}), source)
+        scenario = validate(Scenario, record.get("scenario", {}), source)
+        scenario = _with_files(scenario, lambda path: (folder / INPUTS / path.name).absolute())
+        mission, params = read_mission(Path(str(scenario.mission))), read_params(folder / PARAMS)
+        return cls._assemble(
+            scenario, aircraft, resolve(aircraft), mission, params, frozenset(), {}
+        )
+
+    @classmethod
+    def _assemble(
+        cls,
+        scenario: Scenario,
+        aircraft: AircraftSpec,
+        model: Model,
+        mission: Mission,
+        params: dict[str, float],
+        user_params: frozenset[str],
+        aside: dict[str, float],
+    ) -> "Setup":
+        home = Home(*scenario.home) if scenario.home else mission.home
+        if home is None:
+            raise InputError(f"{scenario.mission} has no home; give one with --home LAT,LON,ALT")
+        mission = carried_to(mission, home).over_flat_ground()
+        model = with_pitot(model, params.get(PITOT_KIND), params.get(PITOT_ROTOR_TERM))
+        for failure in scenario.failures:
+            failure.targets(model)
+        if sum(failure.mass_kg or 0 for failure in scenario.failures) > 0.8 * model.mass_kg:
+            raise InputError(f"the payload dropped is nearly all of {model.name}'s mass")
+        warnings = [*mission.notices, *_wind_warning(scenario, model, mission, home)]
+        if aside:
+            warnings.append(
+                f"{len(aside)} parameters belong to the hardware and are set aside; "
+                "run.json and `airpath params FILE` list them"
+            )
+        wiring = wire(params, model.actuators())
+        return cls(
+            scenario,
+            aircraft,
+            model,
+            mission,
+            home,
+            params,
+            user_params,
+            aside,
+            wiring,
+            tuple(warnings),
+        )
+
+    def new_physics(self) -> Physics:
+        scenario = self.scenario
+        return Physics(
+            self.model,
+            self.wiring,
+            self.home,
+            scenario.wind,
+            scenario.seed,
+            scenario.rate_hz,
+            scenario.charge,
+        )
+
+    def save(self, folder: Path) -> dict[str, Any]:
+        """Copy the inputs into a run folder, and give their part of its record."""
+        copies: dict[Path, Path] = {}
+
+        def copy(path: Path) -> Path:
+            if path not in copies:
+                taken = any(path.name == other.name for other in copies.values())
+                copies[path] = Path(INPUTS, f"{len(copies)}-{path.name}" if taken else path.name)
+                shutil.copyfile(path, folder / copies[path])
+            return copies[path]
+
+        scenario = _with_files(self.scenario, copy)
+        write_text(folder / PARAMS, format_params(self.params))
+        return {
+            "home": astuple(self.home),
+            "wind": self.scenario.wind.describe(cruise_height_m(self.mission, self.home)),
+            "params_set_aside": self.set_aside,
+            "scenario": scenario.model_dump(mode="json", exclude_none=True),
+            "aircraft": self.aircraft.model_dump(mode="json", exclude_none=True),
+        }
+
+
+def with_pitot(model: Model, kind: float | None, rotor_term: float | None) -> Model:
+    """The model with `SIM_ARSPD_CP` and `SIM_ARSPD_CPR` applied, where they are given."""
+    pitot = model.pitot
+    if kind is not None:
+        if kind not in range(len(KINDS)):
+            raise InputError(f"{PITOT_KIND} is 0 to 3 ({', '.join(KINDS)}), not {kind:g}")
+        pitot = replace(pitot, kind=int(kind))
+    if rotor_term is not None:
+        pitot = replace(pitot, rotor_term=bool(rotor_term))
+    return replace(model, pitot=pitot)
+
+
+def _with_files(scenario: Scenario, move: Callable[[Path], Path]) -> Scenario:
+    return scenario.model_copy(
+        update={
+            "mission": str(move(Path(str(scenario.mission)))),
+            "params": tuple(str(move(Path(name))) for name in scenario.params),
+            "wind": scenario.wind.with_files(move),
+        }
+    )
+
+
+def _wind_warning(scenario: Scenario, model: Model, mission: Mission, home: Home) -> list[str]:
+    height_m = cruise_height_m(mission, home)
+    speed_m_s = hypot(*scenario.wind.mean_ned_m_s(height_m)[:2])
+    if speed_m_s < 0.7 * model.cruise_eas_m_s:
+        return []
+    return [
+        f"the wind at {height_m:.0f} m is {speed_m_s:.1f} m/s against a cruise speed of "
+        f"{model.cruise_eas_m_s:g} m/s: the aircraft may make little or no headway"
+    ]
