@@ -140,6 +140,7 @@ GATED = [
     Row(ELEVON, "c24b", 5.65, cruise("c24b", "elevon_deg"), FIT, 0.1),
     Row(ELEVON, W78, 6.04, cruise(W78, "elevon_deg"), PREDICTED, 0.1),
     Row("Up elevon at 20 m/s, deg", "keel at 2.73 kg", 8.6, cruise("keel", "elevon_deg", 20, 2.73), CONDITIONAL, 0.5),
+    Row("Up elevon at 20 m/s, deg", "vspaero", 4.5, cruise("vspaero", "elevon_deg", 20), FIT, 0.1),
     Row(SERVO, "original", 1398, cruise("original", "servo_trim_us"), PREDICTED, 3),
     Row(SERVO, "keel", 1390, cruise("keel", "servo_trim_us"), FIT, 3),
     Row(SERVO, "c24b", 1410, cruise("c24b", "servo_trim_us"), FIT, 3),

@@ -116,10 +116,12 @@ def _departure(points: AlphaPoints | None, otherwise: Array, sooner_rad: float) 
 
 def _strip_damping(spec: AircraftSpec, y_m: float) -> tuple[float, float]:
     """The cl_p and cn_p that the two halves make by themselves in attached flow at cruise."""
-    wing = spec.wing
+    wing, controls = about_cg(spec)
     cruise_qs_n = 0.5 * SEA_LEVEL_DENSITY_KG_M3 * spec.cruise_eas_m_s**2 * wing.area_m2
-    cruise_rad = (spec.mass.mass_kg * GRAVITY_M_S2 / cruise_qs_n - wing.cl0) / wing.cl_alpha
-    cruise_rad = min(cruise_rad, radians(wing.stall_alpha_deg))
+    trim_lift = controls.cl_elevator / max(controls.cm_elevator, 1e-9)
+    extra_cl = spec.mass.mass_kg * GRAVITY_M_S2 / cruise_qs_n - wing.cl0 + trim_lift * wing.cm0
+    cruise_rad = extra_cl / max(wing.cl_alpha - trim_lift * wing.cm_alpha, 1e-9)
+    cruise_rad = min(max(cruise_rad, -_LINEAR_LIMIT_RAD / 2), radians(wing.stall_alpha_deg))
     step = 1e-4
     u, w = cos(cruise_rad), sin(cruise_rad) + np.array([-step, step])
     lift, drag, _ = _lines(wing, np.arctan2(w, u))

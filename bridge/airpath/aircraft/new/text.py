@@ -19,8 +19,12 @@ _HEADER = """\
 _LOADED_CELL_V, _NOMINAL_CELL_V = 3.9, 3.7
 _PACK_SHARE, _PACK_WH_KG = 0.28, 170.0
 _HOVER_MARGIN = 2.1
-# Spins down the right-hand boom, nose first: ArduPilot's quad X, hexa H and octa H.
-_RIGHT_SPINS = {4: ("ccw", "cw"), 6: ("ccw", "cw", "ccw"), 8: ("cw", "ccw", "cw", "ccw")}
+# Each rotor's row from the nose, side and spin, in the order of ArduPilot's quad X, hexa H, octa H.
+_FRAMES = {
+    4: ((0, 1, 0, 1), "RLLR", "ccw ccw cw cw"),
+    6: ((1, 1, 0, 2, 0, 2), "RLLRRL", "cw ccw cw ccw ccw cw"),
+    8: ((0, 3, 1, 3, 0, 2, 1, 2), "RLRRLLLR", "cw cw ccw ccw ccw ccw cw cw"),
+}
 _GEAR_SAG_M, _GEAR_DAMPING = 0.008, 0.6
 
 
@@ -142,18 +146,7 @@ def _rotors(figures: Figures, craft: Airframe, size: str, pack_v: float) -> Line
     curve = drives.rotor_curve(motor, pack_v)
     yield "# With a thrust-stand CSV, stand_file replaces the lines from max_thrust_n on."
     yield "[rotors]"
-    yield "at = ["
-    spins = _RIGHT_SPINS[figures.rotors]
-    reach_m = (
-        max(1.2 * motor.diameter_m * (len(spins) - 1), craft.chord_m + 1.5 * motor.diameter_m) / 2
-    )
-    y_m = max(0.2 * craft.span_m, 0.7 * motor.diameter_m, reach_m if len(spins) > 2 else 0.0)
-    for row, spin in enumerate(spins):
-        station_m = craft.cg_station_m + reach_m * (2 * row / (len(spins) - 1) - 1)
-        for side, turn in ((y_m, spin), (-y_m, "cw" if spin == "ccw" else "ccw")):
-            place = f'station_m = {station_m:.3f}, y_m = {side:.3f}, spin = "{turn}"'
-            yield f"    {{ {place} }},  # assumed"
-    yield "]"
+    yield from _rotor_places(figures.rotors, craft, motor.diameter_m)
     yield _line("diameter_m", motor.diameter_m, f"assumed: {size}", figures.rotor_prop)
     yield _line("cant_deg", 6, "assumed: for yaw authority")
     yield _line("lag_s", max(0.03, 0.17 * motor.diameter_m), "assumed: from the diameter")
@@ -166,6 +159,19 @@ def _rotors(figures: Figures, craft: Airframe, size: str, pack_v: float) -> Line
     for key in ("spin_min", "expo", "figure_of_merit", "power_exponent"):
         yield _line(key, getattr(curve, key), "derived: that motor and propeller")
     yield _line("torque_arm_m", drives.torque_arm_m(motor), "derived: that propeller")
+
+
+def _rotor_places(count: int, craft: Airframe, diameter_m: float) -> Lines:
+    """On two booms, clear of the wing and of each other."""
+    rows, sides, spins = _FRAMES[count]
+    reach_m = max(1.2 * diameter_m * max(rows), craft.chord_m + 1.5 * diameter_m) / 2
+    boom_m = max(0.2 * craft.span_m, 0.7 * diameter_m, reach_m if count > 4 else 0.0)
+    yield "at = ["
+    for row, side, spin in zip(rows, sides, spins.split(), strict=True):
+        station_m = craft.cg_station_m + reach_m * (2 * row / max(rows) - 1)
+        y_m = boom_m if side == "R" else -boom_m
+        yield f'    {{ station_m = {station_m:.3f}, y_m = {y_m:.3f}, spin = "{spin}" }},  # assumed'
+    yield "]"
 
 
 def _launch(craft: Airframe) -> Lines:
