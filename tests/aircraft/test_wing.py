@@ -100,7 +100,7 @@ def test_a_mistake_is_named(variant, text, message):
 
 def test_wing_drop_leaves_cruise_damping_as_the_file_gives_it():
     plain, dropping = (state_matrix(resolve(load_aircraft(changes=c)), 22) for c in ({}, DROP))
-    # The stall's blend already takes about 1 % off the lift slope at cruise.
+    # The two differ only in the step over which they read the tables' slope.
     assert dropping == pytest.approx(plain, rel=0.02, abs=1e-6)
 
 

@@ -5,7 +5,7 @@ SIM_Plane), unless the file has tables. Left out: stall hysteresis, ground effec
 and pusher's wash.
 """
 
-from math import cos, pi, radians, sin, sqrt
+from math import atan2, cos, hypot, pi, radians, sin, sqrt
 
 import numpy as np
 from numpy.typing import NDArray
@@ -53,7 +53,7 @@ def build_wing(spec: AircraftSpec) -> Wing:
     sooner_rad = radians(wing.stall_asymmetry_deg) / 2
     left = WingHalf(-y_m, *_tables(wing, aft, sooner_rad))
     right = WingHalf(y_m, *_tables(wing, aft, -sooner_rad))
-    own_roll_p, own_yaw_p = _strip_damping(spec, y_m) if wing.wing_drop else (0.0, 0.0)
+    own_roll_p, own_yaw_p = _strip_damping(spec, right) if wing.wing_drop else (0.0, 0.0)
     return Wing(
         area_m2=wing.area_m2,
         chord_m=wing.chord_m,
@@ -114,20 +114,24 @@ def _departure(points: AlphaPoints | None, otherwise: Array, sooner_rad: float) 
     return np.asarray(otherwise + weight * step)
 
 
-def _strip_damping(spec: AircraftSpec, y_m: float) -> tuple[float, float]:
+def _strip_damping(spec: AircraftSpec, half: WingHalf) -> tuple[float, float]:
     """The cl_p and cn_p that the two halves make by themselves in attached flow at cruise."""
     wing, controls = about_cg(spec)
     cruise_qs_n = 0.5 * SEA_LEVEL_DENSITY_KG_M3 * spec.cruise_eas_m_s**2 * wing.area_m2
     trim_lift = controls.cl_elevator / max(controls.cm_elevator, 1e-9)
     extra_cl = spec.mass.mass_kg * GRAVITY_M_S2 / cruise_qs_n - wing.cl0 + trim_lift * wing.cm0
     cruise_rad = extra_cl / max(wing.cl_alpha - trim_lift * wing.cm_alpha, 1e-9)
-    cruise_rad = min(max(cruise_rad, -_LINEAR_LIMIT_RAD / 2), radians(wing.stall_alpha_deg))
-    step = 1e-4
-    u, w = cos(cruise_rad), sin(cruise_rad) + np.array([-step, step])
-    lift, drag, _ = _lines(wing, np.arctan2(w, u))
-    forward, down = np.hypot(u, w) * np.array([lift * w - drag * u, -lift * u - drag * w])
-    arm = (y_m / wing.span_m) ** 2 / step
-    return float(arm * (down[1] - down[0])), float(arm * (forward[0] - forward[1]))
+    cruise_rad = min(max(cruise_rad, 0.0), 0.6 * radians(wing.stall_alpha_deg))
+
+    def force(w: float) -> Array:
+        u = cos(cruise_rad)
+        lift, drag = half.lift.at(atan2(w, u)), half.drag.at(atan2(w, u))
+        return hypot(u, w) * np.array([-lift * u - drag * w, drag * u - lift * w])
+
+    step = 0.005
+    change = force(sin(cruise_rad) + step) - force(sin(cruise_rad) - step)
+    roll_p, yaw_p = (change * (half.y_m / wing.span_m) ** 2 / step).tolist()
+    return roll_p, yaw_p
 
 
 # Each surface's deflection per unit of aileron, elevator and rudder, as ArduPilot mixes them.
