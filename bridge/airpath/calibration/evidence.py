@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import hypot
+from math import sqrt
 
 import numpy as np
 
 from airpath.aircraft import Model
-from airpath.calibration.noise import Noise, standard_error
+from airpath.calibration.noise import covariance
 from airpath.calibration.on_rotors import HoverInputs, hover_responses
 from airpath.calibration.on_wing import OnWing
 from airpath.calibration.pack import pack_voltage, wrong_pack
@@ -40,7 +40,6 @@ REAL_BIAS_FACTOR = 5.0
 """Assumed: a real aircraft's linkages and sensors are this much worse."""
 
 SIGNIFICANT_SIGMAS = 3.0
-_CURRENT_GAIN_ERROR = 0.01
 _INFLOW_ERROR_PER_M_S = 0.005
 _HELD_OUT_EVERY = 4
 _BLOCK_S = 10.0
@@ -69,9 +68,9 @@ class Evidence:
             chosen[np.flatnonzero(chosen)[stalled]] = False
         self.time_s = np.concatenate([w.time_s + i * _LOG_SPACING_S for i, w in enumerate(logs)])
         self._climb_m_s = np.concatenate([w.mean(w.log.signals.climb_m_s) for w in logs])
-        self._current_a = np.concatenate([w.mean(w.log.signals.current_a) for w in logs])
+        self.gust_rate_hz = np.concatenate([hover.gust_rate_hz for hover in self._hovers])
         self.simulated = all(windows.log.simulated for windows in logs)
-        self._sag_ohm = model.battery.resistance_ohm
+        self.bias_factor = 1.0 if self.simulated else REAL_BIAS_FACTOR
         self.first = self.pairs(model)
         self.usable = {name: np.isfinite(pair.error) for name, pair in self.first.items()}
         self.held_out: Mask = self.time_s // _BLOCK_S % _HELD_OUT_EVERY == 1
@@ -94,32 +93,25 @@ class Evidence:
     def bias(self, name: str) -> float:
         quantity, logged = QUANTITIES[name], self.first[name].logged[self.usable[name]]
         size = float(np.abs(logged).mean()) if quantity.relative else 1.0
-        return self._factor * quantity.bias * size
-
-    @property
-    def _factor(self) -> float:
-        return 1.0 if self.simulated else REAL_BIAS_FACTOR
+        return self.bias_factor * quantity.bias * size
 
     def covariance(self, name: str, errors: Array, rows: Mask) -> Array:
         """Of one quantity's errors in the windows `rows`: scatter, and steady errors."""
         time_s, bias = self.time_s[rows], self.bias(name)
         patterns = [np.full(len(time_s), bias)]
-        if name == "voltage":
-            sag_v = self._sag_ohm * self._current_a[rows]
-            patterns.append(self._factor * _CURRENT_GAIN_ERROR * sag_v)
         if name == "lift":
             lift = self.first[name].logged[rows]
-            patterns.append(self._factor * _INFLOW_ERROR_PER_M_S * lift * self._climb_m_s[rows])
-        noise = Noise.of(time_s, errors[rows], floor=max(bias / 2, 1e-6))
+            patterns.append(self.bias_factor * _INFLOW_ERROR_PER_M_S * lift * self._climb_m_s[rows])
+        rates = self.gust_rate_hz[rows] if name == "lift" else None
         steady: Array = np.transpose(patterns) @ patterns
-        return noise.covariance(time_s, errors[rows]) + steady
+        return covariance(time_s, errors[rows], max(bias / 2, 1e-6), rates) + steady
 
     def is_off(self, name: str, errors: Array) -> bool:
         """Whether a quantity's mean error is more than scatter and sensors explain."""
         rows = self.usable[name]
         if not rows.any():
             return False
-        doubt = hypot(standard_error(self.time_s[rows], errors[rows]), self.bias(name))
+        doubt = sqrt(self.covariance(name, errors, rows).mean())
         return bool(abs(errors[rows].mean()) > SIGNIFICANT_SIGMAS * doubt)
 
     def doubts(self, name: str) -> bool:

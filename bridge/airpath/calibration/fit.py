@@ -59,6 +59,8 @@ class Problem:
         count = len(self.unknowns)
         steps = np.zeros(count) if start is None else start
         errors = self.errors(steps)
+        shares = [unknown.sensor_error / unknown.prior for unknown in self.unknowns]
+        unseen = self.evidence.bias_factor * np.array(shares)
         for _ in range(_MAX_ITERATIONS):
             probes = [self.errors(steps + _PROBE_STEPS * axis) for axis in np.eye(count)]
             slopes = {
@@ -68,6 +70,7 @@ class Problem:
             change, covariance = self._linear_fit(steps, errors, slopes, windows)
             change /= max(1.0, np.abs(change).max() / _LONGEST_STEP)
             steps, errors = self._step(steps, change)
+            covariance += np.diag(unseen**2)
             if (np.abs(change) < _CONVERGED_SIGMAS * np.sqrt(np.diag(covariance))).all():
                 return Solution(steps, covariance, errors, True)
         return Solution(steps, covariance, errors, False)

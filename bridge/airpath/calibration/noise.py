@@ -1,63 +1,72 @@
-"""How a series of errors scatters. Gusts outlast a window, so neighbours are not independent."""
+"""How errors scatter from window to window. Gusts outlast a window, so neighbours are alike."""
 
-from dataclasses import dataclass
 from math import inf, log, sqrt
 
 import numpy as np
 from scipy.special import stdtrit
 
 from airpath.calibration.windows import WINDOW_S
-from airpath.logs.series import Array
+from airpath.logs.series import Array, Mask
 
 Z_95 = 1.96
 _MAD_TO_SIGMA = 1.4826
-_OUTLIER_SIGMAS = 3.0
+_OUTLIER_SIGMAS = 3.5
 _MAX_CORRELATION = 0.95
+_UNRELATED_SHARE = 0.05
 
 
-@dataclass(frozen=True)
-class Noise:
-    sigma: float
-    memory_s: float
-    """Correlation falls by e in this time."""
-
-    @classmethod
-    def of(cls, time_s: Array, errors: Array, floor: float = 0.0) -> "Noise":
-        """Widened by Student's t where the errors amount to only a few independent ones."""
-        count = len(errors)
-        centred = errors - np.median(errors)
-        limit = _OUTLIER_SIGMAS * max(_MAD_TO_SIGMA * float(np.median(np.abs(centred))), floor)
-        centred = np.clip(centred, -limit, limit)
-        centred -= centred.mean()
-        variance = float(centred @ centred) / max(count - 1, 1)
-        gaps_s = np.diff(time_s)
-        step_s = max(WINDOW_S, float(np.median(gaps_s))) if count > 1 else WINDOW_S
-        beside = gaps_s < 1.5 * step_s
-        correlation = 0.0
-        if beside.any() and variance > 0:
-            correlation = 1 - float(np.mean(np.diff(centred)[beside] ** 2)) / (2 * variance)
-            # A short series understates it by about this (Kendall, 1954).
-            correlation += (1 + 3 * correlation) / count
-        correlation = min(max(correlation, 0.05), _MAX_CORRELATION)
-        memory_s = -step_s / log(correlation)
-        independent = count**2 / float(_correlations(time_s, memory_s).sum())
-        widening = float(stdtrit(max(independent - 1, 2.0), 0.975)) / Z_95
-        return cls(max(sqrt(variance) * widening, floor), memory_s)
-
-    def covariance(self, time_s: Array, errors: Array) -> Array:
-        """An outlier gets its own excess as variance, so that it has next to no pull."""
-        excess = np.abs(errors - np.median(errors)) - _OUTLIER_SIGMAS * self.sigma
-        white = 0.05 * self.sigma**2 + 9 * np.maximum(excess, 0) ** 2
-        return np.asarray(self.sigma**2 * _correlations(time_s, self.memory_s) + np.diag(white))
+def covariance(
+    time_s: Array, errors: Array, floor: float = 0.0, gust_rate_hz: Array | None = None
+) -> Array:
+    """With `gust_rate_hz`, the scale lengths of air that pass each second, errors are taken to
+    follow the vertical gust. Otherwise their memory is estimated from the errors themselves.
+    """
+    centred = errors - np.median(errors)
+    limit = _OUTLIER_SIGMAS * max(_MAD_TO_SIGMA * float(np.median(np.abs(centred))), floor)
+    tame = np.clip(centred, -limit, limit)
+    tame -= tame.mean()
+    alike = _remembering(time_s, tame) if gust_rate_hz is None else _gusty(time_s, gust_rate_hz)
+    alike += _UNRELATED_SHARE * np.eye(len(errors))
+    # Errors that are alike lie close to their own mean, and amount to few independent ones.
+    spread = alike - alike.mean(axis=0) - alike.mean(axis=1)[:, None] + alike.mean()
+    expected = max(float(np.trace(spread)), 1e-9)
+    freedom = expected**2 / max(float(np.sum(spread**2)), 1e-9)
+    widening = float(stdtrit(max(freedom, 2.0), 0.975)) / Z_95
+    variance = max(widening**2 * float(tame @ tame) / expected, floor**2)
+    # An outlier gets its excess as variance, so that it has next to no pull.
+    excess = np.maximum(np.abs(centred) - limit, 0)
+    return np.asarray(variance * alike + np.diag(9 * excess**2))
 
 
-def standard_error(time_s: Array, errors: Array) -> float:
-    """Of the mean of a series."""
-    if len(errors) < 2:
+def standard_error(
+    time_s: Array, errors: Array, chosen: Mask, gust_rate_hz: Array | None = None
+) -> float:
+    """Of the mean over the chosen windows. Every finite error helps to size the scatter."""
+    known = np.isfinite(errors)
+    if known.sum() < 2 or not chosen[known].any():
         return inf
-    noise = Noise.of(time_s, errors)
-    return noise.sigma * sqrt(_correlations(time_s, noise.memory_s).mean())
+    rates = None if gust_rate_hz is None else gust_rate_hz[known]
+    every = covariance(time_s[known], errors[known], gust_rate_hz=rates)
+    return sqrt(every[np.ix_(chosen[known], chosen[known])].mean())
 
 
-def _correlations(time_s: Array, memory_s: float) -> Array:
-    return np.asarray(np.exp(-np.abs(time_s[:, None] - time_s) / memory_s))
+def _remembering(time_s: Array, errors: Array) -> Array:
+    """Correlation that fades exponentially, as fast as it does between neighbours."""
+    gaps_s = np.diff(time_s)
+    step_s = max(WINDOW_S, float(np.median(gaps_s))) if len(gaps_s) else WINDOW_S
+    changes = np.diff(errors)[gaps_s < 1.5 * step_s]
+    correlation = 0.0
+    if len(changes) and errors.any():
+        correlation = 1 - float(np.mean(changes**2) / (2 * np.var(errors, ddof=1)))
+        # A short series understates it by about this.
+        correlation += (1 + 3 * correlation) / len(errors)
+    fading_hz = -log(min(max(correlation, 0.05), _MAX_CORRELATION)) / step_s
+    return np.asarray(np.exp(-fading_hz * np.abs(time_s[:, None] - time_s)))
+
+
+def _gusty(time_s: Array, rate_hz: Array) -> Array:
+    """The correlation of Dryden's vertical gust, averaged over each window."""
+    passed = np.r_[0.0, np.cumsum(np.diff(time_s) * (rate_hz[1:] + rate_hz[:-1]) / 2)]
+    points = passed[:, None] + rate_hz[:, None] * WINDOW_S * np.array([-1 / 3, 0, 1 / 3])
+    apart = np.abs(points[:, None, :, None] - points[None, :, None, :])
+    return np.asarray(((1 - apart / 2) * np.exp(-apart)).mean(axis=(2, 3)))

@@ -19,6 +19,8 @@ from airpath.core.frames import ZERO, Vec3, body_to_ned, unrotate
 from airpath.logs.series import Array, Mask
 
 _MAX_WIND_M_S = 12.0
+_GUST_LENGTHS_M = (3.0, 300.0)
+_LEAST_DRIFT_M_S = 1.0
 # Keeps the wind at zero along an axis where the model has next to no drag, in (N s/m)^2 per kg^2.
 _WIND_DAMPING = 1e-4
 
@@ -68,6 +70,11 @@ class HoverInputs:
         self.density_ratio = self.mean(_density_ratio(windows))
         self.throttle = np.nan_to_num(self.mean(signals.throttle))
         self.air_m_s = [self._find_air(model, i) for i in range(len(self.duties))]
+        self.gust_rate_hz = np.full(len(self.chosen), nan)
+        """For every window. Near the ground a vertical gust is as long as the aircraft is high."""
+        passing_m_s = np.linalg.norm(np.reshape(self.air_m_s, (-1, 3)), axis=1)
+        length_m = np.clip(self.mean(signals.height_m), *_GUST_LENGTHS_M)
+        self.gust_rate_hz[self.chosen] = np.maximum(passing_m_s, _LEAST_DRIFT_M_S) / length_m
 
     def mean(self, signal: Array) -> Array:
         return np.asarray(signal[self.windows.rows[self.chosen]].mean(axis=1))

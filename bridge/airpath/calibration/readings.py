@@ -85,11 +85,11 @@ def speed_groups(windows: Windows) -> list[tuple[float, Mask]]:
     return [(mean(ias_m_s[chosen]), chosen) for _, chosen in groups]
 
 
-def log_readings(windows: Windows, series: Series) -> list[Reading]:
+def log_readings(windows: Windows, series: Series, rate_hz: Array | None = None) -> list[Reading]:
     """Without a model in `series`, `doubt` is that of the log's own mean."""
 
     def read(name: str, chosen: Mask) -> Reading:
-        return _reading(name, windows.time_s[chosen], Pair(*(v[chosen] for v in series[name])))
+        return _reading(name, series[name], windows, chosen, rate_hz)
 
     readings = []
     hovering = windows.on_rotors & windows.steady
@@ -101,16 +101,25 @@ def log_readings(windows: Windows, series: Series) -> list[Reading]:
         where = f"{ias_m_s:.1f} m/s indicated" if np.isfinite(ias_m_s) else "cruise"
         found = (read(name, chosen) for name in _CRUISE if name in series)
         readings += [reading._replace(where=where, ias_m_s=ias_m_s) for reading in found]
-    return [*readings, *_events(windows), *_energies(windows, series["power"])]
+    return [*readings, *_events(windows), *_energies(windows, series["power"], rate_hz)]
 
 
-def _reading(name: str, time_s: Array, pair: Pair) -> Reading:
-    both = np.isfinite(pair.error)
-    rows = both if both.any() else np.isfinite(pair.logged)
+def _reading(
+    name: str, pair: Pair, windows: Windows, chosen: Mask, rate_hz: Array | None
+) -> Reading:
+    both = chosen & np.isfinite(pair.error)
+    rows = both if both.any() else chosen & np.isfinite(pair.logged)
     if not rows.any():
-        return Reading(name, nan, nan, mean(pair.modelled), inf)
+        return Reading(name, nan, nan, mean(pair.modelled[chosen]), inf)
     logged = pair.logged[rows]
-    doubt = standard_error(time_s[rows], first_known(pair.error[rows], logged))
+    if not both.any():
+        doubt = standard_error(windows.time_s, np.where(rows, pair.logged, nan), rows)
+    elif windows.on_rotors[rows].all():
+        errors = np.where(windows.on_rotors, pair.error, nan)
+        doubt = standard_error(windows.time_s, errors, rows, rate_hz)
+    else:
+        errors = np.where(rows | (windows.on_wing & windows.steady), pair.error, nan)
+        doubt = standard_error(windows.time_s, errors, rows)
     return Reading(name, mean(logged), float(logged.std()), mean(pair.modelled[rows]), doubt)
 
 
@@ -141,14 +150,14 @@ def _events(windows: Windows) -> Iterator[Reading]:
         )
 
 
-def _energies(windows: Windows, power: Pair) -> Iterator[Reading]:
+def _energies(windows: Windows, power: Pair, rate_hz: Array | None) -> Iterator[Reading]:
     phases = [phase for phase in windows.measured.phases if phase.flight]
     for name, on_rotors in dict.fromkeys((phase.name, phase.on_rotors) for phase in phases):
         alike = [phase for phase in phases if (phase.name, phase.on_rotors) == (name, on_rotors)]
         hours = sum(phase.end_s - phase.start_s for phase in alike) / 3600
         energy_wh = sum(nan if phase.energy_wh is None else phase.energy_wh for phase in alike)
         chosen = (windows.phase == name) & (windows.on_rotors if on_rotors else windows.on_wing)
-        watts = _reading("power", windows.time_s[chosen], Pair(*(v[chosen] for v in power)))
+        watts = _reading("power", power, windows, chosen, rate_hz)
         modelled_wh = energy_wh - (watts.logged - watts.reference) * hours
         where = name if name == "transition" else f"{name}, {'rotors' if on_rotors else 'wing'}"
         doubt = watts.doubt * hours if chosen.any() else 0.0
@@ -168,7 +177,7 @@ def against_model(model: Model, windows: Windows, series: Series) -> list[Readin
             references["assist_eas"] = nan
     readings = [
         reading._replace(reference=references.get(reading.name, reading.reference))
-        for reading in log_readings(windows, series)
+        for reading in log_readings(windows, series, HoverInputs(model, windows).gust_rate_hz)
     ]
     stalled = OnWing(model, windows, windows.on_wing & windows.steady).stalled
     if stalled.any():

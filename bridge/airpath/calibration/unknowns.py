@@ -18,6 +18,8 @@ class Unknown:
     prior: float
     """A share of the value, or for an `additive` one an amount."""
     additive: bool = False
+    sensor_error: float = 0.0
+    """The share by which a sensor that reads high or low moves it, unseen by the fit."""
 
     def start(self, spec: AircraftSpec) -> float | None:
         """The file's value, or None if this aircraft has none."""
@@ -53,6 +55,8 @@ class _PitotScale(Unknown):
         }
 
 
+_CURRENT_SENSOR = 0.005
+
 DEFAULT = ("cg", "drag", "rotor_thrust", "rotor_power", "resistance", "capacity")
 
 INSEPARABLE = {
@@ -76,8 +80,8 @@ def unknowns_of(spec: AircraftSpec) -> dict[str, Unknown]:
         Unknown("rotor_power", "rotors.power_scale", 0.25),
         Unknown("pusher_thrust", "pusher.thrust_scale", 0.25),
         Unknown("pusher_power", pusher_power, 0.25),
-        Unknown("resistance", "battery.resistance_ohm", 0.5),
-        Unknown("capacity", "battery.capacity_ah", 0.2),
+        Unknown("resistance", "battery.resistance_ohm", 0.5, sensor_error=_CURRENT_SENSOR),
+        Unknown("capacity", "battery.capacity_ah", 0.2, sensor_error=_CURRENT_SENSOR),
         _PitotScale("pitot", "pitot.side_ports_cp", 0.1),
     )
     return {unknown.name: unknown for unknown in every}

@@ -63,7 +63,7 @@ def damage(lost_bytes: int, last_end: int, size: int) -> list[str]:
     if lost_bytes:
         warnings.append(f"the log is damaged: {lost_bytes} bytes inside it were skipped")
     if last_end < size:
-        warnings.append(f"the log is cut short: its last {size - last_end} bytes are not a record")
+        warnings.append("the log stops inside a record: it was cut short, or the power went off")
     return warnings
 
 
