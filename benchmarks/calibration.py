@@ -12,13 +12,13 @@ import sys
 from pathlib import Path
 
 import numpy as np
-from airpath.workflows.fly import fly
 
 from airpath.aircraft import load_aircraft
 from airpath.calibration.unknowns import unknowns_of
 from airpath.logs import measure, read_log
 from airpath.workflows.calibrate import calibrate
 from airpath.workflows.compare import compare
+from airpath.workflows.fly import fly
 
 AIRCRAFT = 40
 SEEDS = (1, 2, 3)

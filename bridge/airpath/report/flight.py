@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
+from airpath.core.steady import trim_table
 from airpath.core.tabular import Tabular, figure
 from airpath.logs.phases import Phase, find_phases
 from airpath.logs.run import read_record, truth_signals
@@ -79,6 +80,14 @@ def _headline(truth: Truth, phases: Sequence[Phase]) -> list[tuple[str, str]]:
 
 def _results(record: Record) -> list[Section]:
     sections = []
+    if predicted := record.get("predicted"):
+        table = trim_table(
+            record["hover"], record["cruise"], predicted["hover"], predicted["cruise"]
+        )
+        how = (
+            "Medians over steady flight, beside the trim solver at the same speed, air and charge."
+        )
+        sections.append(Section("Flown and predicted", [how], [table]))
     if requirements := record.get("requirements"):
         rows = [
             (

@@ -14,6 +14,7 @@ from airpath.core.errors import InputError
 from airpath.core.tabular import Tabular, figure
 from airpath.logs import FlightLog, describe
 from airpath.report.compare import Cloud, write_comparison_report
+from airpath.workflows.compare_transition import with_flown_transition
 
 _BY_AIRSPEED = ("elevon", "servo", "pitch", "throttle", "power")
 
@@ -82,12 +83,23 @@ def compare(
     *,
     mass_kg: float | None = None,
     tolerances: Mapping[str, Tolerance] | None = None,
+    fly: bool = False,
 ) -> Comparison:
-    """The model follows the logged path, at the log's airspeed, air density and pack voltage."""
-    model = resolve(load_aircraft(aircraft, {} if mass_kg is None else {"mass.mass_kg": mass_kg}))
+    """The model follows the logged path, at the log's airspeed, air density and pack voltage.
+
+    A transition depends on the autopilot, so the model has figures for it only with `fly`.
+    """
+    changes = {} if mass_kg is None else {"mass.mass_kg": mass_kg}
+    model = resolve(load_aircraft(aircraft, changes))
     windows = _flown(log)
     series, notes = readings.modelled_series(model, windows)
     found = readings.against_model(model, windows, series)
+    if any(reading.name == "transition_sink" for reading in found):
+        if fly:
+            found, note = with_flown_transition(found, windows, model, aircraft, changes)
+            notes.append(note)
+        else:
+            notes.append("the model's transition is not compared: add --fly to fly it")
     return _checked(
         Comparison(
             flights=[windows],

@@ -25,6 +25,10 @@ def compare(
         list[str] | None,
         typer.Option(metavar="NAME=AMOUNT", help="As in elevon=0.5 or power=10%. Repeatable."),
     ] = None,
+    fly: Annotated[
+        bool,
+        typer.Option("--fly", help="Also fly the model's transition, on the log's parameters."),
+    ] = False,
     out: Annotated[
         Path | None, typer.Option(help="The HTML report. [default: a new LOG-compare.html]")
     ] = None,
@@ -41,15 +45,15 @@ def compare(
     from airpath.logs import describe, read_log
     from airpath.workflows import compare as workflow
 
-    if other and (aircraft or mass):
-        raise InputError("two logs are compared with no model: leave out --aircraft and --mass")
+    if other and (aircraft or mass is not None or fly):
+        raise InputError("two logs are compared with no model: drop --aircraft, --mass and --fly")
     tolerances, report = parse_tolerances(tolerance or ()), workflow.report_path(log, out)
     logs = [read_log(p, battery=battery, temperature_c=temperature) for p in (log, other) if p]
     if other:
         result = workflow.compare_logs(*logs, tolerances=tolerances)
     else:
         aircraft = aircraft or DEFAULT_AIRCRAFT
-        result = workflow.compare(logs[0], aircraft, mass_kg=mass, tolerances=tolerances)
+        result = workflow.compare(logs[0], aircraft, mass_kg=mass, tolerances=tolerances, fly=fly)
     warn(result.warnings)
     result.write_report(report)
     last = f"\nAgainst {result.against}: {result.verdict}.\nReport: {report}"
