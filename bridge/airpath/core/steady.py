@@ -14,6 +14,8 @@ class Hover:
     voltage_v: float | None = None
     charge: float | None = None
     density_kg_m3: float | None = None
+    climb_m_s: float | None = None
+    """A flight that never hovers is measured in its slow final descent."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,7 @@ Figures = Mapping[str, float | None]
 TRIM_LINES = (
     ("hover", "throttle", "Hover throttle", ".3f"),
     ("hover", "current_a", "Hover current, A", ".1f"),
+    ("hover", "climb_m_s", "Hover climb, m/s", "z.1f"),
     ("cruise", "eas_m_s", "Cruise, equivalent m/s", ".2f"),
     ("cruise", "ias_m_s", "Cruise, indicated m/s", ".2f"),
     ("cruise", "alpha_deg", "Angle of attack, deg", ".2f"),
@@ -60,6 +63,6 @@ def trim_table(
         flown, predicted = (figures.get(key) for figures in parts[part])
         difference = None if flown is None or predicted is None else flown - predicted
         rows.append(
-            (label, figure(flown, spec), figure(predicted, spec), figure(difference, f"+z{spec}"))
+            (label, figure(flown, spec), figure(predicted, spec), figure(difference, f"+z{spec.lstrip('z')}"))
         )
     return Tabular(("Trim", "Flown", "Predicted", "Difference"), rows)

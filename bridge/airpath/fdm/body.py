@@ -159,7 +159,7 @@ def _load(model: Model, home_radius_m: float) -> Any:
         tag("J2", 0.0),
         name="Still",
     )
-    jsbsim.FGJSBBase().debug_lvl = 0
+    jsbsim.FGJSBBase().debug_lvl = 0  # type: ignore[no-untyped-call]
     with TemporaryDirectory(prefix="airpath-") as folder:
         root = Path(folder)
         (root / "planet.xml").write_bytes(tostring(planet))

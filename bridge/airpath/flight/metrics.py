@@ -58,6 +58,8 @@ class Bounds(Spec):
         """A figure that the flight did not produce fails."""
         sides = (("at least", self.min), ("at most", self.max))
         limit = " and ".join(f"{words} {bound:g}" for words, bound in sides if bound is not None)
+        if self.max and self.min == -self.max:
+            limit = f"within {self.max:g}"
         passed = (
             value is not None
             and (self.min is None or value >= self.min)

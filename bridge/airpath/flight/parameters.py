@@ -33,7 +33,11 @@ def layer_params(
 def complete_params(model: Model, chosen: Mapping[str, float]) -> dict[str, float]:
     """`chosen`, over what SITL needs and what the aircraft's predicted trim suggests."""
     params = read_params(asset("sim", "params", "sitl.parm")) | dict(chosen)
-    return _suggestions(model, wire(params, model.actuators())) | params
+    suggested = _suggestions(model, wire(params, model.actuators()))
+    # Left at 0 a quadplane circles home for ever, but ArduPilot will not arm with both set.
+    if model.lift and not params.get("RTL_AUTOLAND"):
+        suggested["Q_RTL_MODE"] = 1
+    return suggested | params
 
 
 def _suggestions(model: Model, wiring: Wiring) -> dict[str, float]:
@@ -46,7 +50,6 @@ def _suggestions(model: Model, wiring: Wiring) -> dict[str, float]:
             offset_us = model.servo.us_per_rad * elevator_rad * (-1 if channel.reversed else 1)
             suggested[f"SERVO{channel.number}_TRIM"] = round(model.servo.neutral_us + offset_us)
     if model.lift:
-        suggested["Q_RTL_MODE"] = 1
         with suppress(trim.NoTrim):
             throttle = trim.hover(model, scale=wiring.thrust_scale).throttle
             suggested["Q_M_THST_HOVER"] = round(throttle or 0.0, 3)

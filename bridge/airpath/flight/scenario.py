@@ -19,6 +19,8 @@ from airpath.params import parse_setting
 from airpath.wind import WindSpec, parse_wind
 
 FORMAT = 1
+# SITL counts whole microseconds, so each divides a million; and each is a whole number of ticks.
+RATES_HZ = (625, 1000, 1250, 2000, 2500)
 
 
 class Scenario(Spec):
@@ -36,7 +38,8 @@ class Scenario(Spec):
     charge: Fraction = 1.0
     autopilot: Literal["auto", "ardupilot", "builtin"] = "auto"
     physics: Literal["jsbsim", "native", "stock"] = "jsbsim"
-    rate_hz: Literal[625, 1000, 1250, 2000, 2500] = DEFAULT_RATE_HZ
+    rate_hz: int = DEFAULT_RATE_HZ
+    """Left out, it rises if `SCHED_LOOP_RATE` needs it to."""
     time_limit_s: Annotated[float, Field(gt=0, le=86_400)] = 10_800.0
     failures: Annotated[tuple[Failure, ...], Field(max_length=100)] = ()
     requirements: dict[str, Bounds] = Field(default_factory=dict)
@@ -48,6 +51,13 @@ class Scenario(Spec):
             home = ",".join(map(str, home))
         home = Home.parse(home) if isinstance(home, str) else home
         return astuple(home) if isinstance(home, Home) else home
+
+    @field_validator("rate_hz")
+    @classmethod
+    def _suit_sitl(cls, rate_hz: int) -> int:
+        if rate_hz not in RATES_HZ:
+            raise ValueError(f"must be one of {', '.join(map(str, RATES_HZ))}")
+        return rate_hz
 
     @field_validator("set")
     @classmethod

@@ -18,7 +18,7 @@ from airpath.core.spec import validate
 from airpath.fdm import Physics
 from airpath.flight.parameters import PITOT_KIND, PITOT_ROTOR_TERM, complete_params, layer_params
 from airpath.flight.route import carried_to, cruise_height_m, last_landings
-from airpath.flight.scenario import Scenario
+from airpath.flight.scenario import RATES_HZ, Scenario
 from airpath.mission import Mission, read_mission
 from airpath.params import format_params, read_params, wire
 from airpath.record.folder import INPUTS, PARAMS, RECORD, read_record
@@ -53,6 +53,11 @@ class Setup:
             mission = read_mission(Path(scenario.mission))
         chosen, aside = layer_params(aircraft, model, scenario.params, scenario.set)
         params = complete_params(model, chosen)
+        if "rate_hz" not in scenario.model_fields_set:
+            # ArduPilot will not arm unless its gyro is this much faster than its loop.
+            needed_hz = 1.8 * params.get("SCHED_LOOP_RATE", 0)
+            rate_hz = next((rate for rate in RATES_HZ if rate > needed_hz), RATES_HZ[-1])
+            scenario = scenario.model_copy(update={"rate_hz": rate_hz})
         if len(mission.landings()) > len(last_landings(mission)):
             params.setdefault("MIS_OPTIONS", _CONTINUE_AFTER_LANDING)
         return cls._assemble(scenario, aircraft, model, mission, params, frozenset(chosen), aside)

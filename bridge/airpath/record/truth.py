@@ -2,6 +2,7 @@
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from warnings import catch_warnings
 
 from airpath.core.errors import InputError
 
@@ -103,7 +104,7 @@ def read_truth(path: Path) -> "dict[str, NDArray[Any]]":
     import numpy as np
 
     try:
-        with path.open(encoding="utf-8-sig") as file:
+        with path.open(encoding="utf-8-sig") as file, catch_warnings(action="ignore"):
             names = file.readline().strip().split(",")
             kinds = [(name, "U10" if name == "phase" else "f8") for name in names]
             whole_rows = (row for row in file if row.endswith("\n"))
