@@ -1,0 +1,89 @@
+// SIM_Plane's coefficients, for those who tune by editing them.
+//
+// The plugin flies tables, whatever they were built from. The file also holds the coefficients
+// that best fit those tables, twice: at the top, and untouched under `as_exported`. The difference
+// between the two is added to the tables and the surfaces, so an unedited file adds nothing.
+#pragma once
+
+#include "model.h"
+#include "reader.h"
+
+namespace airpath {
+
+// Linear lift that blends into a flat plate, as `airpath.aircraft.wing` tabulates it.
+class CoefficientWing {
+public:
+    explicit CoefficientWing(const Reader &keys)
+        : cl0_(keys["c_lift_0"].number()),
+          cl_alpha_(keys["c_lift_a"].number()),
+          cd0_(keys["c_drag_p"].number()),
+          cm0_(keys["c_m_0"].number()),
+          cm_alpha_(keys["c_m_a"].number()),
+          stall_rad_(keys["alpha_stall"].number(0, kPi / 2)),
+          sharpness_(keys["mcoeff"].positive()),
+          induced_(keys["s"].positive() /
+                   (kPi * keys["oswald"].positive() * square(keys["b"].positive()))) {}
+
+    double lift(double alpha) const {
+        const double plate = 2 * signed_square(std::sin(alpha)) * std::cos(alpha);
+        return attached(alpha) * (cl0_ + cl_alpha_ * alpha) + (1 - attached(alpha)) * plate;
+    }
+
+    double drag(double alpha) const {
+        const double plate = double(1.2L) * std::pow(std::fabs(std::sin(alpha)), 3);
+        const double induced = induced_ * square(cl0_ + cl_alpha_ * held(alpha));
+        return cd0_ + induced + (1 - attached(alpha)) * plate;
+    }
+
+    double pitch(double alpha) const { return cm0_ + cm_alpha_ * held(alpha); }
+
+private:
+    double cl0_, cl_alpha_, cd0_, cm0_, cm_alpha_, stall_rad_, sharpness_, induced_;
+
+    double attached(double alpha) const {
+        return (1 + std::tanh(sharpness_ * (stall_rad_ - alpha) / 2)) *
+               (1 + std::tanh(sharpness_ * (stall_rad_ + alpha) / 2)) / 4;
+    }
+
+    static double held(double alpha) {
+        return clamp(std::asin(std::sin(alpha)), -20 * kDegreeRad, 20 * kDegreeRad);
+    }
+};
+
+inline void apply_wing_edits(Wing &wing, const Reader &edited, const Reader &exported) {
+    const CoefficientWing now(edited), before(exported);
+    const auto shift = [&](Table &table, double (CoefficientWing::*curve)(double) const) {
+        for (size_t i = 0; i < table.x.size(); i++) {
+            table.y[i] += (now.*curve)(table.x[i]) - (before.*curve)(table.x[i]);
+        }
+    };
+    for (WingHalf &half : wing.halves) {
+        shift(half.lift, &CoefficientWing::lift);
+        shift(half.drag, &CoefficientWing::drag);
+        shift(half.pitch, &CoefficientWing::pitch);
+    }
+}
+
+inline void apply_control_edits(std::vector<Surface> &surfaces, const Reader &edited,
+                                const Reader &exported) {
+    const auto share_out = [&](const char *key, double Vec3::*axis, double ControlEffect::*effect) {
+        const double change = edited[key].number() - exported[key].number();
+        double sharing = 0;
+        for (const Surface &surface : surfaces) {
+            sharing += square(surface.mix.*axis);
+        }
+        for (Surface &surface : surfaces) {
+            surface.effect.*effect += change * surface.mix.*axis / at_least(sharing, kTiny);
+        }
+    };
+    share_out("c_lift_deltae", &Vec3::y, &ControlEffect::lift);
+    share_out("c_m_deltae", &Vec3::y, &ControlEffect::pitch);
+    share_out("c_y_deltaa", &Vec3::x, &ControlEffect::side);
+    share_out("c_l_deltaa", &Vec3::x, &ControlEffect::roll);
+    share_out("c_n_deltaa", &Vec3::x, &ControlEffect::yaw);
+    share_out("c_y_deltar", &Vec3::z, &ControlEffect::side);
+    share_out("c_l_deltar", &Vec3::z, &ControlEffect::roll);
+    share_out("c_n_deltar", &Vec3::z, &ControlEffect::yaw);
+}
+
+}  // namespace airpath
