@@ -21,9 +21,13 @@ def choose_backend(setup: Setup, sitl: Path | str | None) -> Callable[[Path], Ba
     firmware = inspect_firmware(binary)
     # Imported here so that the built-in pilot does not wait for pymavlink.
     from airpath.flight.lockstep import LockstepBackend
+    from airpath.flight.native import prepare_native
+    from airpath.flight.stock import prepare_stock
 
-    if scenario.physics != "jsbsim":
-        raise InputError(f"{scenario.physics} physics is not available")
+    if scenario.physics == "native":
+        return prepare_native(setup, firmware)
+    if scenario.physics == "stock":
+        return prepare_stock(setup, firmware)
     return partial(LockstepBackend, setup, firmware)
 
 
