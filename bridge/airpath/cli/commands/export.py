@@ -1,0 +1,81 @@
+"""`airpath export`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from airpath.cli import flight_options as opt
+from airpath.cli.output import JsonOption, show
+
+Folder = Annotated[Path, typer.Option(metavar="DIR", help="Where to write. Nothing is replaced.")]
+
+
+def sitl(
+    aircraft: opt.AircraftArgument = None,
+    patched: Annotated[
+        bool, typer.Option("--patched", help="For a SITL built after `airpath patch`.")
+    ] = False,
+    params: opt.Params = None,
+    settings: opt.Settings = None,
+    wind: opt.Wind = None,
+    turbulence: opt.Turbulence = None,
+    seed: opt.Seed = None,
+    home: opt.Home = None,
+    charge: opt.Charge = None,
+    out: Folder = Path(),
+    as_json: JsonOption = False,
+) -> None:
+    """Write a model and its parameters for SITL to fly alone: stock 4.8, or with the plugin.
+
+    Example: airpath export sitl terrahawk-keel --patched --out keel
+    """
+    from airpath.core.plain import plain
+    from airpath.workflows.export import export_sitl
+
+    export = export_sitl(
+        out,
+        patched,
+        aircraft=aircraft,
+        params=params,
+        set=opt.parse_settings(settings),
+        wind=wind,
+        turbulence=turbulence,
+        seed=seed,
+        home=home,
+        charge=charge,
+    )
+    needs = "built after `airpath patch`" if patched else "of 4.8 or later"
+    lines = [
+        f"Wrote {export.model_file} and {export.params_file}.",
+        f"In that folder, with a SITL {needs}:",
+        f"  arduplane {' '.join(export.sitl_arguments)}",
+    ]
+    if export.limits:
+        lines += ["Stock SITL cannot represent:", *(f"  - {limit}" for limit in export.limits)]
+    show(plain(export), as_json, *lines)
+
+
+def jsbsim(
+    aircraft: opt.AircraftArgument = None, out: Folder = Path(), as_json: JsonOption = False
+) -> None:
+    """Write the JSBSim model that Airpath flies: mass, gear and wing, without propulsion.
+
+    Example: airpath export jsbsim terrahawk-keel --out jsbsim-root
+    """
+    from airpath.aircraft import DEFAULT_AIRCRAFT, load_aircraft, resolve
+    from airpath.fdm import write_jsbsim_model
+
+    path = write_jsbsim_model(resolve(load_aircraft(aircraft or DEFAULT_AIRCRAFT)), out)
+    show({"model_file": path}, as_json, f"Wrote {path}.")
+
+
+def register(app: typer.Typer) -> None:
+    group = typer.Typer(
+        no_args_is_help=True,
+        rich_markup_mode=None,
+        help="Write an aircraft for other tools.\n\nExample: airpath export sitl --out model",
+    )
+    group.command()(sitl)
+    group.command()(jsbsim)
+    app.add_typer(group, name="export")
