@@ -14,10 +14,11 @@ from airpath.core.atmosphere import density_ratio
 from airpath.core.errors import InputError
 from airpath.core.geo import Home
 from airpath.core.steady import Cruise, Hover
+from airpath.flight.parameters import complete_params, layer_params
 from airpath.mission import Mission
 from airpath.mission.commands import PLACES
 from airpath.mission.route import Stretch, route
-from airpath.params import default_wiring_params, read_params, wire
+from airpath.params import wire
 from airpath.wind import WindSpec
 
 # ArduPilot's default vertical speeds, and assumed accelerations in the transitions.
@@ -63,10 +64,7 @@ def plan_mission(
 ) -> MissionPlan:
     """Predict a flight on a full pack, with the aircraft's own parameters."""
     model, home = resolve(aircraft), home or mission.home or _first_place(mission)
-    params = default_wiring_params(model.actuators())
-    for path in aircraft.autopilot.params:
-        params |= read_params(path)
-    params |= aircraft.autopilot.set
+    params = complete_params(model, layer_params(aircraft, model, (), {})[0])
     gain = wire(params, model.actuators()).airspeed_gain
     cruise_ias_m_s = params.get("AIRSPEED_CRUISE", model.cruise_eas_m_s)
     stretches, warnings = route(mission, home, params, cruise_ias_m_s)
