@@ -70,6 +70,14 @@ def moment_per_thrust_m(rotor: Rotor, torque_arm_m: float) -> Vec3:
     return (lx + reaction_m * ax, ly + reaction_m * ay, lz + reaction_m * az)
 
 
+def static_thrust_n(lift: Lift, thrust_n: float, axial_m_s: float) -> float:
+    """The static thrust of a rotor that makes `thrust_n` at sea level, moving along its axis."""
+    loss = (
+        axial_m_s * sqrt(2 * SEA_LEVEL_DENSITY_KG_M3 * lift.disc_area_m2) / lift.zero_thrust_inflow
+    )
+    return max(((loss + sqrt(loss**2 + 4 * thrust_n)) / 2) ** 2, thrust_n / _MAX_INFLOW_GAIN)
+
+
 class RotorLoads:
     """Sums the rotors, with their constants laid out once for the frame loop."""
 

@@ -13,7 +13,7 @@ from airpath.aircraft.battery import loaded_voltage
 from airpath.aircraft.model import Model
 from airpath.aircraft.pitot import read_pitot
 from airpath.aircraft.pusher import thrust_and_current
-from airpath.aircraft.rotors import moment_per_thrust_m
+from airpath.aircraft.rotors import moment_per_thrust_m, static_thrust_n
 from airpath.core.actuators import ThrustScale, Wiring
 from airpath.core.atmosphere import SEA_LEVEL_DENSITY_KG_M3
 from airpath.core.errors import InputError
@@ -180,11 +180,22 @@ def hover(
     density_ratio: float = 1.0,
     charge: float = 1.0,
     scale: ThrustScale | None = None,
+    climb_m_s: float = 0.0,
 ) -> Hover:
-    """A hover in still air. `scale` is the autopilot's; by default it fits the rotors."""
-    static_n = np.array(hover_thrusts_n(model)) / density_ratio
-    lift = model.lift
+    """A hover, or steady vertical flight, in still air.
+
+    `scale` is the autopilot's; by default it fits the rotors.
+    """
+    thrusts_n, lift = hover_thrusts_n(model), model.lift
     assert lift
+    force, _ = aero_loads(model, density_ratio * SEA_LEVEL_DENSITY_KG_M3, (0.0, 0.0, -climb_m_s))
+    load = (1 + force[2] / model.weight_n) / density_ratio
+    if load <= 0:
+        raise NoTrim(f"{model.name} cannot sink at {-climb_m_s:g} m/s even with its rotors stopped")
+    static_n = [
+        static_thrust_n(lift, load * thrust_n, -rotor.axis[2] * climb_m_s)
+        for thrust_n, rotor in zip(thrusts_n, lift.rotors, strict=True)
+    ]
     scale = scale or lift.thrust_scale
     volts = np.interp(static_n, lift.thrust_n.y, lift.thrust_n.x, right=np.inf).tolist()
     power_w = density_ratio * sum(v * lift.motor_current_a.at(v) for v in volts)
@@ -199,6 +210,7 @@ def hover(
         voltage_v=bus_v,
         charge=charge,
         density_kg_m3=density_ratio * SEA_LEVEL_DENSITY_KG_M3,
+        climb_m_s=climb_m_s,
     )
 
 

@@ -109,7 +109,9 @@ def predict(setup: Setup, hover: Hover, cruise: Cruise) -> Prediction:
 
     with suppress(trim.NoTrim):
         if hover.density_kg_m3:
-            predicted_hover = trim.hover(model, *air_and_pack(hover), wiring.thrust_scale)
+            predicted_hover = trim.hover(
+                model, *air_and_pack(hover), wiring.thrust_scale, hover.climb_m_s or 0.0
+            )
     with suppress(trim.NoTrim):
         if cruise.eas_m_s and cruise.density_kg_m3:
             predicted_cruise = trim.cruise(model, cruise.eas_m_s, *air_and_pack(cruise), wiring)

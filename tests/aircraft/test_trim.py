@@ -1,0 +1,18 @@
+import pytest
+
+from airpath.aircraft import load_aircraft, resolve, trim
+from airpath.aircraft.aero import aero_loads
+from airpath.aircraft.rotors import RotorLoads
+
+
+@pytest.mark.parametrize("climb_m_s", [-8, -0.5, 0, 2.5])
+def test_vertical_flights_throttle_carries_the_weight_in_the_frame_loops_own_sum(climb_m_s):
+    model, density_ratio = resolve(load_aircraft("quadplane", {"rotors.cant_deg": 0})), 0.9
+    state = trim.hover(model, density_ratio, climb_m_s=climb_m_s)
+    duty = model.lift.thrust_scale.duty(state.throttle, density_ratio, 25.2)
+    velocity = (0.0, 0.0, -climb_m_s)
+    rotors = RotorLoads(model.lift)([duty] * 4, state.voltage_v, density_ratio, velocity, (0, 0, 0))
+    drag_n = aero_loads(model, 1.225 * density_ratio, velocity)[0][2]
+    # The file's rounding leaves the rotors a millimetre off the CG.
+    expected = (-model.weight_n - drag_n, state.current_a)
+    assert (rotors[2], rotors[6]) == pytest.approx(expected, rel=1e-4)
