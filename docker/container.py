@@ -52,10 +52,10 @@ class Engine:
         words += [f"--volume={path}:{path}:{mode}" for path, mode in _mounts(arguments).items()]
         if command == "live":
             port = _option(arguments, "--port") or GROUND_STATION_PORT
-            address = _option(arguments, "--listen") or "127.0.0.1"
+            address = _option(arguments, "--address") or "127.0.0.1"
             words.append(f"--publish={address}:{port}:{port}")
             # The engine delivers a published port to the container's outer interface.
-            arguments = [*arguments, "--listen", "0.0.0.0"]
+            arguments = [*arguments, "--address", "0.0.0.0"]
             print(f"Publishing the ground station's port at {address}:{port}.", file=sys.stderr)
         else:
             words.append("--network=none")

@@ -167,3 +167,14 @@ def test_bad_arguments_are_refused_before_any_request(server, version, sha256):
 def test_the_command_prints_the_hash(server, airpath, cache):
     result = airpath("sitl", "install", "--server", server.url, "--json").json
     assert (result["sha256"], result["path"]) == (SHA256, str(cache / "sitl/4.6.3/arduplane"))
+
+
+def test_info_without_a_binary_says_how_to_get_one(airpath, monkeypatch):
+    monkeypatch.delenv("AIRPATH_SITL", raising=False)
+    assert "sitl install" in airpath("sitl", "info", status=2).stderr
+
+
+def test_info_describes_real_firmware(airpath, sitl):
+    facts = airpath("sitl", "info", sitl, "--json").json
+    assert facts["sha256"] == hashlib.sha256(sitl.read_bytes()).hexdigest()
+    assert facts["version"].startswith("ArduPlane V4.")

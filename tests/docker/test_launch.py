@@ -152,7 +152,7 @@ def test_a_rootless_engine_still_writes_as_the_user(machine, info, flag):
 
 @pytest.mark.parametrize(
     ("arguments", "published"),
-    [((), "127.0.0.1:5760:5760"), (("--port=6000", "--listen", "0.0.0.0"), "0.0.0.0:6000:6000")],
+    [((), "127.0.0.1:5760:5760"), (("--port=6000", "--address", "0.0.0.0"), "0.0.0.0:6000:6000")],
 )
 def test_live_is_published_on_loopback_unless_asked_otherwise(machine, arguments, published):
     machine.add("docker")

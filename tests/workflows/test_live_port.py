@@ -31,7 +31,7 @@ def port(notices):
 def exchange_until(port, done):
     received = []
     for _ in range(5000):
-        received += port.exchange()
+        received += [bytes(message.get_msgbuf()) for message in port.exchange()]
         if done(received):
             return received
         time.sleep(0.001)

@@ -5,9 +5,8 @@ import socket
 from collections.abc import Callable
 from contextlib import suppress
 
-from pymavlink.dialects.v20 import ardupilotmega as mavlink
-
-from airpath.core.errors import InputError, SetupError
+from airpath.ardupilot.station import Message, mavlink
+from airpath.core.errors import SetupError
 
 MAX_CLIENTS = 8
 MAX_BACKLOG_BYTES = 2**18
@@ -30,7 +29,7 @@ class _Client:
             with suppress(OSError):
                 del self.backlog[: self.connection.send(self.backlog)]
 
-    def read(self) -> list[bytes]:
+    def read(self) -> list[Message]:
         """Only whole messages, because those of several senders share one link to ArduPilot."""
         try:
             data = self.connection.recv(_READ_BYTES)
@@ -39,17 +38,14 @@ class _Client:
         if not data:
             raise ConnectionResetError
         messages = self._parser.parse_buffer(data) or ()
-        return [bytes(each.get_msgbuf()) for each in messages if each.get_type() != "BAD_DATA"]
+        return [message for message in messages if message.get_type() != "BAD_DATA"]
 
 
 class GroundStationPort:
     def __init__(self, host: str, port: int, notify: Callable[[str], None]) -> None:
         """Port 0 takes any free port. `notify` is told when a station comes or goes."""
-        if not 0 <= port < 2**16:
-            raise InputError(f"{port} is not a TCP port")
-        family = socket.AF_INET6 if ":" in host else socket.AF_INET
         try:
-            self._server = socket.create_server((host, port), family=family)
+            self._server = socket.create_server((host, port))
         except OSError as error:
             if error.errno == errno.EADDRINUSE:
                 cause = "it is in use, perhaps by another simulator; choose another with --port"
@@ -57,7 +53,7 @@ class GroundStationPort:
                 cause = "that is not an address and port that this user can open on this machine"
             raise SetupError(f"cannot listen on TCP {host}:{port}: {cause}") from None
         self._server.setblocking(False)
-        self.port: int = self._server.getsockname()[1]
+        self.host, self.port = self._server.getsockname()
         self._notify = notify
         self._clients: list[_Client] = []
 
@@ -71,10 +67,10 @@ class GroundStationPort:
             if len(client.backlog) < MAX_BACKLOG_BYTES:
                 client.backlog += datagram
 
-    def exchange(self) -> list[bytes]:
+    def exchange(self) -> list[Message]:
         """Send what is queued, and return the MAVLink messages that the stations have sent."""
         self._admit()
-        received: list[bytes] = []
+        received: list[Message] = []
         for client in list(self._clients):
             try:
                 received += client.read()
@@ -93,12 +89,12 @@ class GroundStationPort:
             stalest = max(self._clients, key=lambda client: len(client.backlog))
             self._drop(stalest, "was dropped to make room")
         self._clients.append(_Client(connection, f"{host}:{port}"))
-        self._notify(f"Ground station at {host}:{port} connected")
+        self._notify(f"ground station at {host}:{port} connected")
 
     def _drop(self, client: _Client, why: str) -> None:
         client.connection.close()
         self._clients.remove(client)
-        self._notify(f"Ground station at {client.address} {why}")
+        self._notify(f"ground station at {client.address} {why}")
 
     def close(self) -> None:
         for client in self._clients:

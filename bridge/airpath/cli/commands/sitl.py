@@ -1,6 +1,7 @@
 """`airpath sitl`."""
 
 from dataclasses import asdict
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -16,6 +17,7 @@ def register(app: typer.Typer) -> None:
         rich_markup_mode=None,
     )
     group.command()(install)
+    group.command()(info)
     app.add_typer(group, name="sitl")
 
 
@@ -56,3 +58,32 @@ def install(
         f"ArduPlane {installed.version} (commit {installed.commit[:8]}) is at {installed.path}",
         f"SHA-256 {installed.sha256}",
     )
+
+
+def info(
+    binary: Annotated[
+        Path | None,
+        typer.Argument(help="An arduplane binary. [default: AIRPATH_SITL, or the one installed]"),
+    ] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Say what a SITL binary is and what it supports. This runs it for a moment.
+
+    Example: airpath sitl info
+    """
+    from airpath.ardupilot.firmware import HOW_TO_GET_ARDUPILOT, find_binary, inspect_firmware
+    from airpath.core.errors import SetupError
+
+    path = find_binary(binary)
+    if path is None:
+        raise SetupError(f"no SITL binary was found: {HOW_TO_GET_ARDUPILOT}")
+    firmware = inspect_firmware(path)
+    facts = {
+        "Path": str(firmware.path),
+        "Version": firmware.version or "unknown",
+        "SHA-256": firmware.sha256,
+        "Battery": "takes the simulated pack" if firmware.takes_battery else "ignores the pack",
+        "Airspeed": f"read as {'true' if firmware.airspeed_is_true else 'equivalent'} speed",
+        "Native plugin": "yes" if firmware.has_native_plugin else "no",
+    }
+    show(asdict(firmware), as_json, *(f"{name:<14} {fact}" for name, fact in facts.items()))

@@ -1,0 +1,77 @@
+"""`airpath live`."""
+
+from typing import Annotated
+
+import typer
+
+from airpath.cli import flight_options as opt
+from airpath.cli.output import JsonOption
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(live)
+
+
+def live(
+    scenario: opt.ScenarioArgument = None,
+    port: Annotated[
+        int, typer.Option(min=0, max=65535, help="The TCP port for ground stations.")
+    ] = 5760,
+    address: Annotated[
+        str, typer.Option(help="The address to listen on; 0.0.0.0 lets in other machines.")
+    ] = "127.0.0.1",
+    speedup: Annotated[float, typer.Option(help="Times real time.")] = 1.0,
+    duration: Annotated[
+        float | None,
+        typer.Option(help="End after this many simulated seconds. [default: at Ctrl-C]"),
+    ] = None,
+    start_mission: Annotated[
+        bool, typer.Option("--start-mission", help="Arm in AUTO without waiting to be told.")
+    ] = False,
+    aircraft: opt.Aircraft = None,
+    mission: opt.Mission = None,
+    params: opt.Params = None,
+    settings: opt.Settings = None,
+    wind: opt.Wind = None,
+    turbulence: opt.Turbulence = None,
+    seed: opt.Seed = None,
+    home: opt.Home = None,
+    charge: opt.Charge = None,
+    sitl: opt.Sitl = None,
+    physics: opt.Physics = None,
+    out: opt.Out = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Fly in real time from Mission Planner, QGroundControl or MAVProxy.
+
+    Example: airpath live --wind 4@270 --turbulence light
+    """
+    from airpath.cli.flight_output import exit_unless, show_result
+    from airpath.cli.live_output import LiveProgress
+    from airpath.workflows.live import live
+
+    progress = LiveProgress()
+    result = live(
+        scenario,
+        address=address,
+        port=port,
+        speedup=speedup,
+        duration_s=duration,
+        start_mission=start_mission,
+        watch=progress.watch,
+        should_stop=lambda: progress.stop_requested,
+        aircraft=aircraft,
+        mission=mission,
+        params=params,
+        set=opt.parse_settings(settings),
+        wind=wind,
+        turbulence=turbulence,
+        seed=seed,
+        home=home,
+        charge=charge,
+        sitl=sitl,
+        physics=physics,
+        out=out,
+    )
+    show_result(result, as_json, progress)
+    exit_unless(result.passed, result)
