@@ -67,6 +67,8 @@ COPY --from=package /package /airpath/venv
 ENV AIRPATH_SITL=/airpath/arduplane AIRPATH_CACHE=/airpath/cache TMPDIR=/var/tmp
 USER 1000:1000
 WORKDIR /work
+# A binary that cannot run here fails the build, and what one that can supports is remembered.
+RUN airpath sitl info
 EXPOSE 5760
 ENTRYPOINT ["airpath"]
 CMD ["fly"]
