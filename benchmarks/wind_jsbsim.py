@@ -1,10 +1,11 @@
 """Airpath's Dryden turbulence beside JSBSim's own: `python benchmarks/wind_jsbsim.py`.
 
-Both are carried north at 22 m/s, 50 m above a field, in light turbulence. JSBSim's bundled ball
-is held on that path by switching its integrators off.
+Both are carried north at 22 m/s, 50 m above a field, in light turbulence. JSBSim's is flown by a
+bare mass, held on that path by switching its integrators off.
 """
 
 import tempfile
+from pathlib import Path
 
 import jsbsim
 import numpy as np
@@ -19,14 +20,19 @@ HEIGHT_AGL_M, SPEED_M_S, RATE_HZ, DURATION_S = 50.0, 22.0, 50, 7200
 STEPS = RATE_HZ * DURATION_S
 MILSPEC, TUSTIN = 3, 4
 LIGHT = 3  # JSBSim's index for a probability of exceedance of 1e-2
+MASS_XML = """<fdm_config name="mass" version="2.0" release="PRODUCTION">
+<metrics><wingarea unit="M2">0.4</wingarea><wingspan unit="M">1.4</wingspan></metrics>
+<mass_balance><ixx>1</ixx><iyy>1</iyy><izz>1</izz><emptywt unit="KG">3</emptywt>
+<location name="CG" unit="M"><x>0</x><y>0</y><z>0</z></location></mass_balance>
+<ground_reactions/><aerodynamics><axis name="DRAG"/><axis name="ROLL"/></aerodynamics>
+</fdm_config>"""
 
 
 def from_jsbsim(field_m: float, turbulence_type: int, folder: str) -> np.ndarray:
     jsbsim.FGJSBBase().debug_lvl = 0
-    fdm = jsbsim.FGFDMExec(None)
-    fdm.set_output_path(folder)
-    fdm.load_model("ball")
-    fdm.disable_output()
+    fdm = jsbsim.FGFDMExec(folder)
+    Path(folder, "mass.xml").write_text(MASS_XML)
+    fdm.load_model_with_paths("mass", folder, folder, folder, False)
     fdm.set_dt(1 / RATE_HZ)
     fdm["ic/terrain-elevation-ft"] = field_m / FOOT_M
     fdm["ic/h-agl-ft"] = HEIGHT_AGL_M / FOOT_M
@@ -43,8 +49,8 @@ def from_jsbsim(field_m: float, turbulence_type: int, folder: str) -> np.ndarray
     for row in gusts:
         fdm.run()
         row[:] = [fdm[name] * FOOT_M for name in names]
-    assert abs(fdm["position/h-agl-ft"] * FOOT_M - HEIGHT_AGL_M) < 0.1, "the ball left its path"
-    assert abs(fdm["velocities/vg-fps"] * FOOT_M - SPEED_M_S) < 0.1, "the ball left its path"
+    assert abs(fdm["position/h-agl-ft"] * FOOT_M - HEIGHT_AGL_M) < 0.1, "the mass left its path"
+    assert abs(fdm["velocities/vg-fps"] * FOOT_M - SPEED_M_S) < 0.1, "the mass left its path"
     return gusts
 
 
@@ -61,7 +67,7 @@ def report(name: str, sigma_m_s, length_m) -> None:
 
 def measure(name: str, gusts: np.ndarray) -> None:
     fits = [
-        fit_spectrum(measure_spectrum(component, column[::10], 10 * SPEED_M_S / RATE_HZ), "dryden")
+        fit_spectrum(measure_spectrum(component, column[::RATE_HZ], SPEED_M_S), "dryden")
         for component, column in zip("uvw", gusts.T, strict=True)
     ]
     report(name, [fit.sigma_m_s for fit in fits], [fit.length_m for fit in fits])

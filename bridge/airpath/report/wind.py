@@ -48,7 +48,9 @@ def _series(record: WindRecord) -> Any:
 
 def _spectra(fit: WindFit, scales: Scales | None) -> Any:
     titles = [_TITLES[measured.component] for measured in fit.spectra]
-    figure = make_subplots(rows=2, cols=len(titles), shared_xaxes=True, subplot_titles=titles)
+    figure = make_subplots(
+        rows=2, cols=len(titles), shared_xaxes=True, vertical_spacing=0.06, subplot_titles=titles
+    )
     for column, measured in enumerate(fit.spectra, 1):
         fitted, axis = fit.fits[fit.model][measured.component], COMPONENTS.index(measured.component)
         sigma_m_s = scales.sigma_m_s[axis] if scales else fitted.sigma_m_s
@@ -70,7 +72,8 @@ def _spectra(fit: WindFit, scales: Scales | None) -> Any:
             )
     figure.update_xaxes(type="log", dtick=1).update_yaxes(type="log", exponentformat="power")
     figure.update_xaxes(title_text="Spatial frequency (rad/m)", row=2)
-    figure.update_yaxes(dtick=1, row=1).update_yaxes(dtick="D2", row=2)
+    figure.update_yaxes(dtick=1, row=1)
+    figure.update_yaxes(tickvals=[0.01, 0.1, 0.2, 0.5, 0.7, 1, 1.4, 2, 5, 10, 100], row=2)
     figure.update_yaxes(title_text="(m/s)² per rad/m", row=1, col=1)
     figure.update_yaxes(title_text="Measured / theory", row=2, col=1)
     return figure.update_layout(height=640, legend={"orientation": "h", "y": -0.12})

@@ -37,10 +37,13 @@ class _Track:
     def __init__(self, process: Process) -> None:
         self._process = process
         self._behind, self._ahead = process.advance(), process.advance()
-        self._part = 0.0
+        self._part = self._nodes_per_m = 0.0
 
-    def move(self, nodes: float) -> float:
-        part = self._part + nodes
+    def move(self, distance_m: float, length_m: float) -> float:
+        # A trapezoid, or two frame rates would drift apart while the length changes.
+        nodes_per_m = NODES_PER_LENGTH / length_m
+        part = self._part + distance_m * (self._nodes_per_m + nodes_per_m) / 2
+        self._nodes_per_m = nodes_per_m
         while part >= 1:
             part -= 1
             self._behind, self._ahead = self._ahead, self._process.advance()
@@ -78,10 +81,9 @@ class PathSampler:
 
         length_u, length_v, length_w = length_m
         swap_m = (length_w - length_u) * sin_dive * sin_dive
-        nodes_m = NODES_PER_LENGTH * distance_m
-        along = self._along.move(nodes_m / (length_u + swap_m))
-        side = self._side.move(nodes_m / length_v)
-        normal = self._normal.move(nodes_m / (length_w - swap_m))
+        along = self._along.move(distance_m, length_u + swap_m)
+        side = self._side.move(distance_m, length_v)
+        normal = self._normal.move(distance_m, length_w - swap_m)
 
         u = sigma_m_s[0] * (along * cos_dive - normal * sin_dive)
         v = sigma_m_s[1] * side

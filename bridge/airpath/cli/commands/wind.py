@@ -1,8 +1,7 @@
 """`airpath wind`: turbulence without an aircraft."""
 
-from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
@@ -12,23 +11,9 @@ from airpath.core.errors import InputError
 if TYPE_CHECKING:
     from airpath.wind import WindRecord
 
-
-class Model(StrEnum):
-    DRYDEN = "dryden"
-    VON_KARMAN = "von-karman"
-
-
-class Severity(StrEnum):
-    LIGHT = "light"
-    MODERATE = "moderate"
-    SEVERE = "severe"
-
-
-class Convention(StrEnum):
-    MIL_F_8785C = "mil-f-8785c"
-    MIL_HDBK_1797 = "mil-hdbk-1797"
-
-
+Model = Literal["dryden", "von-karman"]
+Convention = Literal["mil-f-8785c", "mil-hdbk-1797"]
+Severity = Literal["light", "moderate", "severe"]
 Triple = tuple[float, float, float] | None
 Sigma = Annotated[Triple, typer.Option(metavar="U V W", help="Standard deviations in m/s.")]
 Length = Annotated[Triple, typer.Option(metavar="U V W", help="Scale lengths in m.")]
@@ -50,10 +35,10 @@ Columns = Annotated[
 
 def sample(
     out: Annotated[Path, typer.Option(help="The CSV file to write.")] = Path("wind.csv"),
-    model: Annotated[Model, typer.Option(help="The spectrum.")] = Model.DRYDEN,
+    model: Annotated[Model, typer.Option(help="The spectrum.")] = "dryden",
     sigma: Sigma = None,
     length: Length = None,
-    convention: ConventionOption = Convention.MIL_F_8785C,
+    convention: ConventionOption = "mil-f-8785c",
     severity: SeverityOption = None,
     height: Height = 50.0,
     spacing: Spacing = 1.0,
@@ -68,10 +53,9 @@ def sample(
     from airpath.wind.field import check_replaceable, sample_turbulence, write_samples
     from airpath.wind.scales import choose_scales
 
-    strength = severity.value if severity else None
-    scales = choose_scales(model.value, sigma, length, convention.value, strength, height)
+    scales = choose_scales(model, sigma, length, convention, severity, height)
     check_replaceable(out)
-    gusts = sample_turbulence(scales, spacing, samples, seed, model.value)
+    gusts = sample_turbulence(scales, spacing, samples, seed, model)
     write_samples(out, gusts, spacing)
     result = {"model": model, **vars(scales), "spacing_m": spacing, "samples": samples}
     measured = [column.std() for column in gusts.T]
@@ -98,7 +82,7 @@ def plot(
     ] = None,
     sigma: Sigma = None,
     length: Length = None,
-    convention: ConventionOption = Convention.MIL_F_8785C,
+    convention: ConventionOption = "mil-f-8785c",
     severity: SeverityOption = None,
     height: Height = 50.0,
     spacing: Spacing = 1.0,
@@ -120,9 +104,8 @@ def plot(
     from airpath.wind.analysis import fit_record
     from airpath.wind.scales import choose_scales
 
-    chosen = (model or Model.DRYDEN).value
-    strength = severity.value if severity else None
-    scales = choose_scales(chosen, sigma, length, convention.value, strength, height)
+    chosen = model or "dryden"
+    scales = choose_scales(chosen, sigma, length, convention, severity, height)
     if file:
         record, title = _read(file, rate, u_bearing, column), file.name
     else:
@@ -149,7 +132,7 @@ def fit(
     """
     from airpath.wind.analysis import describe_record, fit_record
 
-    fitted = fit_record(_read(file, rate, u_bearing, column), model.value if model else None)
+    fitted = fit_record(_read(file, rate, u_bearing, column), model)
     warn(fitted.warnings)
     advice = f"\nTo fly in turbulence like this, put in a scenario:\n\n{fitted.scenario_text()}"
     show(fitted.summary(), as_json, describe_record(fitted.record), fitted.table(), advice)
