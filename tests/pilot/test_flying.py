@@ -121,6 +121,15 @@ def test_a_plain_plane_is_thrown_and_lands_on_its_belly():
     assert flown.during(2).height_m.min() > 20
 
 
+def test_a_slow_plane_keeps_clear_of_the_stall_on_a_gusty_approach():
+    model = bundled("plane")
+    wind = WindSpec(speed_m_s=5, from_deg=100, turbulence=TurbulenceSpec(severity="light"))
+    flown = fly([item("NAV_TAKEOFF", height_m=20), item("NAV_LAND", 400, 0)], model, wind)
+    assert_landed(flown, 400, 0, within_m=40)
+    approach = flown.during(2)
+    assert approach.eas_m_s[approach.height_m > 2].min() > 1.1 * trim.stall(model).eas_m_s
+
+
 def test_loiters_hold_their_radius_direction_time_and_height():
     flown = fly(
         [

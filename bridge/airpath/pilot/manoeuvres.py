@@ -31,6 +31,8 @@ _SPOT_REACHED_M = 2.0
 _LOW_M = 5.0
 _LOW_BANK_RAD = radians(10)
 _FLARE_M = 1.5
+_APPROACH_MARGIN = 1.15
+"""Over the slowest speed, because a gust at that speed stalls a light wing."""
 
 
 class Manoeuvres:
@@ -227,8 +229,9 @@ class Manoeuvres:
         """Down a straight slope to a flare. From too high or too close it lands long."""
         state, start_m = self._state, self.spot_m
         heading = rect(1, phase(spot_m - start_m) if spot_m != start_m else state.course_rad)
+        eas_m_s = _APPROACH_MARGIN * self._envelope.slowest_eas_m_s
         # The flare floats on, so the slope aims short.
-        aim_m = spot_m - heading * 2 * self._envelope.slowest_eas_m_s
+        aim_m = spot_m - heading * 2 * eas_m_s
         slope = max(self.height_m, _LOW_M) / max(((aim_m - start_m) / heading).real, 1.0)
         self.messages.append("Approaching to land")
         while state.height_m > 0.1:
@@ -239,7 +242,10 @@ class Manoeuvres:
             climb_m_s = max(climb_m_s, -_TOUCHDOWN_M_S - 0.4 * state.height_m)
             track = follow_line(state, spot_m - heading, spot_m)
             bank_rad = _LOW_BANK_RAD if self._is_low() else MAX_BANK_RAD
-            demand = self._wing.fly(track, climb_m_s, self._envelope.slowest_eas_m_s, bank_rad)
+            # A tailwind that fades with height adds airspeed, so it needs no margin.
+            tailwind_m_s = max(0.0, state.ground_speed_m_s - state.flying_tas_m_s)
+            wanted_m_s = max(eas_m_s - tailwind_m_s, self._envelope.slowest_eas_m_s)
+            demand = self._wing.fly(track, climb_m_s, wanted_m_s, bank_rad)
             self.cross_track_m = track.cross_track_m
             yield demand._replace(pusher_n=0.0) if state.height_m < _FLARE_M else demand
         while state.ground_speed_m_s > 0.3:

@@ -16,6 +16,7 @@ _LOOK_AHEAD_S = 3.5
 _COURSE_GAIN_PER_S = 0.8
 _HEIGHT_GAIN_PER_S = 0.4
 _SPEED_GAIN_PER_S = 0.6
+_RESCUE_GAIN_PER_S = 4.0
 _STEEPEST_CLIMB = 0.17
 
 
@@ -115,13 +116,15 @@ class Wingborne:
         error = slope - flown_slope
         self._pitch_trim_rad = limit(self._pitch_trim_rad + 0.4 * error * state.step_s, 0.12)
         pitch_rad = alpha_rad * cos(self._roll_rad) + slope + 0.8 * error + self._pitch_trim_rad
-        return min(pitch_rad, flown_slope + self._envelope.stall_alpha_rad + radians(3))
+        return min(pitch_rad, flown_slope + self._envelope.stall_alpha_rad)
 
     def _thrust(self, eas_m_s: float, drag_n: float, most_n: float) -> float:
         state = self._state
         correction_n = self._mass_kg * _SPEED_GAIN_PER_S * (eas_m_s - state.eas_m_s)
         climb_n = self._weight_n * self._climb_m_s / state.flying_tas_m_s
-        thrust_n = drag_n + climb_n + correction_n + self._thrust_trim_n
+        lacking_m_s = max(0.0, 0.97 * self._envelope.slowest_eas_m_s - state.eas_m_s)
+        rescue_n = self._mass_kg * _RESCUE_GAIN_PER_S * lacking_m_s
+        thrust_n = drag_n + climb_n + correction_n + rescue_n + self._thrust_trim_n
         if 0.0 < thrust_n < most_n or (thrust_n > 0.0) != (correction_n > 0.0):
             self._thrust_trim_n += 0.15 * limit(correction_n, 0.3 * drag_n) * state.step_s
         return thrust_n
