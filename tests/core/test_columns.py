@@ -27,6 +27,7 @@ def read(tmp_path_factory):
     [
         "time,thrust (N)\n0,1.5\n1,-2.25\n",
         "\ufeffTIME,Thrust [N],\r\n0,1.5,\r\n\r\n1,-2.25,\r\n,,\r\n",
+        "time,THRUST,thrust (N)\n0,9,1.5\n1,9,-2.25\n",
         "time;thrust (N)\n0;1,5\n1;-2,25\n",
         'time,thrust (N)\n0,"1,5"\n1,"-2,25"\n',
         "note\ttime\tnet_thrust (N)\nfirst, cold\t0\t1.5\n\t1\t-225e-2\n",
@@ -51,7 +52,8 @@ def test_a_table_reads_the_same_however_it_was_saved(read, text):
         ("", "no header row"),
         ("time,torque\n0,1\n", "line 1: no column called thrust or net thrust; found time, torque"),
         ("time,thrust\n", "no rows of numbers"),
-        ("time,thrust,Thrust\n0,1,2\n", "two columns are called thrust"),
+        ("time,Thrust,THRUST\n0,1,2\n", "two columns are called Thrust"),
+        ("thrust,time\n1,0\n#DIV/0!,1\n", "line 3: thrust: '#DIV/0!' is not a number"),
         ("time,thrust\n0,1\n\n1,x\n", "line 4: thrust: 'x' is not a number"),
         ("time,thrust\n0,x\n1,1\n", "line 2: thrust: 'x' is not a number"),
         ("time,thrust\n0,1\n1\n", "line 3: thrust: no value"),

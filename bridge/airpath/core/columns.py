@@ -25,6 +25,7 @@ MAX_UNIT_ROWS = 2
 
 _SEPARATORS = ("\t", ";", ",", "  ", " ")
 _COMMENTS = ("#", "%", "//")
+_SPREADSHEET_ERROR = re.compile(r"#(N/A|[A-Z/0]+[!?])")
 _MISSING = {"", "nan", "na", "n/a", "#n/a", "null", "-"}
 _NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?", re.ASCII)
 _MAYBE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
@@ -98,7 +99,7 @@ def read_columns(
     for key in required:
         if key not in places:
             raise InputError(
-                f"{path}, line {start}: no column called {' or '.join(names[key])}; "
+                f"{path}, line {start}: no column called {' or '.join(names[key][:3])}; "
                 f"found {', '.join(header):.300}"
             )
     for first, *others in places.values():
@@ -153,14 +154,17 @@ def _split(line: str, separator: str) -> list[str]:
 
 def _match(header: Sequence[str], names: Mapping[str, Sequence[str]]) -> dict[str, list[int]]:
     """For each key, the places of the best heading that the header has for it."""
+    spelled = [_name_and_unit(heading)[0] for heading in header]
     places: dict[str, list[int]] = {}
-    for place, heading in enumerate(header):
-        places.setdefault(_fold(_name_and_unit(heading)[0]), []).append(place)
-    found = {
-        key: next((places[name] for name in map(_fold, options) if name in places), [])
-        for key, options in names.items()
-    }
-    return {key: where for key, where in found.items() if where}
+    for place, name in enumerate(spelled):
+        places.setdefault(_fold(name), []).append(place)
+    found = {}
+    for key, options in names.items():
+        if name := next((option for option in options if _fold(option) in places), ""):
+            alike = places[_fold(name)]
+            # Case alone tells a polar's lift, CL, from its rolling moment, Cl.
+            found[key] = [place for place in alike if spelled[place] == name] or alike
+    return found
 
 
 def _find_header(
@@ -189,7 +193,8 @@ def _rows(
     spaced = separator.startswith(" ")
     for number in range(start + 1, len(lines) + 1):
         line = lines[number - 1]
-        if line.lstrip(' "').startswith(_COMMENTS) and not line.startswith("#N/A"):
+        text = line.lstrip(' "')
+        if text.startswith(_COMMENTS) and not _SPREADSHEET_ERROR.match(text):
             continue
         row = _split(line, separator)
         if not row or row == header:
