@@ -242,10 +242,7 @@ class Manoeuvres:
             climb_m_s = max(climb_m_s, -_TOUCHDOWN_M_S - 0.4 * state.height_m)
             track = follow_line(state, spot_m - heading, spot_m)
             bank_rad = _LOW_BANK_RAD if self._is_low() else MAX_BANK_RAD
-            # A tailwind that fades with height adds airspeed, so it needs no margin.
-            tailwind_m_s = max(0.0, state.ground_speed_m_s - state.flying_tas_m_s)
-            wanted_m_s = max(eas_m_s - tailwind_m_s, self._envelope.slowest_eas_m_s)
-            demand = self._wing.fly(track, climb_m_s, wanted_m_s, bank_rad)
+            demand = self._wing.fly(track, climb_m_s, eas_m_s, bank_rad)
             self.cross_track_m = track.cross_track_m
             yield demand._replace(pusher_n=0.0) if state.height_m < _FLARE_M else demand
         while state.ground_speed_m_s > 0.3:
