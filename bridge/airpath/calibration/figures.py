@@ -16,6 +16,7 @@ class Tolerance(NamedTuple):
 
 @dataclass(frozen=True)
 class Kind:
+    group: str
     label: str
     unit: str
     decimals: int
@@ -29,33 +30,43 @@ _TRIM = ("mass.cg_station_m", "wing.cm0", "servos.neutral_us")
 _DRAG = ("wing.cd0", "pusher.thrust_scale", "wing.oswald")
 _PITOT = ("pitot.side_ports_cp", "pitot.kind")
 KINDS = {
-    "hover_throttle": Kind("Hover throttle", "", 3, Tolerance(0.015), _THRUST),
-    "learned_hover_throttle": Kind("Learned Q_M_THST_HOVER", "", 3, Tolerance(0.03), _THRUST),
-    "hover_current": Kind(
-        "Hover current", "A", 1, Tolerance(5, True), ("rotors.power_scale", *_THRUST)
+    "hover_throttle": Kind("Hover", "Hover throttle", "", 3, Tolerance(0.015), _THRUST),
+    "learned_hover_throttle": Kind(
+        "Hover", "Learned Q_M_THST_HOVER", "", 3, Tolerance(0.03), _THRUST
     ),
-    "airspeed": Kind("Equivalent airspeed", "m/s", 1, Tolerance(3, True), _PITOT),
-    "elevon": Kind("Elevon trim", "deg", 2, Tolerance(0.3), _TRIM),
-    "servo": Kind("Pitch servo", "us", 0, Tolerance(5), _TRIM),
-    "pitch": Kind("Pitch", "deg", 2, Tolerance(0.5), ("wing.cl0", "mass.mass_kg", "wing.cl_alpha")),
-    "throttle": Kind("Throttle", "", 3, Tolerance(0.01), _DRAG),
-    "power": Kind("Power", "W", 0, Tolerance(4, True), _DRAG),
+    "hover_current": Kind(
+        "Hover", "Hover current", "A", 1, Tolerance(5, True), ("rotors.power_scale", *_THRUST)
+    ),
+    "airspeed": Kind("Cruise", "Equivalent airspeed", "m/s", 1, Tolerance(3, True), _PITOT),
+    "elevon": Kind("Cruise", "Elevon trim", "deg", 2, Tolerance(0.3), _TRIM),
+    "servo": Kind("Cruise", "Pitch servo", "us", 0, Tolerance(5), _TRIM),
+    "pitch": Kind(
+        "Cruise", "Pitch", "deg", 2, Tolerance(0.5), ("wing.cl0", "mass.mass_kg", "wing.cl_alpha")
+    ),
+    "throttle": Kind("Cruise", "Throttle", "", 3, Tolerance(0.01), _DRAG),
+    "power": Kind("Cruise", "Power", "W", 0, Tolerance(4, True), _DRAG),
     "stalled": Kind(
-        "Cruise spent stalled", "%", 0, Tolerance(10), ("mass.mass_kg", "wing.stall_alpha_deg")
+        "Cruise",
+        "Cruise spent stalled",
+        "%",
+        0,
+        Tolerance(10),
+        ("mass.mass_kg", "wing.stall_alpha_deg"),
     ),
     "resistance": Kind(
-        "Pack resistance", "ohm", 4, Tolerance(15, True), ("battery.resistance_ohm",)
+        "Battery", "Pack resistance", "ohm", 4, Tolerance(15, True), ("battery.resistance_ohm",)
     ),
-    "assist_ias": Kind("Q_assist speed, indicated", "m/s", 1, Tolerance(1), ()),
-    "assist_eas": Kind("Q_assist speed, equivalent", "m/s", 1, Tolerance(1), _PITOT),
+    "assist_ias": Kind("Transition", "Q_assist speed, indicated", "m/s", 1, Tolerance(1), ()),
+    "assist_eas": Kind("Transition", "Q_assist speed, equivalent", "m/s", 1, Tolerance(1), _PITOT),
     "transition_sink": Kind(
+        "Transition",
         "Height lost in transition",
         "m",
         1,
         Tolerance(5),
         ("mass.cg_station_m", "pusher.thrust_scale"),
     ),
-    "energy": Kind("Energy", "Wh", 2, Tolerance(10, True), ()),
+    "energy": Kind("Energy", "Energy", "Wh", 2, Tolerance(10, True), ()),
 }
 
 

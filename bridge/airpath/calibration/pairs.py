@@ -25,7 +25,7 @@ class Pair(NamedTuple):
 
 
 def shift_to_match(force: Callable[[Array], Array], wanted: Array) -> Array:
-    """The change of throttle in each window at which `force` comes nearest what is wanted."""
+    """Each shift, from -1 to 1, at which the rising `force` comes nearest what is wanted."""
     low, high = np.full(len(wanted), -1.0), np.full(len(wanted), 1.0)
     for _ in range(12):
         middle = (low + high) / 2

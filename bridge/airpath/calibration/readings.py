@@ -14,7 +14,7 @@ from airpath.calibration.noise import standard_error
 from airpath.calibration.on_rotors import HoverInputs, hover_demands
 from airpath.calibration.on_wing import OnWing
 from airpath.calibration.pack import logged_resistance_ohm
-from airpath.calibration.pairs import Pair
+from airpath.calibration.pairs import Pair, shift_to_match
 from airpath.calibration.windows import Windows
 from airpath.logs.events import assist_onsets, transition_sinks_m
 from airpath.logs.measure import SAME_SPEED_M_S
@@ -49,7 +49,7 @@ def modelled_series(model: Model, windows: Windows) -> tuple[dict[str, Pair], li
     by_pitot = evidence.first["airspeed"]
     # A wrong pitot or lift line would otherwise show up again as wrong drag and trim.
     if evidence.doubts("airspeed"):
-        share = mean(by_pitot.modelled / by_pitot.logged)
+        share = _pitot_share(model, windows, evidence.usable["airspeed"])
         windows = replace(windows, airspeed_gain=windows.airspeed_gain * share)
         evidence = Evidence(model, [windows])
         notes.append(f"the pitot reads {share - 1:+.1%} against the model's; speeds follow GPS")
@@ -72,6 +72,17 @@ def modelled_series(model: Model, windows: Windows) -> tuple[dict[str, Pair], li
                 pair.logged, (by_pitot if name == "airspeed" else found[name]).modelled
             )
     return series, notes
+
+
+def _pitot_share(model: Model, windows: Windows, chosen: Mask) -> float:
+    """The factor on the pitot's reading at which the model's airspeed agrees with GPS."""
+    gps_m_s = mean(windows.mean(windows.gps_eas_m_s)[chosen])
+
+    def speed_m_s(weaker: Array) -> Array:
+        trial = replace(windows, airspeed_gain=windows.airspeed_gain * 2 ** -float(weaker[0]))
+        return np.array([mean(OnWing(model, trial, chosen).eas_m_s)])
+
+    return float(2 ** -shift_to_match(speed_m_s, np.array([gps_m_s]))[0])
 
 
 def speed_groups(windows: Windows) -> list[tuple[float, Mask]]:
@@ -159,7 +170,7 @@ def _energies(windows: Windows, power: Pair, rate_hz: Array | None) -> Iterator[
         chosen = (windows.phase == name) & (windows.on_rotors if on_rotors else windows.on_wing)
         watts = _reading("power", power, windows, chosen, rate_hz)
         modelled_wh = energy_wh - (watts.logged - watts.reference) * hours
-        where = name if name == "transition" else f"{name}, {'rotors' if on_rotors else 'wing'}"
+        where = name if name == "transition" else f"{name} on {'rotors' if on_rotors else 'wing'}"
         doubt = watts.doubt * hours if chosen.any() else 0.0
         yield Reading("energy", energy_wh, nan, modelled_wh, doubt, where)
 

@@ -30,12 +30,12 @@ def write_comparison_report(
     flights: Sequence[tuple[FlightLog, Measured]],
     against: str,
     verdict: str,
-    table: Tabular,
+    tables: Sequence[Tabular],
     clouds: Sequence[Cloud],
     warnings: Sequence[str],
 ) -> Path:
     spread = "Spread is the standard deviation of the log's two-second means."
-    sections = [Section("Figures", [spread], [table])]
+    sections = [Section("Figures", [spread], tables)]
     if clouds := [cloud for cloud in clouds if np.isfinite(cloud.values + cloud.ias_m_s).any()]:
         sections.append(Section("Steady cruise by airspeed", figures=[_scatter(clouds)]))
     for log, measured in flights:

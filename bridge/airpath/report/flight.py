@@ -20,6 +20,8 @@ from airpath.report.timeline import PHASE_COLOURS, Panel, thin, timeline
 Truth = Mapping[str, Array]
 Record = Mapping[str, Any]
 
+_MAX_LABELS = 60
+
 
 def write_flight_report(run_dir: Path) -> Path:
     """Draw the run in `run_dir` from its `truth.csv` and `run.json`."""
@@ -114,7 +116,7 @@ def _track(truth: Truth, phases: Sequence[Phase], waypoints: Sequence[Record]) -
         track.add_scatter(
             x=[point["east_m"] for point in waypoints],
             y=[point["north_m"] for point in waypoints],
-            text=[str(point["number"]) for point in waypoints],
+            text=_labels(waypoints),
             name="mission",
             mode="lines+markers+text",
             textposition="top right",
@@ -140,6 +142,17 @@ def _track(truth: Truth, phases: Sequence[Phase], waypoints: Sequence[Record]) -
         xaxis={"title": "East of home, m"},
         yaxis={"title": "North of home, m", "scaleanchor": "x"},
     )
+
+
+def _labels(waypoints: Sequence[Record]) -> list[str]:
+    """Waypoints that share a place share a label. A crowded mission has none."""
+    places = [(round(point["north_m"]), round(point["east_m"])) for point in waypoints]
+    numbers: dict[tuple[int, int], list[str]] = {}
+    for place, point in zip(places, waypoints, strict=True):
+        numbers.setdefault(place, []).append(str(point["number"]))
+    if len(numbers) > _MAX_LABELS:
+        return []
+    return [", ".join(numbers.pop(place, [])[:4]) for place in places]
 
 
 def _panels(truth: Truth) -> list[Panel]:

@@ -11,7 +11,7 @@ from airpath.calibration import readings
 from airpath.calibration.figures import KINDS, Figure, Tolerance, judge
 from airpath.calibration.windows import Windows, cut_windows
 from airpath.core.errors import InputError
-from airpath.core.tabular import Tabular, figure
+from airpath.core.tabular import MISSING, Tabular, figure
 from airpath.logs import FlightLog, describe
 from airpath.report.compare import Cloud, write_comparison_report
 from airpath.workflows.compare_transition import with_flown_transition
@@ -49,31 +49,21 @@ class Comparison:
             "warnings": self.warnings,
         }
 
-    def table(self) -> Tabular:
-        rows = []
+    def tables(self) -> list[Tabular]:
+        groups: dict[str, list[tuple[str, ...]]] = {}
         for item in self.figures:
-            kind = KINDS[item.name]
-            spec = f".{kind.decimals}f"
-            rows.append(
-                (
-                    f"{kind.label}, {kind.unit}" if kind.unit else kind.label,
-                    item.where,
-                    figure(item.log, spec),
-                    figure(item.spread, spec),
-                    figure(item.model, spec),
-                    figure(item.difference, f"+z{spec}"),
-                    {"miss": "MISS", "missing": "-"}.get(item.verdict, item.verdict),
-                    ", ".join(item.suspects),
-                )
-            )
+            title = KINDS[item.name].group
+            if item.ias_m_s is not None and item.where != "cruise":
+                title = f"{title} at {item.where}"
+            groups.setdefault(title, []).append(_row(item))
         first, second = ("Log", "Model") if len(self.flights) == 1 else ("First", "Second")
-        columns = ("Figure", "At", first, "Spread", second, "Difference", "Verdict", "Look at")
-        return Tabular(columns, rows)
+        columns = ("Figure", first, "Spread", second, "Difference", "Verdict", "Look at")
+        return [Tabular(columns, rows, title) for title, rows in groups.items()]
 
     def write_report(self, path: Path) -> Path:
         flights = [(flight.log, flight.measured) for flight in self.flights]
         return write_comparison_report(
-            path, flights, self.against, self.verdict, self.table(), self.clouds, self.warnings
+            path, flights, self.against, self.verdict, self.tables(), self.clouds, self.warnings
         )
 
 
@@ -164,3 +154,18 @@ def _clouds(windows: Windows, series: readings.Series, label: str, side: int) ->
         for name, title in titles.items()
         if name in series
     ]
+
+
+def _row(item: Figure) -> tuple[str, ...]:
+    kind = KINDS[item.name]
+    label, spec = (
+        item.where.capitalize() if item.name == "energy" else kind.label,
+        f".{kind.decimals}f",
+    )
+    return (
+        f"{label}, {kind.unit}" if kind.unit else label,
+        *(figure(value, spec) for value in (item.log, item.spread, item.model)),
+        figure(item.difference, f"+z{spec}"),
+        {"miss": "MISS", "missing": MISSING}.get(item.verdict, item.verdict),
+        ", ".join(item.suspects),
+    )

@@ -58,5 +58,5 @@ def compare(
     result.write_report(report)
     last = f"\nAgainst {result.against}: {result.verdict}.\nReport: {report}"
     first = "\n".join(map(describe.heading, logs))
-    show(result.summary() | {"report": report}, as_json, first, result.table(), last)
+    show(result.summary() | {"report": report}, as_json, first, *result.tables(), last)
     raise typer.Exit(0 if result.passed else 1)
