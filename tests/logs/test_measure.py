@@ -88,3 +88,13 @@ def test_transition_sink_and_assist_are_found(logged):
     phases = measure(log).phases
     assert transition_sinks_m(log, phases) == approx([4], abs=0.01)
     assert log.signals.time_s[assist_onsets(log, phases)] == approx([110], abs=0.2)
+
+
+def test_with_no_hover_a_slow_descent_stands_in(logged):
+    flight = script.flight()
+    flight["height"] = np.interp(flight["t"], [10, 45, 150, 175, 190], [0, 30, 30, 7.5, 0])
+    flight["climb"] = np.gradient(flight["height"], flight["t"])
+    flight["lift"][between(flight, 175, 190)] = 0.35
+    measured = measure(logged(flight))
+    assert (measured.hover.throttle, measured.hover.climb_m_s) == approx((0.35, -0.5))
+    assert "steady descent" in measured.stretches[-1].why

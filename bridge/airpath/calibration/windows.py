@@ -11,7 +11,7 @@ from airpath.logs import FlightLog, Measured, measure
 from airpath.logs.airspeed import air_data, equivalent
 from airpath.logs.phases import Phase, rows_between, wing_borne
 from airpath.logs.series import RATE_HZ, Array, Mask
-from airpath.logs.steady import ROUGH, steady_rows
+from airpath.logs.steady import ROUGH, slow_descent_rows, steady_rows
 
 WINDOW_S = 2.0
 MAX_WINDOWS = 600
@@ -67,9 +67,10 @@ def cut_windows(log: FlightLog) -> Windows:
     starts = np.array([start for start, *_ in found], np.intp)
     rows = starts[:, None] + np.arange(_SAMPLES)
     steady = np.zeros(len(signals.time_s), bool)
-    for kind in ("hover", "cruise"):
-        for stretch in steady_rows(signals, measured.phases, kind, ROUGH)[0]:
-            steady[stretch] = True
+    hovers, _ = steady_rows(signals, measured.phases, "hover", ROUGH)
+    cruises, _ = steady_rows(signals, measured.phases, "cruise", ROUGH)
+    for stretch in (hovers or slow_descent_rows(signals, measured.phases)) + cruises:
+        steady[stretch] = True
     phases = [phase for _, phase, _ in found]
     lifted = np.array([phase.on_rotors and phase.name != "transition" for phase in phases], bool)
     aloft = (signals.height_m[rows] > _GROUND_EFFECT_M).all(axis=1)

@@ -11,6 +11,7 @@ _FIGURES = (
     ("Equivalent airspeed, m/s", "eas_m_s", ".1f"),
     ("True airspeed, m/s", "tas_m_s", ".1f"),
     ("Angle of attack, deg", "alpha_deg", ".1f"),
+    ("Climb, m/s", "climb_m_s", "z.2f"),
     ("Pitch, deg", "pitch_deg", ".1f"),
     ("Pitch servo, us", "servo_trim_us", ".0f"),
     ("Throttle", "throttle", ".3f"),
@@ -76,8 +77,10 @@ def figure_table(measured: Measured) -> Tabular:
     rows = [
         (
             label,
-            figure(getattr(measured.hover, key), spec) if hasattr(measured.hover, key) else "",
-            figure(getattr(measured.cruise, key), spec),
+            *(
+                figure(getattr(part, key), spec) if hasattr(part, key) else ""
+                for part in (measured.hover, measured.cruise)
+            ),
         )
         for label, key, spec in _FIGURES
     ]

@@ -9,7 +9,15 @@ from airpath.core.steady import Cruise, Hover
 from airpath.logs.airspeed import air_data, equivalent
 from airpath.logs.phases import Phase, find_phases, rows_of, wing_borne
 from airpath.logs.series import Array, Mask, duration_s, first_known, mean, median
-from airpath.logs.steady import CALM, FULL_THROTTLE, ROUGH, Kind, steady_rows
+from airpath.logs.steady import (
+    CALM,
+    FULL_THROTTLE,
+    ROUGH,
+    SLOW_DESCENT,
+    Kind,
+    slow_descent_rows,
+    steady_rows,
+)
 from airpath.logs.table import FlightLog, Signals
 
 SAME_SPEED_M_S = 1.0
@@ -111,6 +119,8 @@ def _steadiest(signals: Signals, phases: Sequence[Phase], kind: Kind) -> tuple[l
     """The calm limits leave out the last of each transient, but find nothing in turbulence."""
     rough, why_none = steady_rows(signals, phases, kind, ROUGH)
     calm, _ = steady_rows(signals, phases, kind, CALM)
+    if not rough and kind == "hover" and (sinking := slow_descent_rows(signals, phases)):
+        return sinking, SLOW_DESCENT
     if not rough:
         return [], why_none
     if sum(map(duration_s, calm)) >= 0.3 * sum(map(duration_s, rough)):
@@ -134,6 +144,7 @@ def _at_main_speed(signals: Signals, found: list[slice]) -> list[slice]:
 def _hover(signals: Signals, rows: Mask) -> Hover:
     return Hover(
         throttle=median(signals.hover_throttle[rows]),
+        climb_m_s=median(signals.climb_m_s[rows]),
         current_a=median(signals.current_a[rows]),
         voltage_v=median(signals.voltage_v[rows]),
         charge=median(signals.charge[rows]),

@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from airpath.logs.phases import Phase, rows_between
+from airpath.logs.phases import Phase, rows_between, rows_of
 from airpath.logs.series import RATE_HZ, Mask, first_known, runs, slope, smooth
 from airpath.logs.table import Signals
 
@@ -15,6 +15,10 @@ Kind = Literal["hover", "cruise"]
 SHORTEST_S = {"hover": 3.0, "cruise": 5.0}
 _SETTLING_S = {"hover": 1.0, "cruise": 2.0}
 FULL_THROTTLE = 0.97
+_SLOW_SINK_M_S = 0.65
+_STEADY_SINK_M_S2 = 0.15
+_CLEAR_OF_GROUND_M = 1.0
+SLOW_DESCENT = f"no steady hover, so a steady descent on the rotors at under {_SLOW_SINK_M_S} m/s"
 
 
 @dataclass(frozen=True)
@@ -61,6 +65,21 @@ def steady_rows(
         if not runs(steady, SHORTEST_S[kind]):
             return [], f"{fault} in the {before_s:.0f} s that might have served"
     return runs(steady, SHORTEST_S[kind]), ""
+
+
+def slow_descent_rows(signals: Signals, phases: Sequence[Phase]) -> list[slice]:
+    """The nearest thing to a hover in an AUTO mission, which never stands still."""
+    sinking = (p for p in phases if p.on_rotors and p.name in ("landing", "descent"))
+    climb_m_s = smooth(signals.climb_m_s, 1.0)
+    steady = (
+        rows_of(signals, sinking)
+        & (np.abs(climb_m_s) < _SLOW_SINK_M_S)
+        & (np.abs(smooth(slope(climb_m_s), 1.0)) < _STEADY_SINK_M_S2)
+        & (signals.height_m > _CLEAR_OF_GROUND_M)
+        & (smooth(signals.ground_speed_m_s, 2.0) < ROUGH.hover_drift_m_s)
+        & ~(smooth(signals.hover_throttle, 1.0) > FULL_THROTTLE)
+    )
+    return runs(steady, SHORTEST_S["hover"])
 
 
 def _hover_faults(signals: Signals, limits: Limits) -> list[tuple[str, Mask]]:
