@@ -46,7 +46,12 @@ _SPEED_UNITS = {
     "ft/s": FOOT_M,
 }
 _ANGLE_UNITS = {**dict.fromkeys(["", "deg", "degrees", "°"], radians(1)), "rad": 1.0}
-_TIME_UNITS = {**dict.fromkeys(["", "s", "sec", "seconds"], 1.0), "ms": 1e-3, "min": 60.0}
+_TIME_UNITS = {
+    **dict.fromkeys(["", "s", "sec", "seconds"], 1.0),
+    "ms": 1e-3,
+    "min": 60.0,
+    "d": 864e2,
+}
 _DISTANCE_UNITS = {"": 1.0, "m": 1.0, "ft": FOOT_M}
 
 
@@ -160,6 +165,13 @@ def _times_s(path: Path, found: Mapping[str, Column], rate_hz: float | None, row
         times_s = np.array([(stamp - stamps[0]).total_seconds() for stamp in stamps])
     else:
         times_s = column.numbers() * column.scale(_TIME_UNITS)
+        # A spreadsheet writes a date as days since 1900; 0.009 of a day is 13 minutes.
+        if (
+            not column.unit
+            and 25_000 < times_s[0] < 80_000
+            and times_s[-1] < times_s[0] + 0.009 * rows
+        ):
+            raise column.error(0, "may be in days or seconds; put (d) or (s) after the heading")
     _check_rising(column, times_s, "; if the times are too coarse, give the sample rate")
     return times_s
 
