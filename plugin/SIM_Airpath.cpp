@@ -95,8 +95,6 @@ private:
     double sensed_m_s_ = 0;
     uint64_t next_report_us_ = report_period_us;
 
-    double time_s() const { return time_now_us / double(1000000); }
-
     airpath::Motion motion() const {
         return {hagl(), to_airpath(velocity_ef), to_airpath(gyro),
                 {to_airpath(dcm.a), to_airpath(dcm.b), to_airpath(dcm.c)}};
@@ -105,7 +103,8 @@ private:
     void sense() {
         const size_t table = constrain_int16(airpath_parameters.cp_table, 0, 3);
         pitot_ = airframe_.pitot({table, airpath_parameters.rotor_term != 0});
-        sensed_m_s_ = time_s() < airframe_.model.pitot.covered_s ? 0 : pitot_.after_m_s;
+        const bool covered = time_now_us < airframe_.model.pitot.covered_s * 1000000;
+        sensed_m_s_ = covered ? 0 : pitot_.after_m_s;
         airspeed_pitot = sensed_m_s_ * (airpath::kSitlTakesTrueAirspeed ? eas2tas : 1);
         // At zero volts SITL would fall back on a full battery of its own.
         battery_voltage = airpath::at_least(airframe_.propulsion.bus_v, 0.001);
@@ -123,9 +122,9 @@ private:
         log_pitot();
         Vector3f euler_rad;
         dcm.to_euler(&euler_rad.x, &euler_rad.y, &euler_rad.z);
-        if (linked_ && !link_.exchange(time_s(), to_airpath(get_position_relhome()),
-                                       to_airpath(euler_rad), on_ground(), motion(), airframe_,
-                                       pitot_, sensed_m_s_, input.servos)) {
+        if (linked_ && !link_.exchange(to_airpath(get_position_relhome()), to_airpath(euler_rad),
+                                       on_ground(), motion(), airframe_, pitot_, sensed_m_s_,
+                                       input.servos)) {
             stop("Airpath is not listening; to fly without it, use --model airpath:FILE");
         }
     }

@@ -26,9 +26,9 @@ inline Scales scales_at(const Turbulence &turbulence, double height_agl_m) {
     const double stretch = (177000 + 823 * held_ft) / 1000000;
     const double sigma_u = sigma_w / std::pow(stretch, double(0.4L));
     const double length_u = length_w / std::pow(stretch, double(1.2L));
-    const Vec3 sigma = turbulence.own_sigma ? turbulence.sigma_m_s : Vec3(sigma_u, sigma_u, sigma_w);
-    return {sigma * turbulence.scale,
-            turbulence.own_length ? turbulence.length_m : Vec3(length_u, length_u, length_w)};
+    const Vec3 sigma(sigma_u, sigma_u, sigma_w), length(length_u, length_u, length_w);
+    return {(turbulence.own_sigma ? turbulence.sigma_m_s : sigma) * turbulence.scale,
+            turbulence.own_length ? turbulence.length_m : length};
 }
 
 class Air {

@@ -33,11 +33,11 @@ public:
     }
 
     // Sends the hash and then doubles. False if nobody is listening.
-    bool exchange(double time_s, const Vec3 &position_ned_m, const Vec3 &euler_rad, bool on_ground,
+    bool exchange(const Vec3 &position_ned_m, const Vec3 &euler_rad, bool on_ground,
                   const Motion &motion, const Airframe &airframe, const PitotReading &pitot,
                   double sensed_m_s, const uint16_t *pwm) {
         const Propulsion &power = airframe.propulsion;
-        std::vector<double> record = {0, kFormat, time_s};
+        std::vector<double> record = {0, kFormat};
         for (const Vec3 &part : {position_ned_m, motion.velocity_ned_m_s, euler_rad,
                                  motion.rates_rad_s, airframe.air_velocity_m_s,
                                  airframe.air.mean_ned_m_s, airframe.air.gust_ned_m_s}) {

@@ -94,7 +94,8 @@ inline Battery read_battery(const Reader &top) {
     for (const Reader &curve : top["battery_curves"].items(1)) {
         curves.push_back(curve.table());
     }
-    Table resting_v = curves[top.has("battCurve") ? top["battCurve"].whole(0, curves.size() - 1) : 0];
+    const size_t chosen = top.has("battCurve") ? top["battCurve"].whole(0, curves.size() - 1) : 0;
+    Table resting_v = curves[chosen];
     const double full_v = top["maxVoltage"].positive();
     for (double &volts : resting_v.y) {
         volts *= full_v;
@@ -196,8 +197,8 @@ inline std::string load_model(const std::string &path, Model &model) {
     }
     std::string text;
     char block[65536];
-    for (size_t got; text.size() <= max_bytes && (got = std::fread(block, 1, sizeof(block), file));) {
-        text.append(block, got);
+    while (text.size() <= max_bytes && !std::feof(file) && !std::ferror(file)) {
+        text.append(block, std::fread(block, 1, sizeof(block), file));
     }
     std::fclose(file);
     if (text.size() > max_bytes) {

@@ -90,15 +90,16 @@ def lateral_derivatives(model: Model) -> dict[str, float]:
     """The whole airframe's at cruise, with whatever the two wing halves add."""
     wing, alpha_rad = model.wing, cruise_alpha_rad(model)
 
-    def coefficients(beta: float = 0.0, p: float = 0.0, r: float = 0.0) -> NDArray[np.float64]:
+    def loads(beta: float = 0.0, p: float = 0.0, r: float = 0.0) -> NDArray[np.float64]:
         # Unit speed and dynamic pressure.
         rates = (2 * p / wing.span_m, 0.0, 2 * r / wing.span_m)
         force, moment = aero_loads(model, 2.0, (cos(alpha_rad), beta, sin(alpha_rad)), rates)
-        return np.array([force[1], moment[0] / wing.span_m, moment[2] / wing.span_m]) / wing.area_m2
+        return np.array([force[1] * wing.span_m, moment[0], moment[2]])
 
     found = {}
     for suffix, name in (("b", "beta"), ("p", "p"), ("r", "r")):
-        slopes = (coefficients(**{name: _STEP}) - coefficients(**{name: -_STEP})) / (2 * _STEP)
+        slopes = (loads(**{name: _STEP}) - loads(**{name: -_STEP})) / (2 * _STEP)
+        slopes /= wing.area_m2 * wing.span_m
         for key, slope in zip(("c_y", "c_l", "c_n"), slopes, strict=True):
             found[f"{key}_{suffix}"] = tidy(round(slope, 7))
     return found

@@ -26,7 +26,7 @@ from airpath.wind import WindSpec
 
 # The record that plugin/airpath/link.h sends: a hash, then doubles.
 _RECORD_FORMAT = 1
-_STATE_VALUES, _CHANNELS = 36, 32
+_STATE_VALUES, _CHANNELS = 35, 32
 _MEAN_WIND = {"speed_m_s", "from_deg", "up_m_s"}
 
 
@@ -93,8 +93,6 @@ class NativeBackend(InsideBackend):
         def take(count: int) -> tuple[float, ...]:
             return tuple(islice(values, count))
 
-        # SITL eases into its frame rate, so its clock is up to a frame past the tick.
-        take(1)
         vectors, scalars = [take(3) for _ in range(7)], take(8)
         pitot_terms, on_ground = take(4), bool(next(values))
         state = State._make((self._ticks / TICK_HZ, *vectors, *scalars, on_ground, pitot_terms))

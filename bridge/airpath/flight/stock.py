@@ -57,7 +57,7 @@ def prepare_stock(setup: Setup, firmware: Firmware) -> Callable[[Path], Backend]
 
 
 def stock_for(setup: Setup, airspeed_is_true: bool = True) -> StockModel:
-    """The aircraft, suited to the mission's cruise altitude, with the wind and the pack's charge."""
+    """The aircraft, suited to the mission's cruise altitude, with its wind and charge."""
     scenario, height_m = setup.scenario, cruise_height_m(setup.mission, setup.home)
     wind = _wind_params(scenario.wind, max(height_m, 1.0))
     if setup.model.name == OWN_QUADPLANE:
@@ -66,7 +66,7 @@ def stock_for(setup: Setup, airspeed_is_true: bool = True) -> StockModel:
     else:
         altitude_m = setup.home.alt_m + height_m
         stock = stock_model(setup.model, setup.params, setup.wiring, altitude_m, airspeed_is_true)
-    params = {**wind, **stock.params, "SIM_RATE_HZ": scenario.rate_hz}
+    params = {**wind, "SIM_RATE_HZ": scenario.rate_hz, **stock.params}
     if scenario.charge < 1:
         params["SIM_BATT_VOLTAGE"] = setup.model.battery.resting_v.at(scenario.charge)
     return replace(stock, params=params)
