@@ -2,6 +2,7 @@
 // parser, and ArduPilot is built without exceptions, so the first fault is kept as text.
 #pragma once
 
+#include <cfenv>
 #include <cstdlib>
 #include <cstring>
 #include <string>
@@ -113,7 +114,11 @@ private:
     double number() {
         const size_t length = std::strspn(at_, "+-.0123456789eE");
         char *end = nullptr;
+        // SITL traps overflow, and 1e999 deserves a message.
+        std::fenv_t traps;
+        std::feholdexcept(&traps);
         const double parsed = std::strtod(at_, &end);
+        std::fesetenv(&traps);
         if (length == 0 || end != at_ + length) {
             fail("expected a value");
             return 0;

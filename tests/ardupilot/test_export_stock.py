@@ -73,8 +73,8 @@ def test_the_same_deflections_give_the_same_accelerations(aircraft, options):
     air = (eas_m_s * cos(alpha), 0, eas_m_s * sin(alpha))
     force, moment = aero_loads(model, 1.225, air, deflections_rad=angles)
     true = (force[2] / model.mass_kg, *np.divide(moment, model.inertia_kg_m2))
-    # Stock SITL's pod drag lies along the flow, which moves the force along z by up to 0.7 %.
-    assert stock_accelerations(stock, eas_m_s, alpha, pwm) == pytest.approx(true, 0.01, 1e-6)
+    # The sum above leaves out the stall blend, which takes up to 0.5 % of the lift at cruise.
+    assert stock_accelerations(stock, eas_m_s, alpha, pwm) == pytest.approx(true, 0.005, 1e-6)
     assert stock.keys["CGOffset"] == [0, 0, 0]
 
 

@@ -15,6 +15,7 @@ from airpath.aircraft import Model, trim
 from airpath.aircraft.aero import aero_loads
 
 _STEP = 1e-7
+_PLATE_DRAG = 1.2
 
 
 def tidy(value: float) -> float:
@@ -53,6 +54,7 @@ def wing_coefficients(model: Model) -> dict[str, float]:
     cl0, cl_alpha, blend_rad, sharpness = terms
 
     linear = (alpha < 0.8 * stall_rad) & (alpha < radians(15))
+    drag -= (1 - attached(blend_rad, sharpness)) * _PLATE_DRAG * np.abs(np.sin(alpha)) ** 3
     wing_lift2 = (cl0 + cl_alpha * alpha) ** 2
     induced = max(np.polyfit(wing_lift2[linear], drag[linear], 1)[0], 1e-3)
     cm_alpha = np.polyfit(alpha[linear], pitch[linear], 1)[0]

@@ -7,13 +7,14 @@ out right. What cannot be made up for is listed in `limits`.
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from math import hypot, sqrt
+from math import cos, hypot, pi, sin, sqrt
 from typing import Any
 
 from airpath.aircraft import Model, trim
 from airpath.aircraft.pusher import thrust_and_current
 from airpath.ardupilot.export_fit import (
     control_derivatives,
+    cruise_alpha_rad,
     lateral_derivatives,
     tidy,
     wing_coefficients,
@@ -117,15 +118,26 @@ def _plane_keys(model: Model, force_scale: float, sigma: float, mixer: str) -> d
             # Controls run from -1 to 1, and its mixer takes two reversed elevons as opposite roll.
             opposed = mixer == "-elevon" and key.endswith("deltaa")
             keys[key] *= -full_throw_rad if opposed else full_throw_rad
-    keys["c_drag_p"] += wing.pod_cda_m2 / wing.area_m2
+    keys |= _with_pods(model, true)
     # A change of area must leave the induced drag as it is.
     keys["s"] *= force_scale / sigma
     keys["oswald"] *= force_scale / sigma
     keys |= dict.fromkeys(("c_drag_q", "c_drag_deltae", "c_y_0", "c_l_0", "c_n_0"), 0.0)
     return {key: tidy(value) for key, value in keys.items()} | {
         "CGOffset": [0, 0, 0],
-        "_physical_derivatives_per_rad": {k: v for k, v in true.items() if k.startswith("c_")},
+        "_physical_derivatives_per_rad": true,
     }
+
+
+def _with_pods(model: Model, true: Mapping[str, float]) -> dict[str, float]:
+    """It has no pods, so the wing takes the lift and drag that they make at cruise."""
+    alpha_rad, pods = cruise_alpha_rad(model), model.wing.pod_cda_m2 / model.wing.area_m2
+    sine, cosine = sin(alpha_rad), cos(alpha_rad)
+    lift = pods * sine * cosine * (abs(sine) - cosine)
+    wing_lift = true["c_lift_0"] + true["c_lift_a"] * alpha_rad
+    induced = ((wing_lift + lift) ** 2 - wing_lift**2) * true["s"] / true["b"] ** 2
+    drag = pods * (cosine**3 + abs(sine) ** 3) - induced / (pi * true["oswald"])
+    return {"c_lift_0": true["c_lift_0"] + lift, "c_drag_p": true["c_drag_p"] + drag}
 
 
 def _frame_keys(model: Model, wiring: Wiring, altitude_m: float) -> dict[str, Any]:

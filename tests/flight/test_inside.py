@@ -1,0 +1,103 @@
+"""Physics inside SITL: the plugin, and stock SITL's own models."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from pymavlink import DFReader
+
+from airpath.ardupilot.firmware import Firmware, inspect_firmware
+from airpath.core.errors import InputError, SetupError
+from airpath.flight.native import prepare_native
+from airpath.flight.scenario import load_scenario
+from airpath.flight.script import Script
+from airpath.flight.setup import Setup
+from airpath.flight.stock import prepare_stock
+from airpath.workflows.check import check
+from airpath.workflows.fly import fly
+
+
+def set_up(**options):
+    return Setup.of(load_scenario(**options))
+
+
+@pytest.fixture
+def firmware(tmp_path):
+    (tmp_path / "arduplane").write_bytes(b"c_lift_deltae")
+    return Firmware(tmp_path / "arduplane", "", "ArduPlane V4.8", True, True, True)
+
+
+@pytest.fixture
+def patched(sitl):
+    if not inspect_firmware(sitl).has_native_plugin:
+        pytest.skip("needs a SITL built after `airpath patch`")
+    return sitl
+
+
+@pytest.mark.parametrize(
+    ("options", "named"),
+    [
+        ({"wind": {"turbulence": {"severity": "light", "model": "von-karman"}}}, "von Karman"),
+        ({"wind": {"turbulence": {"severity": "light", "correlation": "dryden"}}}, "correlation"),
+        ({"wind": {"speed_m_s": 3, "profile": "power"}}, "power-law"),
+        ({"failures": [{"kind": "pusher", "after_s": 5}]}, "pusher failure"),
+    ],
+)
+@pytest.mark.parametrize(("physics", "prepare"), [("native", prepare_native), ("stock", prepare_stock)])
+def test_what_cannot_be_flown_is_refused_by_name(firmware, physics, prepare, options, named):
+    with pytest.raises(InputError, match=f"{physics} physics cannot fly .*{named}"):
+        prepare(set_up(physics=physics, **options), firmware)
+
+
+def test_firmware_that_lacks_the_model_is_refused_with_the_remedy(firmware):
+    with pytest.raises(SetupError, match="airpath patch"):
+        prepare_native(set_up(), replace(firmware, has_native_plugin=False))
+    firmware.path.write_bytes(b"")
+    with pytest.raises(SetupError, match="sitl-quadplane"):
+        prepare_stock(set_up(), firmware)
+
+
+def test_the_plugin_passes_the_check_and_logs_the_pitot(patched, tmp_path):
+    result = check(physics="native", sitl=patched, out=tmp_path / "run", report=False)
+    assert result.passed, result.requirements
+    log = DFReader.DFReader_binary(str(result.run_dir / "flight.BIN"))
+    rows = [(m.Alpha, m.Cp, m.Before, m.After, m.Rot, m.Td) for m in iter(lambda: log.recv_match(type="SACP"), None)]
+    alpha, cp, before, after, rotor_term, thrust_n = np.transpose(rows)
+    assert after == pytest.approx(before * np.sqrt(np.maximum(1 - cp - rotor_term, 0)), abs=1e-3)
+    cruising = (before > 20) & (thrust_n == 0)
+    assert np.median(alpha[cruising]) == pytest.approx(result.predicted.cruise.alpha_deg, abs=0.2)
+
+
+def test_a_native_flight_repeats_and_takes_changes_in_the_air(patched, tmp_path):
+    def flown(seed, folder):
+        setup = set_up(physics="native", wind="3@270", turbulence="light", seed=seed)
+        with Script(setup, patched, tmp_path / folder) as flight:
+            flight.start_mission()
+            flight.wait_phase("cruise")
+            assert flight.truth.pitot_cp > 0
+            assert flight.truth.wind_east_m_s == pytest.approx(3 * 1.43, rel=0.02)  # at 50 m
+            flight.set_param("SIM_ARSPD_CP", 0)
+            flight.set_wind("2@0")
+            flight.wait(2)
+            assert flight.truth.pitot_cp == 0
+            assert flight.truth.wind_north_m_s == pytest.approx(-2 * 1.43, rel=0.05)
+        return flight.result.fingerprint
+
+    assert flown(1, "first") == flown(1, "again") != flown(2, "other")
+
+
+def test_ardupilots_own_quadplane_flies(sitl, tmp_path):
+    options = {"physics": "stock", "sitl": sitl, "out": tmp_path / "run", "report": False}
+    result = fly(aircraft="sitl-quadplane", **options)
+    assert result.outcome == "landed"
+    assert result.cruise.ias_m_s == pytest.approx(25, abs=0.5)
+
+
+def test_the_stock_export_trims_as_predicted(sitl, tmp_path):
+    if b"c_lift_deltae" not in sitl.read_bytes():
+        pytest.skip("needs SITL 4.8 or later")
+    result = fly(physics="stock", sitl=sitl, out=tmp_path / "run", report=False)
+    assert result.outcome == "landed"
+    for angle in ("alpha_deg", "elevon_deg"):
+        predicted = getattr(result.predicted.cruise, angle)
+        assert getattr(result.cruise, angle) == pytest.approx(predicted, abs=0.2)
