@@ -82,5 +82,7 @@ def main(command: str, *words: str) -> int:
 if __name__ == "__main__":
     try:
         sys.exit(main(*sys.argv[1:]))
+    except OSError as error:
+        refuse(str(error))
     except KeyboardInterrupt:
         sys.exit(130)

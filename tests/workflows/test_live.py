@@ -14,6 +14,7 @@ from pymavlink import mavutil
 from pymavlink.dialects.v20 import ardupilotmega as mavlink
 
 from airpath import replay
+from airpath.ardupilot.firmware import inspect_firmware
 
 GUIDED = 15
 
@@ -83,6 +84,11 @@ def serving(sitl, out, *arguments):
     assert process.returncode == 0, said
 
 
+def truth_rows(run):
+    with (run / "truth.csv").open() as file:
+        return list(csv.DictReader(file))
+
+
 def test_a_station_flies_leaves_returns_and_changes_the_wind_and_it_all_replays(sitl, tmp_path):
     run = tmp_path / "run"
     with serving(sitl, run, "--wind", "2@270", "--home", "-35.36,149.16,584") as port:
@@ -101,8 +107,7 @@ def test_a_station_flies_leaves_returns_and_changes_the_wind_and_it_all_replays(
             station.set("SIM_WIND_SPD", -3, settles_at=4)
             station.hear("HEARTBEAT")
 
-    with (run / "truth.csv").open() as file:
-        first, *_, last = csv.DictReader(file)
+    first, *_, last = truth_rows(run)
     assert float(first["wind_east_m_s"]) > 0
     # From the south, and stronger than at 20 ft by the log profile's 9 % at this height.
     wind = float(last["wind_north_m_s"]), float(last["wind_east_m_s"])
@@ -122,3 +127,21 @@ def test_it_can_start_the_mission_and_end_by_itself(sitl, airpath):
     assert (done.json["outcome"], done.json["autopilot"]) == ("completed", "ardupilot")
     assert "AUTO armed" in done.stderr
     assert "wind 3.0 m/s from 180" in done.stderr
+
+
+def test_native_physics_follows_the_wind_itself(sitl, tmp_path):
+    if not inspect_firmware(sitl).has_native_plugin:
+        pytest.skip("needs a SITL binary with the native plugin")
+    run = tmp_path / "run"
+    with (
+        serving(sitl, run, "--physics", "native", "--wind", "2@270") as port,
+        closing(GroundStation(port)) as station,
+    ):
+        assert station.get("SIM_WIND_DIR") == 270
+        station.set("SIM_WIND_DIR", 180)
+        for _ in range(30):
+            station.hear("HEARTBEAT")
+    *_, last = truth_rows(run)
+    assert float(last["wind_north_m_s"]) > 0
+    # ArduPilot eases into a new wind; after 30 s little of the old one is left.
+    assert abs(float(last["wind_east_m_s"])) < 0.05 * float(last["wind_north_m_s"])

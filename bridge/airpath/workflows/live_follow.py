@@ -18,13 +18,14 @@ class WindFollower:
 
     def __init__(self, flight: Script) -> None:
         self._flight = flight
-        wind = flight.loop.wind
-        if wind.speed_m_s:
+        wind, users_own = flight.loop.wind, flight.loop.setup.params.keys() & {SPEED, DIRECTION}
+        blowing = {SPEED: wind.speed_m_s, DIRECTION: wind.from_deg % 360}
+        for name, value in blowing.items():
             # So that the station shows this wind, and changing its speed keeps its direction.
-            flight.set_param(SPEED, wind.speed_m_s)
-            flight.set_param(DIRECTION, wind.from_deg % 360)
-        speed_m_s, from_deg = self._wanted()
-        self._followed = (speed_m_s if wind.speed_m_s else 0.0, from_deg)
+            if wind.speed_m_s and name not in users_own:
+                flight.set_param(name, value)
+        # The user's own parameters have the last word, as they do with native physics.
+        self._followed = (blowing[SPEED], blowing[DIRECTION]) if users_own else self._wanted()
 
     def _wanted(self) -> tuple[float, float]:
         params = self._flight.station.params
