@@ -22,7 +22,9 @@ class Autopilot:
         self.udp.setblocking(False)
         self.mav = mavlink.MAVLink(self, 1, 1)
         self.station, self.lose_in, self.lose_out, self.copies = station, lose_in, lose_out, copies
-        self.request = self.mav.mission_request_send if old_requests else self.mav.mission_request_int_send
+        self.request = (
+            self.mav.mission_request_send if old_requests else self.mav.mission_request_int_send
+        )
         self.params = {"ALPHA": 1.0, "BRAVO": 2.0, "LOCKED": 3.0}
         self.items, self.count, self.refuse_seq = [], 0, None
         self.heard = self.said = 0
@@ -109,7 +111,13 @@ def connect():
 
 @pytest.mark.parametrize(
     "faults",
-    [{}, {"old_requests": True}, {"copies": 2}, {"lose_in": {1, 4, 5, 13}}, {"lose_out": {1, 3, 10}}],
+    [
+        {},
+        {"old_requests": True},
+        {"copies": 2},
+        {"lose_in": {1, 4, 5, 13}},
+        {"lose_out": {1, 3, 10}},
+    ],
     ids=str,
 )
 def test_a_mission_reads_back_as_sent_with_home_as_item_zero(connect, faults):

@@ -64,7 +64,9 @@ def test_each_field_has_its_own_value_in_the_order_sitl_needs():
 def test_sitls_truncation_loses_no_microsecond_however_long_the_flight(rate_hz, start_s):
     frames = range(start_s * rate_hz, start_s * rate_hz + 2000)
     stamps = [json.loads(protocol.reply(n, rate_hz, FRAME, b"}"))["timestamp"] for n in frames]
-    steps_us = {int((later - earlier) * 1e6) for earlier, later in zip(stamps, stamps[1:], strict=False)}
+    steps_us = {
+        int((later - earlier) * 1e6) for earlier, later in zip(stamps, stamps[1:], strict=False)
+    }
     assert steps_us == {10**6 // rate_hz}
 
 
@@ -112,7 +114,11 @@ def test_a_new_sitl_takes_over_a_bridge_only_after_the_old_one_falls_silent():
         assert polls >= 0
 
     silences = [-1, 0, 1]
-    with closing(JsonLink(restart, allow_restart=True)) as link, sender(link) as old, sender(link) as new:
+    with (
+        closing(JsonLink(restart, allow_restart=True)) as link,
+        sender(link) as old,
+        sender(link) as new,
+    ):
         old.send(packet(50))
         link.receive()
         new.send(packet(0, 1700))

@@ -28,14 +28,18 @@ def test_jsbsim_and_the_trim_solver_sum_the_same_loads(name, halves_feel_roll):
     body, random = RigidBody(model, Home(0, 0, 584), 625), np.random.default_rng(1)
     for case in range(200):
         # Half the cases near cruise, half at any angle, and one at rest.
-        velocity = random.normal((20, 0, 2), 2) if case % 2 else random.normal(0, 10, 3) * bool(case)
+        velocity = (
+            random.normal((20, 0, 2), 2) if case % 2 else random.normal(0, 10, 3) * bool(case)
+        )
         rates, gusts = random.normal(0, 1, 3), random.normal(0, 1, (2, 3)) * bool(case)
         deflections = random.uniform(-0.4, 0.4, len(model.surfaces))
         for deflect, angle in zip(body.surface_setters, deflections, strict=True):
             deflect(angle)
         body.set_wind(ZERO, list(gusts))
         body.place(100, ZERO, velocity, rates)
-        expected = aero_loads(model, 1.225 * body.density_ratio(), velocity, rates, deflections, gusts)
+        expected = aero_loads(
+            model, 1.225 * body.density_ratio(), velocity, rates, deflections, gusts
+        )
         assert np.array(body.aero_loads()) == pytest.approx(np.array(expected), rel=1e-6, abs=1e-6)
 
 
@@ -43,7 +47,8 @@ def test_jsbsim_and_the_trim_solver_sum_the_same_loads(name, halves_feel_roll):
 def test_loads_are_finite_and_continuous_at_every_angle(velocity, direction):
     nudged = tuple(v + 1e-5 * d for v, d in zip(velocity, direction, strict=True))
     here, there = (
-        np.array(aero_loads(MODEL, 1.225, v, (0.3, -0.2, 0.1), (0.2, -0.1))) for v in (velocity, nudged)
+        np.array(aero_loads(MODEL, 1.225, v, (0.3, -0.2, 0.1), (0.2, -0.1)))
+        for v in (velocity, nudged)
     )
     assert np.isfinite(here).all()
     # The steepest slope, at the stall at 70 m/s, is under 200 N per m/s.

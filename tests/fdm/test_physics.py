@@ -4,9 +4,9 @@ from math import hypot, radians, sqrt
 
 import numpy as np
 import pytest
-from fdm.bench import held, pwm, run
 
 from airpath.core.errors import FlightError
+from fdm.bench import held, pwm, run
 
 G = 9.80665
 SEA_LEVEL = "-35.36,149.16,0"
@@ -77,7 +77,10 @@ def test_an_ideal_pitot_reads_equivalent_airspeed_at_any_altitude(physics, altit
 
 @pytest.mark.parametrize(
     ("velocity", "outputs"),
-    [((22, 0, 0), {"left": 1600, "right": 1400}), ((0, 0, 0), {"rotors": (1400, 1600, 1600, 1400)})],
+    [
+        ((22, 0, 0), {"left": 1600, "right": 1400}),
+        ((0, 0, 0), {"rotors": (1400, 1600, 1600, 1400)}),
+    ],
     ids=["elevons", "rotors"],
 )
 def test_doubling_roll_inertia_halves_the_first_roll_acceleration(physics, velocity, outputs):
@@ -99,7 +102,9 @@ def test_anticlockwise_rotors_yaw_it_clockwise(physics):
 
 
 def test_the_product_of_inertia_couples_roll_into_yaw(physics):
-    aircraft = physics(changes={"mass.ixz_kg_m2": 0.02, "rotors.cant_deg": 0, "rotors.torque_arm_m": 0})
+    aircraft = physics(
+        changes={"mass.ixz_kg_m2": 0.02, "rotors.cant_deg": 0, "rotors.torque_arm_m": 0}
+    )
     held(aircraft, 0.6, rotors=(1400, 1600, 1600, 1400))
     frame = aircraft.step(pwm(rotors=(1400, 1600, 1600, 1400)))
     # With no yawing moment, Izz dr/dt = Ixz dp/dt.
@@ -145,7 +150,9 @@ def test_servos_have_rate_lag_and_travel(physics):
     assert run(aircraft, 0.008, left=900, right=900).elevon_deg == pytest.approx(400 * 0.008)
     assert run(aircraft, 1, left=900, right=900).elevon_deg == pytest.approx(25)
     aircraft = physics()
-    assert run(aircraft, 0.048, left=1484, right=1484).elevon_deg == pytest.approx(1 - np.exp(-0.96))
+    assert run(aircraft, 0.048, left=1484, right=1484).elevon_deg == pytest.approx(
+        1 - np.exp(-0.96)
+    )
 
 
 def test_a_channel_with_no_pulse_is_not_full_deflection(physics):

@@ -64,7 +64,13 @@ def test_a_requirement_fails_outside_its_bounds_or_unmeasured(value, passed):
 
 def test_only_unphysical_jumps_are_flagged():
     watch = JumpWatch()
-    for time_s, tas_m_s, alpha_deg in [(1, 2, -90), (2, 2, 90), (3, 20, 4), (4, 21, 30), (5, 21, 25)]:
+    for time_s, tas_m_s, alpha_deg in [
+        (1, 2, -90),
+        (2, 2, 90),
+        (3, 20, 4),
+        (4, 21, 30),
+        (5, 21, 25),
+    ]:
         watch.add(STILL._replace(time_s=time_s, tas_m_s=tas_m_s, alpha_deg=alpha_deg))
     assert watch.warnings() == [
         "unphysical jump: airspeed changed by 18 m/s within 40 ms at 3.0 s",

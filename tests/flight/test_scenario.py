@@ -15,18 +15,28 @@ def write(tmp_path, text, name="s.toml"):
 
 
 def test_files_are_found_beside_the_scenario_and_options_lie_on_top(tmp_path):
-    first, second = write(tmp_path, "WP_RADIUS 11", "a.parm"), write(tmp_path, "WP_RADIUS 12", "b.parm")
-    path = write(tmp_path, 'params = ["a.parm"]\nseed = 4\nset.A = 1\n[wind]\nspeed_m_s = 2\nup_m_s = 1')
+    first, second = (
+        write(tmp_path, "WP_RADIUS 11", "a.parm"),
+        write(tmp_path, "WP_RADIUS 12", "b.parm"),
+    )
+    path = write(
+        tmp_path, 'params = ["a.parm"]\nseed = 4\nset.A = 1\n[wind]\nspeed_m_s = 2\nup_m_s = 1'
+    )
     scenario = load_scenario(path, wind="5@90", turbulence="light", params=[second], set={"b": 2})
     assert scenario.params == (str(first), str(second))
     assert (scenario.seed, scenario.set) == (4, {"A": 1, "B": 2})
     wind = scenario.wind
-    assert (wind.speed_m_s, wind.from_deg, wind.up_m_s, wind.turbulence.severity) == (5, 90, 1, "light")
+    assert (wind.speed_m_s, wind.from_deg, wind.up_m_s, wind.turbulence.severity) == (
+        5,
+        90,
+        1,
+        "light",
+    )
     assert Setup.of(scenario).params["WP_RADIUS"] == 12
 
 
 def test_a_file_saved_on_windows_reads_the_same(tmp_path):
-    text = 'seed = 3\n[wind]\nspeed_m_s = 2\n'
+    text = "seed = 3\n[wind]\nspeed_m_s = 2\n"
     (tmp_path / "w.toml").write_text(text, encoding="utf-8-sig", newline="\r\n")
     assert load_scenario(tmp_path / "w.toml") == load_scenario(write(tmp_path, text))
 
@@ -67,7 +77,9 @@ def test_a_condition_is_understood_or_refused(text):
     assert test(Truth._make([1.0] * len(Truth._fields))) in (True, False)
 
 
-@pytest.mark.parametrize(("name", "trim_us"), [("terrahawk-c24b-w78", 1403), ("terrahawk-keel", 1390)])
+@pytest.mark.parametrize(
+    ("name", "trim_us"), [("terrahawk-c24b-w78", 1403), ("terrahawk-keel", 1390)]
+)
 def test_servo_trims_come_from_each_aircrafts_predicted_cruise(name, trim_us):
     params = Setup.of(load_scenario(aircraft=name)).params
     assert params["SERVO1_TRIM"] == params["SERVO2_TRIM"] == pytest.approx(trim_us, abs=3)
@@ -75,7 +87,9 @@ def test_servo_trims_come_from_each_aircrafts_predicted_cruise(name, trim_us):
 
 
 def test_hardware_parameters_are_set_aside_and_arming_checks_stay_on(tmp_path):
-    setup = Setup.of(load_scenario(params=[write(tmp_path, "ARMING_CHECK,0\nCOMPASS_DEV_ID,5", "p.param")]))
+    setup = Setup.of(
+        load_scenario(params=[write(tmp_path, "ARMING_CHECK,0\nCOMPASS_DEV_ID,5", "p.param")])
+    )
     assert setup.set_aside.keys() == {"ARMING_CHECK", "COMPASS_DEV_ID"}
     assert not setup.set_aside.keys() & setup.params.keys()
 
@@ -97,7 +111,9 @@ def test_a_far_home_carries_the_mission_with_it():
 
 def test_a_mission_that_takes_off_again_goes_on_after_its_first_landing(tmp_path):
     lines = locate("missions", "check").read_text().splitlines()
-    again = [f"{seq}\t{line.partition(chr(9))[2]}" for seq, line in enumerate(lines[2:], len(lines) - 1)]
+    again = [
+        f"{seq}\t{line.partition(chr(9))[2]}" for seq, line in enumerate(lines[2:], len(lines) - 1)
+    ]
     twice = write(tmp_path, "\n".join(lines + again), "twice.txt")
     assert Setup.of(load_scenario(mission=twice)).params["MIS_OPTIONS"] == 4
     assert "MIS_OPTIONS" not in Setup.of(load_scenario()).params

@@ -50,7 +50,10 @@ def test_parallel_or_paused_flights_repeat_exactly(sitl, tmp_path):
 @pytest.mark.parametrize(("altitude_m", "wind"), [(0, "0@0"), (584, "10@0"), (2500, "0@0")])
 def test_an_ideal_sensor_reads_true_at_altitude_and_after_booting_in_wind(flight, altitude_m, wind):
     uniform = dict(zip(("speed_m_s", "from_deg"), map(float, wind.split("@")), strict=True))
-    options = {"home": f"-35.363261,149.16523,{altitude_m}", "wind": {**uniform, "profile": "uniform"}}
+    options = {
+        "home": f"-35.363261,149.16523,{altitude_m}",
+        "wind": {**uniform, "profile": "uniform"},
+    }
     with flight(set=IDEAL, **options) as flight:
         flight.start_mission()
         flight.wait_phase("cruise")

@@ -78,7 +78,11 @@ def test_sitl_does_not_outlive_a_killed_airpath(tmp_path):
 
 @pytest.mark.parametrize(
     ("stop", "recorded"),
-    [(signal.SIGINT, "interrupted"), (signal.SIGTERM, "interrupted"), (signal.SIGKILL, "unfinished")],
+    [
+        (signal.SIGINT, "interrupted"),
+        (signal.SIGTERM, "interrupted"),
+        (signal.SIGKILL, "unfinished"),
+    ],
 )
 def test_a_stopped_flight_keeps_what_was_flown_and_replays(airpath, tmp_path, stop, recorded):
     with start(tmp_path, "--autopilot", "builtin") as flight:
@@ -110,6 +114,11 @@ def test_with_real_ardupilot(sitl, tmp_path, victim):
             flight.send_signal(signal.SIGINT)
         said = flight.stderr.read()
     assert not alive(child) and "Traceback" not in said
-    assert (tmp_path / "run" / "flight.BIN").exists() and (tmp_path / "run" / "report.html").exists()
+    assert (tmp_path / "run" / "flight.BIN").exists() and (
+        tmp_path / "run" / "report.html"
+    ).exists()
     if victim == "sitl":
-        assert "killed by SIGKILL" in said and (flight.returncode, outcome(tmp_path)) == (1, "error")
+        assert "killed by SIGKILL" in said and (flight.returncode, outcome(tmp_path)) == (
+            1,
+            "error",
+        )

@@ -11,7 +11,15 @@ from airpath.record.truth import read_truth
 
 HOP = {"autopilot": "builtin", "time_limit_s": 6, "wind": "3@270", "turbulence": "light"}
 HOVER_KEYS = {"throttle", "current_a"}
-CRUISE_KEYS = {"eas_m_s", "ias_m_s", "alpha_deg", "pitch_deg", "elevon_deg", "servo_trim_us", *HOVER_KEYS}
+CRUISE_KEYS = {
+    "eas_m_s",
+    "ias_m_s",
+    "alpha_deg",
+    "pitch_deg",
+    "elevon_deg",
+    "servo_trim_us",
+    *HOVER_KEYS,
+}
 
 
 @pytest.fixture(autouse=True)
@@ -93,7 +101,9 @@ def test_an_earlier_run_is_never_overwritten(hop):
 
 
 def test_a_crash_has_its_time_and_place_and_exits_one(airpath, tmp_path):
-    (tmp_path / "s.toml").write_text('[[failures]]\nkind = "pack"\ncharge = 0\nresistance_scale = 20\nwhen = "height_m > 8"')
+    (tmp_path / "s.toml").write_text(
+        '[[failures]]\nkind = "pack"\ncharge = 0\nresistance_scale = 20\nwhen = "height_m > 8"'
+    )
     result = airpath("fly", "s.toml", "--json", status=1).json
     assert result["outcome"] == "crashed"
     assert f"at {result['sim_time_s']:.1f} s, at -35.3632" in result["detail"]

@@ -1,6 +1,7 @@
 """Reading users' files within a size limit, and writing results whole or not at all."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 from airpath.core.errors import InputError
@@ -23,12 +24,13 @@ def read_text(path: Path, limit_bytes: int = MAX_TEXT_BYTES) -> str:
         raise InputError(f"{path}: {error.strerror}") from None
 
 
-def write_text(path: Path, text: str) -> None:
+def write_text(path: Path, text: str | Iterable[str]) -> None:
     """Replace `path` in one step, so that an interrupted write never looks whole."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
     try:
-        partial.write_text(text, encoding="utf-8", newline="\n")
+        with partial.open("w", encoding="utf-8", newline="\n") as file:
+            file.writelines([text] if isinstance(text, str) else text)
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)

@@ -63,6 +63,11 @@ def trim_table(
         flown, predicted = (figures.get(key) for figures in parts[part])
         difference = None if flown is None or predicted is None else flown - predicted
         rows.append(
-            (label, figure(flown, spec), figure(predicted, spec), figure(difference, f"+z{spec.lstrip('z')}"))
+            (
+                label,
+                figure(flown, spec),
+                figure(predicted, spec),
+                figure(difference, f"+z{spec.lstrip('z')}"),
+            )
         )
     return Tabular(("Trim", "Flown", "Predicted", "Difference"), rows)

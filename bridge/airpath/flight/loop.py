@@ -79,7 +79,8 @@ class Loop:
         backend = self.backend
         truth = self.truth = backend.advance(self.phase)
         status = backend.status
-        self.ticks += 1
+        # Together, so that a flight interrupted within a tick still replays to its fingerprint.
+        self.ticks, self.fingerprint = self.ticks + 1, backend.fingerprint()
         self.phase = next_phase(self.phase, truth, status, bool(self.setup.model.lift))
         self.has_flown |= self.phase != "ground"
         if status.armed and self.armed_at_s is None:
@@ -90,7 +91,7 @@ class Loop:
         for text in backend.take_messages():
             self.say(text)
         if not self.ticks % TICK_HZ:
-            self._journal.note_hash(self.ticks // TICK_HZ, backend.fingerprint())
+            self._journal.note_hash(self.ticks // TICK_HZ, self.fingerprint)
         self.over = self._forced_ending()
         if self.over:
             raise FlightOver(self.over)

@@ -53,7 +53,7 @@ class Result:
     run_dir: Path
 
 
-def versions() -> dict[str, str]:
+def _versions() -> dict[str, str]:
     """What a flight's exact numbers depend on, apart from the firmware."""
     return {
         "airpath": __version__,
@@ -69,7 +69,7 @@ def record_start(loop: Loop) -> None:
     write_record(loop.run_dir, {"outcome": "unfinished", **_identity(loop), **_inputs(loop)})
 
 
-def conclude(loop: Loop, ending: Ending, fingerprint: str) -> Result:
+def conclude(loop: Loop, ending: Ending, _: str = "") -> Result:
     """Measure a closed flight, set the prediction beside it, and write its record."""
     setup, metrics = loop.setup, loop.tally.metrics()
     measured = measure(read_log(loop.run_dir))
@@ -81,7 +81,7 @@ def conclude(loop: Loop, ending: Ending, fingerprint: str) -> Result:
         detail=ending.detail,
         passed=ending.outcome in SUCCESSES and all(verdict.passed for verdict in verdicts),
         **_identity(loop),
-        fingerprint=fingerprint,
+        fingerprint=loop.fingerprint,
         sim_time_s=loop.time_s,
         wall_time_s=time.monotonic() - loop.started_at,
         hover=measured.hover,
@@ -144,7 +144,7 @@ def _inputs(loop: Loop) -> dict[str, Any]:
     ]
     return {
         "rate_hz": setup.scenario.rate_hz,
-        "versions": versions(),
+        "versions": _versions(),
         "firmware_sha256": firmware.sha256 if firmware else None,
         **loop.inputs,
         "waypoints": waypoints,

@@ -95,6 +95,8 @@ class Setup:
         if sum(failure.mass_kg or 0 for failure in scenario.failures) > 0.8 * model.mass_kg:
             raise InputError(f"the payload dropped is nearly all of {model.name}'s mass")
         warnings = [*mission.notices, *_wind_warning(scenario, model, mission, home)]
+        if scenario.wind.measured:
+            warnings += scenario.wind.describe(0.0)["measured"]["warnings"]
         if aside:
             warnings.append(
                 f"{len(aside)} parameters belong to the hardware and are set aside; "

@@ -1,6 +1,5 @@
 """Turbulence computed ahead at a fixed spacing: samples, a CSV file, a field to look up."""
 
-import os
 from collections.abc import Iterator
 from math import isnan
 from pathlib import Path
@@ -8,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from airpath.core.errors import InputError
+from airpath.core.files import write_text
 from airpath.core.frames import Vec3
 from airpath.core.random import stream
 from airpath.wind.generator import MAX_STEP_M, DrydenGenerator
@@ -65,18 +65,15 @@ def check_replaceable(path: Path) -> None:
 def write_samples(path: Path, gusts_m_s: Array, spacing_m: float) -> None:
     """Block by block, for memory's sake; the file takes its name only once it is whole."""
     check_replaceable(path)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
-    try:
-        with partial.open("w", encoding="utf-8", newline="\n") as file:
-            file.write(CSV_HEADER)
-            for start, block in _blocks(gusts_m_s):
-                distance_m = (start + np.arange(len(block))) * spacing_m
-                values = np.column_stack([distance_m, block + 0.0]).ravel().tolist()
-                file.write("%.14g,%.9g,%.9g,%.9g\n" * len(block) % tuple(values))
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+
+    def text() -> Iterator[str]:
+        yield CSV_HEADER
+        for start, block in _blocks(gusts_m_s):
+            distance_m = (start + np.arange(len(block))) * spacing_m
+            values = np.column_stack([distance_m, block + 0.0]).ravel().tolist()
+            yield "%.14g,%.9g,%.9g,%.9g\n" * len(block) % tuple(values)
+
+    write_text(path, text())
 
 
 def between(rows: Array, position: float) -> Vec3:
