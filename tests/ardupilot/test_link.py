@@ -1,5 +1,6 @@
 """The JSON link against a scripted sender on loopback."""
 
+import itertools
 import json
 import socket
 import struct
@@ -65,7 +66,7 @@ def test_sitls_truncation_loses_no_microsecond_however_long_the_flight(rate_hz, 
     frames = range(start_s * rate_hz, start_s * rate_hz + 2000)
     stamps = [json.loads(protocol.reply(n, rate_hz, FRAME, b"}"))["timestamp"] for n in frames]
     steps_us = {
-        int((later - earlier) * 1e6) for earlier, later in zip(stamps, stamps[1:], strict=False)
+        int((later - earlier) * 1e6) for earlier, later in itertools.pairwise(stamps)
     }
     assert steps_us == {10**6 // rate_hz}
 

@@ -49,7 +49,7 @@ class JsonLink:
         self._last_reply = b""
 
     def receive(self) -> tuple[int, ...]:
-        """The next frame's PWM. Repeated, stale, malformed and strangers' packets change nothing."""
+        """The next frame's PWM. Repeated, stale, malformed or stray packets change nothing."""
         silent_polls = 0
         while True:
             try:

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from pymavlink.dialects.v20 import ardupilotmega as mavlink
@@ -43,10 +44,9 @@ class Station:
             return
         if self.on_send:
             self.on_send(bytes(data))
-        try:
+        # If SITL has died, its owner will report that with the cause.
+        with suppress(ConnectionRefusedError):
             self._socket.send(data)
-        except ConnectionRefusedError:
-            pass  # SITL has died, which its owner will report with the cause.
 
     def poll(self) -> None:
         while True:

@@ -60,7 +60,7 @@ def _versions() -> dict[str, str]:
         "jsbsim": version("jsbsim"),
         "numpy": version("numpy"),
         "python": platform.python_version(),
-        "platform": f"{platform.system()} {platform.machine()} {' '.join(platform.libc_ver())}".strip(),
+        "platform": " ".join((platform.system(), platform.machine(), *platform.libc_ver())).strip(),
     }
 
 
@@ -69,7 +69,7 @@ def record_start(loop: Loop) -> None:
     write_record(loop.run_dir, {"outcome": "unfinished", **_identity(loop), **_inputs(loop)})
 
 
-def conclude(loop: Loop, ending: Ending, _: str = "") -> Result:
+def conclude(loop: Loop, ending: Ending) -> Result:
     """Measure a closed flight, set the prediction beside it, and write its record."""
     setup, metrics = loop.setup, loop.tally.metrics()
     measured = measure(read_log(loop.run_dir))

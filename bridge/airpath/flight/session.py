@@ -85,11 +85,11 @@ class Session:
         self, kind: type[BaseException] | None, error: BaseException | None, _: TracebackType | None
     ) -> None:
         loop = self.loop
-        ending, fingerprint = self._ending_after(error), loop.backend.fingerprint()
+        ending = self._ending_after(error)
         # An error while tidying up, on a full disk say, must not hide the one that ended it.
         with suppress(*(OSError, AirpathError) if error else ()):
             loop.close()
-            self._result = conclude(loop, ending, fingerprint)
+            self._result = conclude(loop, ending)
             self._publish()
 
     def _publish(self) -> None:
