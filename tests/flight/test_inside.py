@@ -43,7 +43,9 @@ def patched(sitl):
         ({"failures": [{"kind": "pusher", "after_s": 5}]}, "pusher failure"),
     ],
 )
-@pytest.mark.parametrize(("physics", "prepare"), [("native", prepare_native), ("stock", prepare_stock)])
+@pytest.mark.parametrize(
+    ("physics", "prepare"), [("native", prepare_native), ("stock", prepare_stock)]
+)
 def test_what_cannot_be_flown_is_refused_by_name(firmware, physics, prepare, options, named):
     with pytest.raises(InputError, match=f"{physics} physics cannot fly .*{named}"):
         prepare(set_up(physics=physics, **options), firmware)
@@ -61,7 +63,10 @@ def test_the_plugin_passes_the_check_and_logs_the_pitot(patched, tmp_path):
     result = check(physics="native", sitl=patched, out=tmp_path / "run", report=False)
     assert result.passed, result.requirements
     log = DFReader.DFReader_binary(str(result.run_dir / "flight.BIN"))
-    rows = [(m.Alpha, m.Cp, m.Before, m.After, m.Rot, m.Td) for m in iter(lambda: log.recv_match(type="SACP"), None)]
+    rows = [
+        (m.Alpha, m.Cp, m.Before, m.After, m.Rot, m.Td)
+        for m in iter(lambda: log.recv_match(type="SACP"), None)
+    ]
     alpha, cp, before, after, rotor_term, thrust_n = np.transpose(rows)
     assert after == pytest.approx(before * np.sqrt(np.maximum(1 - cp - rotor_term, 0)), abs=1e-3)
     cruising = (before > 20) & (thrust_n == 0)
