@@ -36,8 +36,12 @@ public:
         ahead_ = advance();
     }
 
-    double move(double nodes) {
-        for (part_ += nodes; part_ >= 1; part_ -= 1) {
+    double move(double distance_m, double length_m) {
+        // A trapezoid, or two frame rates would drift apart while the length changes.
+        const double nodes_per_m = kNodesPerLength / length_m;
+        part_ += distance_m * (nodes_per_m_ + nodes_per_m) / 2;
+        nodes_per_m_ = nodes_per_m;
+        for (; part_ >= 1; part_ -= 1) {
             behind_ = ahead_;
             ahead_ = advance();
         }
@@ -48,7 +52,7 @@ private:
     Random random_;
     bool transverse_;
     double decay_, coupling_, noise_11_, noise_21_, noise_22_;
-    double x1_, x2_, behind_, ahead_, part_ = 0;
+    double x1_, x2_, behind_, ahead_, part_ = 0, nodes_per_m_ = 0;
 
     double advance() {
         const double first = random_.normal();
@@ -91,10 +95,9 @@ public:
         const double cos_dive = std::cos(dive_rad_), sin_dive = std::sin(dive_rad_);
 
         const double swap_m = (length.z - length.x) * square(sin_dive);
-        const double nodes_m = kNodesPerLength * distance_m;
-        const double along = along_.move(nodes_m / (length.x + swap_m));
-        const double side = side_.move(nodes_m / length.y);
-        const double normal = normal_.move(nodes_m / (length.z - swap_m));
+        const double along = along_.move(distance_m, length.x + swap_m);
+        const double side = side_.move(distance_m, length.y);
+        const double normal = normal_.move(distance_m, length.z - swap_m);
 
         const double u = sigma.x * (along * cos_dive - normal * sin_dive), v = sigma.y * side;
         const double w = sigma.z * (along * sin_dive + normal * cos_dive);
