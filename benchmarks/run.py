@@ -12,9 +12,9 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 from tempfile import TemporaryDirectory
 
 import airpath
@@ -22,14 +22,13 @@ from airpath.ardupilot.process import SitlProcess
 from airpath.ardupilot.station import Station
 from airpath.flight.setup import Setup
 from airpath.params import format_params
+from airpath.pilot import Pilot
 
 HERE = Path(__file__).parent
 AIRPATH = (sys.executable, "-m", "airpath")
 RESPONDER = (sys.executable, str(HERE / "responder.py"), "625")
 SITL = os.environ.get("AIRPATH_SITL")
 NO_SITL = "skipped: set AIRPATH_SITL"
-STOPPED = (1403, 1403, 1000, 0, 1000, 1000, 1000, 1000)
-EVERY_MOTOR = (1403, 1403, 1300, 0, 1350, 1350, 1350, 1350)
 
 
 @contextmanager
@@ -43,26 +42,51 @@ def serving(*command: str) -> Iterator[int]:
             server.kill()
 
 
-def round_trip_us(command: tuple[str, ...], pwm: tuple[int, ...], frames: int = 20_000) -> float:
-    packets = [struct.pack("<HHI16H", 18458, 625, n, *pwm, *[0] * 8) for n in range(frames)]
-    with serving(*command) as port, socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as udp:
-        udp.connect(("127.0.0.1", port))
-        start = time.perf_counter()
-        for packet in packets:
-            udp.send(packet)
-            udp.recv(2048)
-        return (time.perf_counter() - start) / frames * 1e6
+def servo_packets() -> list[tuple[str, list[bytes]]]:
+    """The check mission's frames, a second at a time with its phase, from the built-in pilot."""
+    setup = Setup.of(airpath.load_scenario(wind="3@270", turbulence="light"))
+    physics, pilot = (
+        setup.new_physics(),
+        Pilot(setup.model, setup.wiring, setup.params, setup.mission, setup.home, 625),
+    )
+    seconds = []
+    while not pilot.finished:
+        packets = []
+        for _ in range(625):
+            pwm = pilot.step(physics.sensors)[:16]
+            packets.append(struct.pack("<HHI16H", 18458, 625, physics.frames, *pwm))
+            physics.step(pwm)
+        seconds.append(("rotors" if physics.propulsion.disc_thrust_n else "wing", packets))
+    return seconds
+
+
+def round_trip_us(udp: socket.socket, packets: list[bytes]) -> float:
+    start = time.perf_counter()
+    for packet in packets:
+        udp.send(packet)
+        udp.recv(2048)
+    return (time.perf_counter() - start) / len(packets) * 1e6
 
 
 def frame() -> str:
+    """The bridge repeats a recorded flight, taking turns with the responder each second."""
     bridge = (*AIRPATH, "bridge", "--port", "0", "--wind", "3@270", "--turbulence", "light")
-    cases = ((RESPONDER, STOPPED), (bridge, STOPPED), (bridge, EVERY_MOTOR))
-    rounds = [[round_trip_us(*case) for case in cases] for _ in range(5)]
-    null, stopped, turning = map(median, zip(*rounds, strict=True))
+    times: dict[str, list[list[float]]] = {"wing": [], "rotors": []}
+    seconds = servo_packets()
+    with ExitStack() as stack:
+        links = [stack.enter_context(socket.socket(type=socket.SOCK_DGRAM)) for _ in range(2)]
+        for udp, command in zip(links, (RESPONDER, bridge), strict=True):
+            udp.connect(("127.0.0.1", stack.enter_context(serving(*command))))
+        for phase, packets in seconds:
+            times[phase].append([round_trip_us(udp, packets) for udp in links])
+
+    def summary(pairs: list[list[float]]) -> str:
+        null, flown = map(mean, zip(*pairs, strict=True))
+        return f"{flown:.1f} us over {null:.1f} ({flown / null:.2f})"
+
     return (
-        f"responder {null:.1f} us; bridge {stopped:.1f} us with the rotors stopped "
-        f"({stopped / null:.2f}), {turning:.1f} us with every motor turning "
-        f"({turning / null:.2f}); target 3.5 at most"
+        f"whole flight {summary(times['wing'] + times['rotors'])}; on the wing "
+        f"{summary(times['wing'])}; on the rotors {summary(times['rotors'])}; target 3.5 at most"
     )
 
 

@@ -65,9 +65,7 @@ def test_each_field_has_its_own_value_in_the_order_sitl_needs():
 def test_sitls_truncation_loses_no_microsecond_however_long_the_flight(rate_hz, start_s):
     frames = range(start_s * rate_hz, start_s * rate_hz + 2000)
     stamps = [json.loads(protocol.reply(n, rate_hz, FRAME, b"}"))["timestamp"] for n in frames]
-    steps_us = {
-        int((later - earlier) * 1e6) for earlier, later in itertools.pairwise(stamps)
-    }
+    steps_us = {int((later - earlier) * 1e6) for earlier, later in itertools.pairwise(stamps)}
     assert steps_us == {10**6 // rate_hz}
 
 

@@ -5,6 +5,7 @@ power follows momentum theory, and thrust falls linearly with inflow along the a
 vortex-ring state, translational lift, ground effect, flapping and gyroscopic moments.
 """
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from math import cos, hypot, pi, radians, sin, sqrt
 
@@ -82,13 +83,16 @@ class RotorLoads:
     """Sums the rotors, with their constants laid out once for the frame loop."""
 
     def __init__(self, lift: Lift) -> None:
-        self._thrust_at, self._current_at = lift.thrust_n.at, lift.motor_current_a.at
+        # The two tables share their voltages, so one search serves both.
+        self._volts = lift.thrust_n.x
+        pairs = zip(lift.thrust_n.lines(), lift.motor_current_a.lines(), strict=True)
+        self._lines = [(*thrust, *current) for thrust, current in pairs]
         inflow_per_root_thrust = 1 / sqrt(2 * SEA_LEVEL_DENSITY_KG_M3 * lift.disc_area_m2)
         self._inflow_slope = 1 / (lift.zero_thrust_inflow * inflow_per_root_thrust)
         self._edge_drag = lift.edgewise_drag / (2 * inflow_per_root_thrust)
         self._geometry = [
-            (*rotor.position_m, *rotor.axis, lift.torque_arm_m * (1 if rotor.clockwise else -1))
-            for rotor in lift.rotors
+            (i, *rotor.position_m, *rotor.axis, lift.torque_arm_m * (1 if rotor.clockwise else -1))
+            for i, rotor in enumerate(lift.rotors)
         ]
         self._still_air = [ZERO] * len(lift.rotors)
         self.health = [1.0] * len(lift.rotors)
@@ -107,14 +111,16 @@ class RotorLoads:
         u, v, w = air_velocity_m_s
         p, q, r = rates_rad_s
         fx = fy = fz = mx = my = mz = current_a = total_n = 0.0
-        for duty, health, (x, y, z, ax, ay, az, arm_m), (gust_u, gust_v, gust_w) in zip(
-            duties, self.health, self._geometry, gusts_m_s or self._still_air, strict=False
-        ):
+        gusts_m_s = gusts_m_s or self._still_air
+        for index, x, y, z, ax, ay, az, arm_m in self._geometry:
+            duty = duties[index]
             volts = duty * bus_v
-            static_n = self._thrust_at(volts)
+            base_n, n_per_v, base_a, a_per_v = self._lines[bisect_right(self._volts, volts)]
+            static_n = base_n + n_per_v * volts
             if static_n <= 0.0:
                 continue
-            scale, root = density_ratio * health, sqrt(static_n)
+            scale, root = density_ratio * self.health[index], sqrt(static_n)
+            gust_u, gust_v, gust_w = gusts_m_s[index]
             air_x = u - gust_u + q * z - r * y
             air_y = v - gust_v + r * x - p * z
             air_z = w - gust_w + p * y - q * x
@@ -134,6 +140,6 @@ class RotorLoads:
             mx += y * rz - z * ry + torque * ax
             my += z * rx - x * rz + torque * ay
             mz += x * ry - y * rx + torque * az
-            current_a += scale * duty * self._current_at(volts)
+            current_a += scale * duty * (base_a + a_per_v * volts)
             total_n += thrust_n
         return fx, fy, fz, mx, my, mz, current_a, total_n

@@ -3,6 +3,8 @@
 from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import pairwise
+from math import floor
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +26,14 @@ class Table:
         x0, y0 = xs[i - 1], ys[i - 1]
         return y0 + (ys[i] - y0) * (x - x0) / (xs[i] - x0)
 
+    def lines(self) -> list[tuple[float, float]]:
+        """The intercept and slope that hold at `bisect_right(self.x, x)`."""
+        lines = [(self.y[0], 0.0)]
+        for (x0, y0), (x1, y1) in pairwise(zip(self.x, self.y, strict=True)):
+            slope = (y1 - y0) / (x1 - x0)
+            lines.append((y0 - slope * x0, slope))
+        return [*lines, (self.y[-1], 0.0)]
+
 
 @dataclass(frozen=True, slots=True)
 class Grid:
@@ -35,9 +45,12 @@ class Grid:
 
     def at(self, x: float, y: float) -> float:
         rows = self.values
-        x = min(x / self.x_step, len(rows) - 1.000001) if x > 0 else 0.0
-        y = min(y / self.y_step, len(rows[0]) - 1.000001) if y > 0 else 0.0
-        i, j = int(x), int(y)
+        x, last_x = x / self.x_step, len(rows) - 1.000001
+        y, last_y = y / self.y_step, len(rows[0]) - 1.000001
+        # Conditionals are several times quicker than min(), and floor() than int().
+        x = last_x if x > last_x else x if x > 0.0 else 0.0
+        y = last_y if y > last_y else y if y > 0.0 else 0.0
+        i, j = floor(x), floor(y)
         y -= j
         low, high = rows[i], rows[i + 1]
         below = low[j] + (low[j + 1] - low[j]) * y

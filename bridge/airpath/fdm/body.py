@@ -24,6 +24,8 @@ from airpath.fdm.xml import tag
 
 _PLANET_RADIUS_M = 6_371_000.0
 _ADAMS_BASHFORTH_2 = 3
+# JSBSim's models that have nothing to do once the aircraft is placed.
+_IDLE = ("Input", "Output", "FCS", "Propulsion", "BuoyantForces", "MassBalance")
 _MOTION = (
     *(P, Q, R),
     *(f"accelerations/a-pilot-{axis}-ft_sec2" for axis in "xyz"),
@@ -63,6 +65,9 @@ class RigidBody:
         ]
         self._run = self._fdm.run
         self.place(attitude_rad=(0.0, 0.0, radians(home.heading_deg)))
+        for name in _IDLE:
+            self._fdm[_switch(name)] = 0
+        self._use_gear = node(_switch("GroundReactions"), True).set_double_value
 
     def place(
         self,
@@ -81,6 +86,10 @@ class RigidBody:
         for axis, rate_rad_s in zip("pqr", rates_rad_s, strict=True):
             fdm[f"ic/{axis}-rad_sec"] = rate_rad_s
         fdm.run_ic()
+
+    def use_gear(self, near_ground: bool) -> None:
+        """Far from the ground JSBSim need not look for it."""
+        self._use_gear(near_ground)
 
     def step(
         self, fx: float, fy: float, fz: float, mx: float, my: float, mz: float
@@ -138,6 +147,7 @@ class RigidBody:
         """Take mass from the CG and move the CG aft."""
         dropped_kg = self._dropped_kg = self._dropped_kg + dropped_kg
         cg_aft_m = self._cg_aft_m = self._cg_aft_m + cg_aft_m
+        self._fdm[_switch("MassBalance")] = 1
         remaining_kg = self._model.mass_kg - dropped_kg
         weights_kg = (-dropped_kg, -remaining_kg, remaining_kg)
         for index, mass_kg in enumerate(weights_kg):
@@ -146,6 +156,10 @@ class RigidBody:
         self._fdm[f"inertia/pointmass-location-X-inches[{moved_to}]"] = cg_aft_m / INCH_M
         # The accelerometer stays at the CG, where the rest of the sensor frame is taken.
         self._fdm["metrics/eyepoint-x-in"] = cg_aft_m / INCH_M
+
+
+def _switch(model_name: str) -> str:
+    return f"simulation/models/FG{model_name}/enabled"
 
 
 def _load(model: Model, home_radius_m: float) -> Any:

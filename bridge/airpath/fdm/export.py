@@ -9,12 +9,12 @@ from airpath.core.files import write_new_text
 from airpath.core.frames import ZERO
 from airpath.core.units import FOOT_M, POUND_FORCE_N, POUND_KG
 from airpath.fdm.aerodynamics import aerodynamics, inputs
-from airpath.fdm.xml import function, location, product, tag
+from airpath.fdm.xml import function, location, tag
 
 SLUG_KG = POUND_FORCE_N / FOOT_M
 LOAD_INPUTS = (
-    *(f"airpath/force-{axis}-n" for axis in "xyz"),
-    *(f"airpath/moment-{axis}-nm" for axis in "xyz"),
+    *(f"external_reactions/force-n/{axis}" for axis in "xyz"),
+    *(f"external_reactions/moment-nm/{axis}" for axis in "lmn"),
 )
 # Weightless until a payload drops or the CG moves.
 POINT_MASSES = ("payload", "moved-from", "moved-to")
@@ -95,20 +95,19 @@ def _ground_reactions(gear: Gear) -> Element:
 
 
 def _external_reactions() -> Element:
-    """Propulsion comes in from outside, as a force at the CG and a moment."""
-    reactions = tag("external_reactions", *(tag("property", name) for name in LOAD_INPUTS))
-    for index, name in enumerate(LOAD_INPUTS):
-        is_force = index < 3
-        scale = 1 / POUND_FORCE_N if is_force else 1 / (POUND_FORCE_N * FOOT_M)
-        direction = (tag(axis, float(i == index % 3)) for i, axis in enumerate("xyz"))
-        reactions.append(
-            tag(
-                "force" if is_force else "moment",
-                function(f"{name}-imperial", product(scale, name)),
-                *([location(ZERO)] if is_force else []),
-                tag("direction", *direction),
-                name=name.removeprefix("airpath/"),
-                frame="BODY",
-            )
-        )
-    return reactions
+    """Propulsion comes in from outside, as a force at the CG and a moment.
+
+    JSBSim multiplies a direction by a magnitude, so each direction carries the load in SI and the
+    magnitude converts it. That is a third of the work of six single-axis loads.
+    """
+
+    def reaction(kind: str, name: str, to_imperial: float, *place: Element) -> Element:
+        magnitude = function(f"airpath/{name}-to-imperial", tag("value", to_imperial))
+        direction = tag("direction", *(tag(axis, 0.0) for axis in "xyz"))
+        return tag(kind, magnitude, *place, direction, name=name, frame="BODY")
+
+    return tag(
+        "external_reactions",
+        reaction("force", "force-n", 1 / POUND_FORCE_N, location(ZERO)),
+        reaction("moment", "moment-nm", 1 / (POUND_FORCE_N * FOOT_M)),
+    )

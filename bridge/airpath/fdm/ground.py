@@ -17,7 +17,7 @@ class Ground:
         self._gear = model.gear
         self._parked_height_m = parked_height_m
         self._half_span_m = model.wing.span_m / 2
-        self._reach_m = max(self._half_span_m, *(hypot(*foot) for foot in model.gear.feet_m))
+        self.reach_m = max(self._half_span_m, *(hypot(*foot) for foot in model.gear.feet_m))
         self._approach: SensorFrame | None = None
         self.touching = True
 
@@ -26,7 +26,7 @@ class Ground:
         cg_height_m = self._parked_height_m - frame.down_m
         approach, self._approach = self._approach or frame, frame
         was_touching, self.touching = self.touching, False
-        if cg_height_m > self._reach_m:
+        if cg_height_m > self.reach_m:
             return None
         down_x, down_y, down_z = attitude[2]
         lowest_m = max(down_x * x + down_y * y + down_z * z for x, y, z in self._gear.feet_m)

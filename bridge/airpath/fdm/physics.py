@@ -21,6 +21,8 @@ from airpath.wind import Air, WindSpec
 DEFAULT_RATE_HZ = 625
 # Wind, density, the pitot and the pack's charge change slowly, so they step at this rate.
 SLOW_RATE_HZ = 125
+# More than any aircraft falls in one slow step.
+_GEAR_MARGIN_M = 2.0
 _NO_PULSES = (0,) * 32
 
 
@@ -56,6 +58,8 @@ class Physics:
         self._frames_per_slow_step = rate_hz // SLOW_RATE_HZ
         self._pwm: Sequence[int] = _NO_PULSES
         self._pitot_m_s = 0.0
+        self._motion: tuple[float, ...]
+        self._rotor_gusts: Sequence[Vec3]
         self._sense()
 
     def place(
@@ -77,9 +81,9 @@ class Physics:
         loads: Sequence[float] = propulsion.step(
             pwm,
             self._density_ratio,
-            motion[15:],
-            motion[:3],
-            self._rotor_gusts,  # type: ignore[arg-type]
+            (motion[15], motion[16], motion[17]),
+            (motion[0], motion[1], motion[2]),
+            self._rotor_gusts,
         )
         if self._outside_loads:
             loads = [own + outside for own, outside in zip(loads, self._outside_loads, strict=True)]
@@ -118,6 +122,7 @@ class Physics:
         self._rotor_gusts = air.point_gusts_body_m_s[2:]
         self._density_ratio = self.body.density_ratio()
         self._air_ned_m_s = (velocity[0] - wind[0], velocity[1] - wind[1], velocity[2] - wind[2])
+        self.body.use_gear(height_m < self._ground.reach_m + _GEAR_MARGIN_M)
         self.propulsion.drain()
         self._read_pitot(frame.time_s)
         self.crash = self.crash or self._ground.impact(frame, attitude)

@@ -12,20 +12,23 @@ from airpath.fdm.servos import lag_gain
 # The ESCs' capacitors. The lag also breaks the loop from current to voltage and back.
 _BUS_LAG_S = 0.02
 _STOPPED = 1e-4
+# A motor's index, its place in the servo packet, its PWM at rest, and its duty per microsecond.
+_Link = tuple[int, int, float, float]
 
 
 class Propulsion:
     def __init__(self, model: Model, wiring: Wiring, dt_s: float, charge: float) -> None:
-        def link(name: str) -> tuple[int, float, float]:
+        def link(index: int, name: str) -> _Link:
             channel = wiring.channels[name]
             start_us = channel.max_us if channel.reversed else channel.min_us
             span_us = (channel.max_us - channel.min_us) * (-1 if channel.reversed else 1)
-            return channel.number - 1, start_us, 1 / span_us
+            return index, channel.number - 1, float(start_us), 1 / span_us
 
         self._pusher, self._battery = model.pusher, model.battery
         self._scale = wiring.thrust_scale
-        self._rotor_links = [link(rotor.name) for rotor in model.rotors]
-        self._pusher_links = [link(name) for name in model.pusher.names]
+        self._rotor_links = [link(i, rotor.name) for i, rotor in enumerate(model.rotors)]
+        self._pusher_links = [link(i, name) for i, name in enumerate(model.pusher.names)]
+        self._pusher_places = [(i, y, z) for i, (_, y, z) in enumerate(model.pusher.positions_m)]
         self._rotor_gain = lag_gain(model.lift.lag_s if model.lift else 0, dt_s)
         self._pusher_gain = lag_gain(model.pusher.lag_s, dt_s)
         self._bus_gain = lag_gain(_BUS_LAG_S, dt_s)
@@ -62,10 +65,8 @@ class Propulsion:
 
         pusher, pushed_n = self._pusher, 0.0
         _follow(self.pusher_duties, self._pusher_links, pwm, self._pusher_gain)
-        for duty, alive, (_, y_m, z_m) in zip(
-            self.pusher_duties, self.pusher_alive, pusher.positions_m, strict=False
-        ):
-            duty *= alive
+        for index, y_m, z_m in self._pusher_places:
+            duty = self.pusher_duties[index] if self.pusher_alive[index] else 0.0
             axial_m_s = air_velocity_m_s[0] - rates_rad_s[2] * y_m
             thrust_n, motor_a = thrust_and_current(pusher, duty * bus_v, axial_m_s, density_ratio)
             pushed_n += thrust_n
@@ -92,7 +93,9 @@ class Propulsion:
 
     def at_limit(self, pwm: Sequence[int]) -> bool:
         """Whether a lift rotor is commanded to its ceiling, or to its floor while others work."""
-        duties = [(pwm[slot] - start_us) * per_us for slot, start_us, per_us in self._rotor_links]
+        duties = [
+            (pwm[slot] - start_us) * per_us for _, slot, start_us, per_us in self._rotor_links
+        ]
         if not duties:
             return False
         floor, margin = self._scale.spin_min, 0.002
@@ -100,12 +103,10 @@ class Propulsion:
         return idling_one or max(duties) >= self._scale.spin_max - margin
 
 
-def _follow(
-    duties: list[float], links: Sequence[tuple[int, float, float]], pwm: Sequence[int], gain: float
-) -> bool:
+def _follow(duties: list[float], links: Sequence[_Link], pwm: Sequence[int], gain: float) -> bool:
     """Move each duty towards its command, and say whether any motor is turning."""
     turning = False
-    for index, (slot, start_us, per_us) in enumerate(links):
+    for index, slot, start_us, per_us in links:
         pulse_us, duty = pwm[slot], duties[index]
         command = (pulse_us - start_us) * per_us if pulse_us else 0.0
         if command > 0.0:

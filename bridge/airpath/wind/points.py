@@ -46,14 +46,16 @@ class _Remainders:
         kicks = self._random.standard_normal((_BLOCK_NODES + 1, *first.shape))
         kicks *= self._gain * self._noise
         kicks[0] = first
-        self._nodes: Array = self._powers * np.cumsum(kicks / self._powers, axis=0)
+        nodes = self._powers * np.cumsum(kicks / self._powers, axis=0)
+        self._last: Array = nodes[-1]
+        self._nodes: Array = nodes.reshape(len(nodes), -1)
         self._slopes: Array = np.diff(self._nodes, axis=0)
 
     def move(self, distance_m: float) -> Array:
         position = self._position + distance_m * self._nodes_per_m
         while position >= _BLOCK_NODES:
             position -= _BLOCK_NODES
-            self._draw(self._nodes[-1])
+            self._draw(self._last)
         self._position = position
         node = int(position)
         values: Array = self._slopes[node] * (position - node)
@@ -73,7 +75,9 @@ class PointGusts:
         self._remainders = _Remainders(seed, len(places), size_m)
         self._known: dict[tuple[int, int], Array] = {}
         self._bins: list[int | None] = [None, None, None]
-        self._mixing = np.zeros((3, len(places), len(points_body_m)))
+        # One block for each axis, so that a single product mixes all three.
+        self._places = len(places)
+        self._mixing = np.zeros((3 * len(places), 3 * len(points_body_m)))
 
     def step(
         self,
@@ -100,16 +104,20 @@ class PointGusts:
             length_bin = round(_BINS_PER_E_FOLD * log(length))
             if length_bin != self._bins[axis]:
                 self._select(axis, length_bin)
-            inputs[axis, 0] = gust_body_m_s[axis] / sigma if sigma else 0.0
+            inputs[axis * self._places] = gust_body_m_s[axis] / sigma if sigma else 0.0
             sigmas.append(sigma)
-        (xs,), (ys,), (zs,) = (inputs[:, None] @ self._mixing).tolist()
+        mixed = iter(inputs.dot(self._mixing).tolist())
         sigma_x, sigma_y, sigma_z = sigmas
-        return [(sigma_x * x, sigma_y * y, sigma_z * z) for x, y, z in zip(xs, ys, zs, strict=True)]
+        return [
+            (sigma_x * x, sigma_y * y, sigma_z * z)
+            for x, y, z in zip(mixed, mixed, mixed, strict=True)
+        ]
 
     def _select(self, axis: int, length_bin: int) -> None:
         if (axis, length_bin) not in self._known:
             self._known[axis, length_bin] = self._mix(axis, exp(length_bin / _BINS_PER_E_FOLD))
-        self._mixing[axis], self._bins[axis] = self._known[axis, length_bin], length_bin
+        rows = slice(axis * self._places, (axis + 1) * self._places)
+        self._mixing[rows, axis::3], self._bins[axis] = self._known[axis, length_bin], length_bin
 
     def _mix(self, axis: int, length_m: float) -> Array:
         """Takes the CG's gust and the remainders, as a row, to the points' differences."""
