@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from scipy.ndimage import median_filter
 
 from airpath.core.errors import InputError
-from airpath.logs.series import Array, grid, hold, resample
+from airpath.logs.series import MAX_DURATION_S, Array, grid, hold, resample
 from airpath.logs.table import Message
 
 Bytes = NDArray[np.uint8]
@@ -26,7 +26,6 @@ Columns = dict[str, NDArray[Any]]
 Wanted = Mapping[str, Collection[str]]
 """The fields to decode, by message type."""
 
-MAX_DURATION_S = 48 * 3600
 _CHUNK_BYTES = 2**24
 _CLOCK_SLACK_S = 10.0
 _LONGEST_PAUSE_S = 600.0

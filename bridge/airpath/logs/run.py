@@ -1,62 +1,100 @@
-"""An Airpath run folder as a flight log."""
+"""An Airpath run folder as a flight log.
 
-import json
-from collections.abc import Mapping
+Every flight ends by being read here, so `truth.csv` is averaged a block at a time, and only the
+signals themselves, 2 kB for each second flown, are ever held whole.
+"""
+
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import fields
+from itertools import islice
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from airpath.core.errors import InputError
-from airpath.core.files import read_text
 from airpath.logs.kinematics import specific_force
-from airpath.logs.series import Array, grid, resample
+from airpath.logs.series import MAX_DURATION_S, RATE_HZ, Array, grid, resample
 from airpath.logs.table import FlightLog, Message, Signals
 from airpath.params import read_params
-from airpath.record.truth import TICK_HZ, read_truth
+from airpath.record.folder import PARAMS, TRUTH, read_record
+from airpath.record.truth import COLUMNS
 
-_MAX_RECORD_BYTES = 64 * 2**20
+_SHARED = [field.name for field in fields(Signals) if field.name in COLUMNS]
+_NEEDED = (*_SHARED, "v_down_m_s", "assisting")
+_BLOCK_ROWS = 2000
 _ROTORS_OFF_THROTTLE = 0.005
+_PILOTS = {"ardupilot": ", flown by ArduPilot", "builtin": ", flown by the built-in pilot"}
 
 
 def read_run(folder: Path) -> FlightLog:
-    if not (folder / "truth.csv").is_file():
-        raise InputError(f"{folder}: not an Airpath run folder: it has no truth.csv")
-    record = read_record(folder)
-    params = folder / "params.parm"
-    pilot = {"ardupilot": ", flown by ArduPilot", "builtin": ", flown by the built-in pilot"}
+    record, params = read_record(folder), folder / PARAMS
+    try:
+        messages = [Message(float(m["time_s"]), str(m["text"])) for m in record.get("messages", ())]
+    except (KeyError, TypeError, ValueError):
+        raise InputError(f"{folder}: the messages in its run record are damaged") from None
     return FlightLog(
         path=folder,
         kind="run",
-        signals=truth_signals(read_truth(folder / "truth.csv")),
+        signals=_averaged(_blocks(folder / TRUTH)),
         simulated=True,
-        origin="an Airpath run" + pilot.get(record.get("autopilot", ""), ""),
+        origin="an Airpath run" + _PILOTS.get(str(record.get("autopilot")), ""),
         firmware=record.get("firmware"),
         params=read_params(params) if params.exists() else {},
-        messages=[Message(item["time_s"], item["text"]) for item in record.get("messages", ())],
+        messages=messages,
         has_pitot=True,
     )
 
 
-def read_record(folder: Path) -> dict[str, Any]:
-    """A run's `run.json`, which a flight that is under way or was killed does not have."""
-    path = folder / "run.json"
-    if not path.exists():
-        return {}
-    try:
-        return dict(json.loads(read_text(path, _MAX_RECORD_BYTES)))
-    except (json.JSONDecodeError, TypeError) as error:
-        raise InputError(f"{path}: not a run record: {error}") from None
-
-
 def truth_signals(truth: Mapping[str, Array]) -> Signals:
-    logged_s = truth["time_s"]
-    time_s = grid(logged_s[0], logged_s[-1]) if len(logged_s) else logged_s
-    columns = {f.name: truth[f.name] for f in fields(Signals) if f.name in truth}
-    columns["climb_m_s"] = -truth["v_down_m_s"]
-    columns["yaw_deg"] = np.unwrap(truth["yaw_deg"], period=360)
+    """For a caller that has the whole table already."""
+    return _averaged([truth] if len(truth["time_s"]) else [])
+
+
+def _blocks(path: Path) -> Iterator[dict[str, Array]]:
+    """The needed columns, some rows at a time. A cut last row is dropped."""
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            names = file.readline().strip().split(",")
+            if absent := [name for name in _NEEDED if name not in names]:
+                raise ValueError(f"it has no column {absent[0]}")
+            places = [names.index(name) for name in _NEEDED]
+            whole_rows = (row for row in file if row.endswith("\n") and row.strip())
+            while rows := list(islice(whole_rows, _BLOCK_ROWS)):
+                table = np.loadtxt(rows, delimiter=",", usecols=places, ndmin=2, comments=None)
+                block = dict(zip(_NEEDED, table.T, strict=True))
+                if not ((block["time_s"] >= 0) & (block["time_s"] <= MAX_DURATION_S)).all():
+                    raise ValueError(f"a time is outside 0 to {MAX_DURATION_S} s")
+                yield block
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+    except ValueError as error:
+        raise InputError(f"{path}: not an Airpath truth table: {error}") from None
+
+
+def _averaged(blocks: Iterable[Mapping[str, Array]]) -> Signals:
+    kept: dict[str, array[float]] = defaultdict(lambda: array("d"))
+    for block in blocks:
+        logged_s = block["time_s"]
+        time_s = grid(logged_s.min(), logged_s.max())
+        kept["time_s"].frombytes(time_s.tobytes())
+        for name, values in _columns(block).items():
+            kept[name].frombytes(resample(time_s, logged_s, values).tobytes())
+    if not kept:
+        return Signals.of(np.zeros(0), {})
+    # Each block was unwrapped alone, and may share its last sample with the next one.
+    kept["yaw_deg"] = array("d", np.unwrap(kept["yaw_deg"], period=360).tobytes())
+    logged_s = np.asarray(kept.pop("time_s"))
+    time_s = grid(logged_s.min(), logged_s.max())
+    columns = {name: resample(time_s, logged_s, np.asarray(kept.pop(name))) for name in list(kept)}
+    return Signals.of(time_s, columns | specific_force(columns, 1 / RATE_HZ))
+
+
+def _columns(truth: Mapping[str, Array]) -> dict[str, Array]:
     lifting = (truth["hover_throttle"] > _ROTORS_OFF_THROTTLE) | (truth["assisting"] > 0)
-    columns["rotors_on"] = lifting.astype(float)
-    columns |= specific_force(columns, 1 / TICK_HZ)
-    return Signals.of(time_s, {name: resample(time_s, logged_s, v) for name, v in columns.items()})
+    return {name: truth[name] for name in _SHARED if name != "time_s"} | {
+        "climb_m_s": -truth["v_down_m_s"],
+        "yaw_deg": np.unwrap(truth["yaw_deg"], period=360),
+        "rotors_on": lifting.astype(float),
+    }

@@ -10,6 +10,7 @@ Mask = NDArray[np.bool_]
 
 RATE_HZ = 10
 MAX_GAP_S = 3.0
+MAX_DURATION_S = 48 * 3600
 
 
 def grid(start_s: float, end_s: float) -> Array:
