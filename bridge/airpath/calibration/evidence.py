@@ -41,6 +41,7 @@ REAL_BIAS_FACTOR = 5.0
 
 SIGNIFICANT_SIGMAS = 3.0
 _INFLOW_ERROR_PER_M_S = 0.005
+_WING_LIFT_ERROR = 0.5
 _HELD_OUT_EVERY = 4
 _BLOCK_S = 10.0
 # Far enough apart that no two logs' errors are taken to be related.
@@ -69,6 +70,7 @@ class Evidence:
         self.time_s = np.concatenate([w.time_s + i * _LOG_SPACING_S for i, w in enumerate(logs)])
         self._climb_m_s = np.concatenate([w.mean(w.log.signals.climb_m_s) for w in logs])
         self.gust_rate_hz = np.concatenate([hover.gust_rate_hz for hover in self._hovers])
+        self._wing_lift_m_s2 = np.concatenate([hover.wing_lift_m_s2 for hover in self._hovers])
         self.simulated = all(windows.log.simulated for windows in logs)
         self.bias_factor = 1.0 if self.simulated else REAL_BIAS_FACTOR
         self.first = self.pairs(model)
@@ -102,6 +104,9 @@ class Evidence:
         if name == "lift":
             lift = self.first[name].logged[rows]
             patterns.append(self.bias_factor * _INFLOW_ERROR_PER_M_S * lift * self._climb_m_s[rows])
+            # Climbing or sinking in a wind, the wing is near its stall, where it is least known.
+            doubt = _WING_LIFT_ERROR * self._wing_lift_m_s2[rows]
+            patterns += [np.maximum(doubt, 0), np.minimum(doubt, 0)]
         rates = self.gust_rate_hz[rows] if name == "lift" else None
         steady: Array = np.transpose(patterns) @ patterns
         return covariance(time_s, errors[rows], max(bias / 2, 1e-6), rates) + steady

@@ -18,11 +18,12 @@ from airpath.core.atmosphere import SEA_LEVEL_DENSITY_KG_M3
 from airpath.core.frames import ZERO, Vec3, body_to_ned, unrotate
 from airpath.logs.series import Array, Mask
 
-_MAX_WIND_M_S = 12.0
+_WIND_LIMITS_M_S = (-12.0, 12.0)
 _GUST_LENGTHS_M = (3.0, 300.0)
 _LEAST_DRIFT_M_S = 1.0
 # Keeps the wind at zero along an axis where the model has next to no drag, in (N s/m)^2 per kg^2.
 _WIND_DAMPING = 1e-4
+_VERTICAL_DAMPING = 4e-3
 
 
 def logged_duties(model: Model, windows: Windows) -> Array:
@@ -70,6 +71,12 @@ class HoverInputs:
         self.density_ratio = self.mean(_density_ratio(windows))
         self.throttle = np.nan_to_num(self.mean(signals.throttle))
         self.air_m_s = [self._find_air(model, i) for i in range(len(self.duties))]
+        self.wing_lift_m_s2 = np.full(len(self.chosen), nan)
+        """For every window: the part of the lift that rests on that wind being right."""
+        self.wing_lift_m_s2[self.chosen] = [
+            -aero_loads(model, ratio * SEA_LEVEL_DENSITY_KG_M3, air)[0][2] / model.mass_kg
+            for ratio, air in zip(self.density_ratio.tolist(), self.air_m_s, strict=True)
+        ]
         self.gust_rate_hz = np.full(len(self.chosen), nan)
         """For every window. Near the ground a vertical gust is as long as the aircraft is high."""
         passing_m_s = np.linalg.norm(np.reshape(self.air_m_s, (-1, 3)), axis=1)
@@ -97,20 +104,26 @@ class HoverInputs:
         attitude, sink_m_s = body_to_ned(roll, pitch, 0.0), -float(signals.climb_m_s[rows].mean())
         felt = np.array([signals.accel_x_m_s2[rows].mean(), signals.accel_y_m_s2[rows].mean()])
 
-        def air(level: Array) -> Vec3:
-            return unrotate(attitude, (float(level[0]), float(level[1]), sink_m_s))
+        def air(level: Array, down_m_s: float) -> Vec3:
+            return unrotate(attitude, (float(level[0]), float(level[1]), down_m_s))
 
-        def pushed(level: Array) -> Array:
-            return self.loads(model, index, air(level))[:2] / model.mass_kg
+        def solve(guess: Array, down_m_s: float, damping: float) -> Array:
+            def pushed(level: Array) -> Array:
+                return self.loads(model, index, air(level, down_m_s))[:2] / model.mass_kg
 
-        level = np.zeros(2)
-        for _ in range(4):
-            here = pushed(level)
-            gradient = np.transpose([pushed(level + step) - here for step in np.eye(2)])
-            normal = gradient.T @ gradient + _WIND_DAMPING * np.eye(2)
-            step = np.linalg.solve(normal, gradient.T @ (felt - here))
-            level = np.clip(level + step, -_MAX_WIND_M_S, _MAX_WIND_M_S)
-        return air(level)
+            level = guess
+            for _ in range(3):
+                here = pushed(level)
+                gradient = np.transpose([pushed(level + step) - here for step in np.eye(2)])
+                normal = gradient.T @ gradient + damping * np.eye(2)
+                pull = gradient.T @ (felt - here) + damping * (guess - level)
+                level = np.clip(level + np.linalg.solve(normal, pull), *_WIND_LIMITS_M_S)
+            return level
+
+        # A wing that rises or sinks leans its lift forward, so that several winds give one force.
+        # The one nearest to a level hover's answer is taken.
+        in_level_hover = solve(np.zeros(2), 0.0, _WIND_DAMPING)
+        return air(solve(in_level_hover, sink_m_s, _VERTICAL_DAMPING), sink_m_s)
 
 
 def _lift_and_current(model: Model, inputs: HoverInputs, shift: Array) -> tuple[Array, Array]:
