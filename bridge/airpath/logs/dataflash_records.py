@@ -115,50 +115,49 @@ class _TextTable:
     def __init__(self, names: list[str], keep: Collection[str]) -> None:
         kept = {name: at for at, name in enumerate(names) if name in keep or name in _CLOCKS}
         self._count = len(names)
+        # A message has commas of its own. Anywhere else, one too many would shift the columns.
+        self._splits = len(names) - 1 if names and _is_text(names[-1]) else -1
         self._numeric = {name: at for name, at in kept.items() if not _is_text(name)}
         self._texts: dict[str, tuple[int, list[bytes]]] = {
             name: (at, []) for name, at in kept.items() if _is_text(name)
         }
         self._numbers = array("d")
 
-    def add(self, line_number: int, fields: bytes) -> bool:
-        # The last field may be a message with commas of its own.
-        cells = fields.split(b",", self._count - 1)
-        if len(cells) < self._count:
+    def add(self, line_number: int, fields: str) -> bool:
+        cells = fields.split(",", self._splits)
+        if len(cells) != self._count:
             return False
         try:
             self._numbers.extend([line_number, *(float(cells[i]) for i in self._numeric.values())])
         except ValueError:
             return False
         for at, texts in self._texts.values():
-            texts.append(cells[at].strip()[:256])
+            texts.append(cells[at].strip()[:256].encode())
         return True
 
     def columns(self) -> Columns:
-        numbers = np.array(self._numbers).reshape(-1, 1 + len(self._numeric))
+        numbers = np.asarray(self._numbers).reshape(-1, 1 + len(self._numeric))
         table: Columns = dict(zip(("offset", *self._numeric), numbers.T, strict=True))
         return _timed(table | {name: np.array(v, "S") for name, (_, v) in self._texts.items()})
 
 
 def decode_text(path: Path, wanted: Wanted) -> Records:
-    tables: dict[bytes, _TextTable] = {}
-    bad_lines, warnings = [], []
-    with path.open("rb") as file:
+    tables: dict[str, _TextTable] = {}
+    bad_lines, warnings = array("L"), []
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
         for number, line in enumerate(file, 1):
-            kind, _, fields = line.partition(b",")
+            kind, _, fields = line.partition(",")
             if kind in tables:
                 if not tables[kind].add(number, fields):
                     bad_lines.append(number)
-            elif kind.endswith(b"FMT"):
-                cells = [text_of(cell).strip() for cell in fields.split(b",")]
+            elif kind.endswith("FMT"):
+                cells = [cell.strip() for cell in fields.split(",")]
                 if len(cells) > 4 and cells[2] in wanted:
                     names = [name for name in cells[4:] if name]
-                    tables.setdefault(cells[2].encode(), _TextTable(names, wanted[cells[2]]))
+                    tables.setdefault(cells[2], _TextTable(names, wanted[cells[2]]))
     if bad_lines:
         warnings.append(
-            f"the log is damaged or cut short: {len(bad_lines)} line(s) were skipped, "
-            f"the first being line {bad_lines[0]}"
+            f"the log is damaged or cut short, or has decimal commas: {len(bad_lines)} line(s) "
+            f"that do not fit their FMT were skipped, the first being line {bad_lines[0]}"
         )
-    return Records(
-        path, {kind.decode(): table.columns() for kind, table in tables.items()}, warnings
-    )
+    return Records(path, {kind: table.columns() for kind, table in tables.items()}, warnings)
