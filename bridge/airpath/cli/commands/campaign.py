@@ -1,0 +1,60 @@
+"""`airpath campaign`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from airpath.cli import flight_options as opt
+from airpath.cli.output import JsonOption
+
+
+def campaign(
+    file: Annotated[str, Argument(help="A campaign file or a bundled name.")],
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="Its folder. [default: runs/campaign-NAME]")
+    ] = None,
+    workers: Annotated[
+        int | None, Option(help="Flights at a time. [default: every core, or every Dask thread]")
+    ] = None,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Fly on this Dask scheduler's workers.")
+    ] = None,
+    limit: Annotated[int | None, Option(metavar="N", help="Fly only the first N cases.")] = None,
+    min_pass_rate: Annotated[
+        float, Option(min=0, max=1, help="Exit 1 if any variant's pass rate is lower.")
+    ] = 1.0,
+    report_only: Annotated[
+        bool, Option("--report-only", help="Fly nothing; report on what is saved so far.")
+    ] = False,
+    sitl: opt.Sitl = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Fly many cases, and report the pass rate. Run it again to resume.
+
+    Example: airpath campaign gusty-landing --limit 20
+    """
+    from airpath.cli.campaign_output import CampaignProgress, show_campaign
+    from airpath.workflows.campaign import report_campaign, run_campaign
+
+    with CampaignProgress() as progress:
+        if report_only:
+            result = report_campaign(file, out=out)
+        else:
+            result = run_campaign(
+                file,
+                out=out,
+                sitl=sitl,
+                workers=workers,
+                scheduler=scheduler,
+                limit=limit,
+                watch=progress,
+            )
+    show_campaign(result, as_json, progress)
+    if not all(variant.pass_rate.value >= min_pass_rate for variant in result.variants):
+        raise typer.Exit(1)
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(campaign)

@@ -1,0 +1,1 @@
+"""A campaign's results: reading them, their statistics, the CSV and the report."""
