@@ -3,7 +3,7 @@
 import operator
 import re
 from collections.abc import Callable
-from math import radians
+from math import degrees, radians
 from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
@@ -14,7 +14,7 @@ from airpath.core.spec import Fraction, NonNegative, Positive, Spec
 from airpath.fdm import Physics
 from airpath.record.truth import Phase, Truth
 
-_CONDITION = re.compile(r"\s*(\w+)\s*(<=|>=|<|>)\s*([-+]?\d+(?:\.\d*)?)\s*", re.ASCII)
+_CONDITION = re.compile(r"\s*(\w+)\s*(<=|>=|<|>)\s*([-+]?(?:\d+(?:\.\d*)?|\.\d+))\s*", re.ASCII)
 _COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 # The settings that each kind takes, and those of them that it cannot do without.
 _SETTINGS: dict[str, tuple[set[str], set[str]]] = {
@@ -103,6 +103,11 @@ class Failure(Spec):
 
     def targets(self, model: Model) -> list[int]:
         """Which rotors, motors or surfaces it strikes."""
+        if abs(radians(self.angle_deg or 0.0)) > model.servo.travel_rad + 1e-9:
+            raise InputError(
+                f"a servo cannot stick at {self.angle_deg:g} deg: "
+                f"{model.name}'s travel is {degrees(model.servo.travel_rad):g} deg each way"
+            )
         if self.kind == "rotor":
             names = [rotor.name for rotor in model.rotors]
         elif self.kind == "pusher":

@@ -52,6 +52,8 @@ class Bounds(Spec):
     def _bounds_something(self) -> Self:
         if self.min is None and self.max is None:
             raise ValueError("a requirement needs min or max")
+        if self.min is not None and self.max is not None and self.min > self.max:
+            raise ValueError(f"min {self.min:g} is above max {self.max:g}, so no flight can pass")
         return self
 
     def verdict(self, name: str, value: float | None) -> "Verdict":

@@ -1,5 +1,6 @@
 """What a mission script can do to a flight."""
 
+import shutil
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -15,6 +16,7 @@ from airpath.flight.route import carried_to, landing_spots_m
 from airpath.flight.scenario import wind_changes
 from airpath.flight.session import Session
 from airpath.mission import Item, Mission, read_mission
+from airpath.record.folder import INPUTS
 from airpath.wind import WindSpec
 
 if TYPE_CHECKING:
@@ -32,10 +34,11 @@ class Script(Session):
     """
 
     _ardupilot: "Operator | None" = None
+    _fuses: tuple[Fuse, ...] = ()
+    _dropped_kg = 0.0
 
     def _begin(self) -> None:
         loop = self.loop
-        self._fuses: list[Fuse] = []
         if loop.backend.station:
             from airpath.flight.operator import Operator
 
@@ -46,11 +49,20 @@ class Script(Session):
             self._light(failure)
         loop.each_tick.append(self._watch_fuses)
 
+    def _wind_up(self) -> None:
+        # A flight that passes without its failure must not look like one that survived it.
+        self.loop.warnings += [
+            f"the failure {fuse.failure.describe()} never struck: its moment did not come"
+            for fuse in self._fuses
+        ]
+
     @property
     def _operator(self) -> "Operator":
         if self._ardupilot is None:
             _ = self.loop
             raise InputError("the built-in pilot speaks no MAVLink; this step needs ArduPilot")
+        if self._closed:
+            raise InputError("the flight has ended, and ArduPilot with it")
         return self._ardupilot
 
     @property
@@ -83,7 +95,9 @@ class Script(Session):
         loop = self.loop
         upload_mission(self._operator.dialogue, mission, loop.setup.home)
         loop.setup = replace(loop.setup, mission=mission)
-        loop.tally.landing_spots_m = landing_spots_m(mission, loop.setup.home)
+        spots_m = landing_spots_m(mission, loop.setup.home)
+        # Recorded, because a replay sees only the upload's bytes.
+        loop.tally.landing_spots_m = loop.inputs["landing_spots_m"] = spots_m
         assert isinstance(loop.backend, SitlBackend)
         loop.backend.follow(mission)
 
@@ -174,7 +188,19 @@ class Script(Session):
         table = merge(
             base.model_dump(mode="json", exclude_none=True), wind_changes(wind, turbulence)
         )
-        self.loop.apply("wind", table)
+        changed = validate(WindSpec, table, "wind").with_files(self._kept)
+        self.loop.apply("wind", changed.model_dump(mode="json", exclude_none=True))
+
+    def _kept(self, path: Path) -> Path:
+        """A file's name within the run folder, to which it is copied so that the run replays."""
+        if path in self.loop.wind.files():
+            return path
+        copy = Path(INPUTS, f"{self.loop.ticks}-{path.name}")
+        try:
+            shutil.copyfile(path, self.run_dir / copy)
+        except OSError as error:
+            raise InputError(f"{path}: {error.strerror}") from None
+        return copy
 
     def fail(self, kind: str, **settings: Any) -> None:
         """A failure as a scenario file gives it: now, or when its timing keys say."""
@@ -182,15 +208,19 @@ class Script(Session):
         self._watch_fuses()
 
     def _light(self, failure: Failure) -> None:
-        failure.targets(self.loop.setup.model)
+        model = self.loop.setup.model
+        failure.targets(model)
+        if self._dropped_kg + (failure.mass_kg or 0.0) > 0.8 * model.mass_kg:
+            raise InputError(f"the payload dropped is nearly all of {model.name}'s mass")
+        self._dropped_kg += failure.mass_kg or 0.0
         if failure.name and failure.name not in (PITOT_KIND, PITOT_ROTOR_TERM):
             self.get_param(failure.name)
-        self._fuses.append(Fuse(failure))
+        self._fuses += (Fuse(failure),)
 
     def _watch_fuses(self) -> None:
         loop = self.loop
         for fuse in [f for f in self._fuses if f.burnt(loop.truth, loop.phase, loop.armed_at_s)]:
-            self._fuses.remove(fuse)
+            self._fuses = tuple(other for other in self._fuses if other is not fuse)
             failure = fuse.failure
             if failure.name is None or failure.value is None:
                 loop.apply("failure", failure.model_dump(mode="json", exclude_defaults=True))

@@ -1,5 +1,7 @@
 """A flight from start to record, and waiting on it in simulated time."""
 
+import re
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from math import inf
@@ -16,6 +18,7 @@ from airpath.flight.setup import Setup
 from airpath.record.truth import TICK_HZ, Phase, Truth
 
 _TAKEOFF_LIMIT_S = 120.0
+_MAX_UNREAD = 1000
 
 
 class Session:
@@ -25,8 +28,10 @@ class Session:
         self._plan = (setup, sitl, out)
         self._loop: Loop | None = None
         self._ending: Ending | None = None
+        self._ended_in: Phase | None = None
         self._result: Result | None = None
-        self._messages_read_s = 0.0
+        self._unread: deque[str] = deque(maxlen=_MAX_UNREAD)
+        self._closed = False
 
     @property
     def loop(self) -> Loop:
@@ -39,6 +44,10 @@ class Session:
         if self._result is None:
             raise InputError("a flight has its result once its `with` block has ended")
         return self._result
+
+    @property
+    def has_begun(self) -> bool:
+        return self._loop is not None
 
     @property
     def has_result(self) -> bool:
@@ -66,10 +75,17 @@ class Session:
         """What the autopilot has said so far."""
         return [text for _, text in self.loop.messages]
 
+    @property
+    def metrics(self) -> dict[str, float | None]:
+        """The figures that requirements are set on, for the flight so far."""
+        return self.loop.tally.metrics()
+
     def __enter__(self) -> Self:
         if self._loop:
             raise InputError("a flight is flown once; make a new one")
         self._loop = Loop(*self._plan)
+        self._unread.extend(self.messages)
+        self._loop.on_message.append(self._unread.append)
         try:
             record_start(self._loop)
             self._begin()
@@ -84,13 +100,25 @@ class Session:
     def __exit__(
         self, kind: type[BaseException] | None, error: BaseException | None, _: TracebackType | None
     ) -> None:
-        loop = self.loop
-        ending = self._ending_after(error)
+        if self._closed:
+            return
+        loop, ending, self._closed = self.loop, self._ending_after(error), True
+        # A later wait is told so, where it would otherwise meet closed files and sockets.
+        loop.over = ending
         # An error while tidying up, on a full disk say, must not hide the one that ended it.
         with suppress(*(OSError, AirpathError) if error else ()):
             loop.close()
+            self._wind_up()
             self._result = conclude(loop, ending)
             self._publish()
+
+    def finish(self) -> Result:
+        """End the flight here, as leaving its `with` block would."""
+        self.__exit__(None, None, None)
+        return self.result
+
+    def _wind_up(self) -> None:
+        """What a subclass adds to the record."""
 
     def _publish(self) -> None:
         """What a subclass does with the finished record."""
@@ -103,7 +131,8 @@ class Session:
             return Ending("interrupted", f"stopped by the user at {self.time_s:.1f} s")
         if error:
             return Ending("error", str(error) or type(error).__name__)
-        if self._ending:
+        # A script may take off again after its mission has ended.
+        if self._ending and self._ended_in in (None, self.phase):
             return self._ending
         if loop.has_flown and self.phase == "ground":
             return Ending("landed", "the script ended on the ground")
@@ -114,7 +143,7 @@ class Session:
         self.loop.advance()
 
     def wait(self, seconds: float) -> None:
-        self.loop.run_until(lambda: False, seconds)
+        self.loop.run_until(lambda: False, _checked_time(seconds))
 
     def wait_for(
         self, condition: str | Callable[[Truth], object], timeout_s: float = 120.0
@@ -122,14 +151,10 @@ class Session:
         """`condition` is a function of the truth, or text such as "height_m > 30"."""
         if isinstance(condition, str):
             test = parse_condition(condition)
-            names = [
-                name
-                for name in Truth._fields
-                if name in condition.replace("<", " ").replace(">", " ").split()
-            ]
+            names = dict.fromkeys(re.findall(r"(\w+)\s*[<>]", condition))
             self._wait(lambda: test(self.truth), timeout_s, condition, *names)
         else:
-            name = getattr(condition, "__name__", "a condition")
+            name = getattr(condition, "__name__", "<lambda>").replace("<lambda>", "a condition")
             self._wait(lambda: condition(self.truth), timeout_s, name, "height_m", "eas_m_s")
 
     def wait_height(self, height_m: float, within_m: float = 1.0, timeout_s: float = 120.0) -> None:
@@ -145,14 +170,15 @@ class Session:
         self._wait(lambda: self.phase == phase, timeout_s, f"the phase {phase}")
 
     def wait_message(self, text: str, timeout_s: float = 120.0) -> str:
-        """The next message that holds `text`, or one since the last such wait ended."""
+        """The first message that holds `text`, after the one that the last such wait found."""
+        unread = self._unread
 
-        def find() -> tuple[float, str] | None:
-            fresh = (said for said in self.loop.messages if said[0] > self._messages_read_s)
-            return next((said for said in fresh if text.casefold() in said[1].casefold()), None)
+        def holds(message: str) -> bool:
+            return text.casefold() in message.casefold()
 
-        self._wait(find, timeout_s, f"a message holding {text!r}")
-        self._messages_read_s, message = find() or (0.0, "")
+        self._wait(lambda: any(map(holds, unread)), timeout_s, f"a message holding {text!r}")
+        while not holds(message := unread.popleft()):
+            pass
         return message
 
     def wait_mission_end(self, timeout_s: float = inf) -> str:
@@ -170,6 +196,7 @@ class Session:
         except FlightOver as over:
             self._ending = over.ending
         assert self._ending
+        self._ended_in = self.phase
         return self._ending.outcome
 
     def _wait_value(self, name: str, wanted: float, within: float, timeout_s: float) -> None:
@@ -183,7 +210,7 @@ class Session:
         )
 
     def _wait(self, done: Callable[[], object], timeout_s: float, wanted: str, *shown: str) -> None:
-        if not self.loop.run_until(done, timeout_s):
+        if not self.loop.run_until(done, _checked_time(timeout_s)):
             reached = [f"{name} {getattr(self.truth, name):.1f}" for name in shown]
             raise WaitTimeout(
                 f"waited {timeout_s:g} s for {wanted}; at {self.time_s:.1f} s it had reached "
@@ -196,3 +223,9 @@ class Session:
     def every_second(self, action: Callable[[], None]) -> None:
         """Call `action` after each simulated second. It must not wait."""
         self.loop.each_tick.append(lambda: None if self.loop.ticks % TICK_HZ else action())
+
+
+def _checked_time(seconds: float) -> float:
+    if not seconds >= 0:
+        raise InputError(f"a wait of {seconds} s makes no sense; give 0 or more")
+    return seconds

@@ -1,10 +1,13 @@
 """Flying a run again from its folder alone, and saying whether it came out the same."""
 
+import shutil
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from airpath.core.errors import InputError
 from airpath.flight.backend import Ending
@@ -12,11 +15,12 @@ from airpath.flight.loop import FlightOver
 from airpath.flight.result import Result
 from airpath.flight.session import Session
 from airpath.flight.setup import Setup
-from airpath.record.folder import RECORD, read_record
+from airpath.record.folder import INPUTS, RECORD, TRUTH, read_record
 from airpath.record.journal import read_hashes, read_journal
-from airpath.record.truth import TICK_HZ
+from airpath.record.truth import TICK_HZ, read_truth
 
 Record = Mapping[str, Any]
+_POSITION = ("north_m", "east_m", "height_m")
 
 
 @dataclass(frozen=True)
@@ -28,6 +32,9 @@ class Replayed:
     diverged_at_s: float | None
     """The end of the first simulated second that differs."""
     differences: list[str]
+    paths_part_at_s: float | None
+    """When the two flights were first a metre apart. This needs the run's `truth.csv`."""
+    most_apart_m: float | None
 
 
 class _Replay(Session):
@@ -50,6 +57,7 @@ class _Replay(Session):
         loop, record = self.loop, self._record
         frames_per_tick = loop.setup.scenario.rate_hz // TICK_HZ
         self.every_second(self._compare)
+        self._take_over_what_the_script_added()
         with suppress(FlightOver):
             for entry in read_journal(self._folder):
                 self._advance_to(entry.frame // frames_per_tick)
@@ -61,6 +69,19 @@ class _Replay(Session):
             loop.over = Ending(str(record.get("outcome")), str(record.get("detail", "")))
         else:
             loop.over = Ending("diverged", f"differs from the record by {self.diverged_at_s:g} s")
+
+    def _take_over_what_the_script_added(self) -> None:
+        """Wind files, and the landing spots of a mission that was uploaded in flight."""
+        loop = self.loop
+        for path in (self._folder / INPUTS).glob("*"):
+            if path.is_file() and not (copy := self.run_dir / INPUTS / path.name).exists():
+                shutil.copyfile(path, copy)
+        if spots := self._record.get("landing_spots_m"):
+            try:
+                spots_m = [(float(north_m), float(east_m)) for north_m, east_m in spots]
+            except (TypeError, ValueError):
+                raise InputError(f"{self._folder / RECORD}: landing_spots_m is damaged") from None
+            loop.tally.landing_spots_m = loop.inputs["landing_spots_m"] = spots_m
 
     def _advance_to(self, tick: int) -> None:
         while self.loop.ticks < min(tick, self._last_tick):
@@ -96,8 +117,25 @@ def replay(
     ]
     diverged_at_s = flight.diverged_at_s
     return Replayed(
-        flight.result, diverged_at_s is None, record.get("fingerprint"), diverged_at_s, differences
+        flight.result,
+        diverged_at_s is None,
+        record.get("fingerprint"),
+        diverged_at_s,
+        differences,
+        *((None, None) if diverged_at_s is None else _gap(Path(run), flight.run_dir)),
     )
+
+
+def _gap(then: Path, now: Path) -> tuple[float | None, float | None]:
+    """A fingerprint changes with the last bit, so say too whether the flight changed at all."""
+    try:
+        first, second = read_truth(then / TRUTH), read_truth(now / TRUTH)
+        rows = min(len(first["time_s"]), len(second["time_s"]))
+        apart_m = np.linalg.norm([first[k][:rows] - second[k][:rows] for k in _POSITION], axis=0)
+    except (InputError, KeyError):
+        return None, None
+    parted_s = second["time_s"][:rows][apart_m > 1]
+    return float(parted_s[0]) if len(parted_s) else None, float(apart_m.max(initial=0))
 
 
 def _provenance(record: Record) -> dict[str, Any]:

@@ -31,6 +31,10 @@ def replay(
         say(f"The replay first differs in the second up to {replayed.diverged_at_s:g} s.")
         for difference in replayed.differences or ["firmware, versions and platform are the same"]:
             say(f"  {difference}")
+        if replayed.most_apart_m is not None:
+            parted_s = replayed.paths_part_at_s
+            since = "" if parted_s is None else f", and first 1 m apart at {parted_s:g} s"
+            say(f"The two flights are at most {replayed.most_apart_m:.2f} m apart{since}.")
     exit_unless(replayed.matches, replayed.result)
 
 
