@@ -1,0 +1,181 @@
+"""`airpath study`."""
+
+from collections.abc import Callable
+from functools import wraps
+from importlib import import_module
+from inspect import Parameter, signature
+from typing import Annotated, Any
+
+import typer
+from typer import Option
+
+from airpath.cli import flight_options as opt
+from airpath.cli.output import JsonOption, say, show, warn
+
+Settings = dict[str, Any]
+"""What a command gives back: the arguments of its study."""
+_SHARED = {
+    "scenario": opt.ScenarioArgument,
+    "aircraft": opt.Aircraft,
+    "params": opt.Params,
+    "settings": opt.Settings,
+    "home": opt.Home,
+    "charge": opt.Charge,
+    "seed": opt.Seed,
+    "autopilot": opt.Autopilot,
+    "sitl": opt.Sitl,
+    "physics": opt.Physics,
+    "out": opt.Out,
+}
+
+
+def stall(
+    deceleration: Annotated[float, Option(help="In m/s each second.")] = 0.5,
+) -> Settings:
+    """Decelerate into the stall, beside the steady prediction. Needs ArduPilot.
+
+    Example: airpath study stall --aircraft terrahawk-keel
+    """
+    return {"deceleration_m_s2": deceleration}
+
+
+def transition(
+    height: Annotated[float, Option(help="Where the transition starts, in m.")] = 50.0,
+    wind: opt.Wind = None,
+    turbulence: opt.Turbulence = None,
+) -> Settings:
+    """Height lost in transition, by servo trim and sensor error.
+
+    Example: airpath study transition --height 50
+    """
+    return {"height_m": height, "scenario": {"wind": wind, "turbulence": turbulence}}
+
+
+def crosswind(
+    speed: Annotated[float, Option(help="The wind at 20 ft, in m/s.")] = 5.0,
+    directions: Annotated[int, Option(help="How many, evenly spaced from the nose.")] = 8,
+) -> Settings:
+    """Hover attitude and landing error, with the wind from eight directions.
+
+    Example: airpath study crosswind --speed 6
+    """
+    return {"speed_m_s": speed, "directions": directions}
+
+
+def endurance(
+    low_volt: Annotated[
+        float | None, Option(help="The failsafe. [default: BATT_LOW_VOLT, or 3.5 V a cell]")
+    ] = None,
+    radius: Annotated[float, Option(help="The loiter's, in m.")] = 400.0,
+    wind: opt.Wind = None,
+    turbulence: opt.Turbulence = None,
+) -> Settings:
+    """Loiter until the low-battery failsafe, beside the prediction.
+
+    Example: airpath study endurance --aircraft terrahawk-keel
+    """
+    scenario = {"wind": wind, "turbulence": turbulence}
+    return {"low_v": low_volt, "radius_m": radius, "scenario": scenario}
+
+
+def margin(
+    vary: Annotated[
+        str,
+        Option(
+            metavar="KEY",
+            help="A number in the scenario: wind.speed_m_s, charge, changes.mass.mass_kg, "
+            "set.Q_ASSIST_SPEED, failures.1.strength and so on.",
+        ),
+    ],
+    between: Annotated[tuple[float, float], Option(metavar="A B", help="The ends to search.")],
+    require: Annotated[
+        list[str] | None,
+        Option(metavar="NAME<LIMIT", help="A requirement, beside the scenario's. Repeatable."),
+    ] = None,
+    steps: Annotated[int, Option(help="How many times the range is halved.")] = 5,
+    mission: opt.Mission = None,
+    wind: opt.Wind = None,
+    turbulence: opt.Turbulence = None,
+) -> Settings:
+    """Bisect one input to the point where a requirement fails.
+
+    Example: airpath study margin --vary charge --between 0.2 1 --require "charge_left>0.3"
+    """
+    scenario = {"mission": mission, "wind": wind, "turbulence": turbulence}
+    search = {"key": vary, "between": between, "steps": steps, "require": require or ()}
+    return {**search, "scenario": scenario}
+
+
+def gust(
+    speed: Annotated[float, Option(help="The gust's peak, in m/s.")] = 5.0,
+    length: Annotated[float, Option(help="The whole pulse, in m of air.")] = 40.0,
+    direction: Annotated[
+        list[str] | None,
+        Option(metavar="up|down|head|tail|side", help="Repeatable. [default: all five]"),
+    ] = None,
+) -> Settings:
+    """Peak angle of attack and pitch rate, height lost and recovery, in gusts.
+
+    Example: airpath study gust --speed 4 --direction up --direction tail
+    """
+    return {"speed_m_s": speed, "length_m": length, "directions": direction or ()}
+
+
+def wind(
+    mission: opt.Mission = None,
+    wind: Annotated[
+        str, Option(metavar="SPEED@FROM_DEG", help="The mean wind at 20 ft, in m/s.")
+    ] = "5@270",
+    turbulence: Annotated[str, Option(metavar="light|moderate|severe", help="Dryden's.")] = "light",
+    gust: Annotated[float, Option(help="The gust's peak, in m/s.")] = 5.0,
+    seeds: Annotated[int, Option(help="How many flights in turbulence.")] = 3,
+    compare: Annotated[
+        tuple[str, str] | None,
+        Option(metavar="A.parm B.parm", help="Fly two parameter files on the same seeds."),
+    ] = None,
+) -> Settings:
+    """One mission in calm air, steady wind, turbulence and a gust, side by side.
+
+    Example: airpath study wind --wind 4@270 --compare old.parm new.parm
+    """
+    air = {"mean": wind, "turbulence": turbulence, "gust_m_s": gust, "seeds": seeds}
+    return {**air, "compare": compare or (), "scenario": {"mission": mission}}
+
+
+def _as_command(describe: Callable[..., Settings]) -> Callable[..., None]:
+    """A command with the study's own options, then those that every study takes."""
+    name, own = describe.__name__, signature(describe).parameters
+
+    @wraps(describe)
+    def command(as_json: bool, settings: list[str] | None, **given: Any) -> None:
+        from airpath.workflows.studies.bench import Bench
+
+        arguments = describe(**{key: given.pop(key) for key in own})
+        given |= arguments.pop("scenario", {})
+        bench = Bench(name, set=opt.parse_settings(settings), tell=say, **given)
+        run = getattr(import_module(f"airpath.workflows.studies.{name}"), name)
+        study = run(bench, **arguments)
+        warn(study.warnings)
+        show(study.figures, as_json, *study.tables, "", *study.text, f"Report: {study.report}")
+        if not study.passed:
+            raise typer.Exit(1)
+
+    shared = [
+        Parameter(key, Parameter.KEYWORD_ONLY, default=None, annotation=kind)
+        for key, kind in _SHARED.items()
+    ]
+    as_json = Parameter("as_json", Parameter.KEYWORD_ONLY, default=False, annotation=JsonOption)
+    parameters = [*own.values(), *shared, as_json]
+    command.__signature__ = signature(describe).replace(parameters=parameters)  # type: ignore[attr-defined]
+    command.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return command
+
+
+def register(app: typer.Typer) -> None:
+    study = typer.Typer(
+        no_args_is_help=True,
+        help="Run a ready-made experiment.\n\nExample: airpath study transition",
+    )
+    for describe in (stall, transition, crosswind, endurance, margin, gust, wind):
+        study.command()(_as_command(describe))
+    app.add_typer(study, name="study")
