@@ -74,6 +74,14 @@ def test_lands_on_the_spot_in_wind_from_ahead_abeam_and_behind(from_deg):
     assert np.hypot(flown.during(1).north_m, flown.during(1).east_m).max() < 2
 
 
+def test_an_overshoot_does_not_use_up_the_hover_before_landing():
+    flown = fly([TAKE_OFF, item("NAV_VTOL_LAND", 500, 0)], bundled("sitl-quadplane"))
+    rows = flown.during(2)
+    still = (np.hypot(rows.v_north_m_s, rows.v_east_m_s) < 1) & (np.abs(rows.north_m - 500) < 2)
+    assert rows.north_m.max() > 505
+    assert np.ptp(rows.time_s[still & (rows.height_m > 11.5)]) > 7.5
+
+
 def test_survives_turbulence():
     wind = WindSpec(speed_m_s=5, from_deg=250, turbulence=TurbulenceSpec(severity="light"))
     assert_landed(fly(HOP, wind=wind, seed=3, params=TERRAHAWK), 520, 30)

@@ -28,6 +28,7 @@ _SETTLE_S = 8.0
 _TOUCHDOWN_M_S = 0.5
 _HEIGHT_REACHED_M = 1.0
 _SPOT_REACHED_M = 2.0
+_STILL_M_S = 1.0
 _LOW_M = 5.0
 _LOW_BANK_RAD = radians(10)
 _FLARE_M = 1.5
@@ -133,6 +134,9 @@ class Manoeuvres:
     def land(self, spot_m: complex) -> Steps:
         if self._model.lift:
             yield from self._stop_at(spot_m, self.height_m)
+            # An aircraft that overshoots passes the spot before it stops there.
+            while self._state.ground_speed_m_s > _STILL_M_S or self._is_off(spot_m):
+                yield self._hover()
             yield from self.wait(_SETTLE_S)
             yield from self._descend()
         else:
@@ -151,6 +155,9 @@ class Manoeuvres:
     def _closing_m_s(self, spot_m: complex) -> float:
         state = self._state
         return (state.velocity_m_s * rect(1, -phase(spot_m - state.position_m))).real
+
+    def _is_off(self, spot_m: complex) -> bool:
+        return abs(spot_m - self._state.position_m) > _SPOT_REACHED_M
 
     def _hover(self) -> Demand:
         self.cross_track_m = nan
@@ -196,7 +203,7 @@ class Manoeuvres:
             self._rotors.reset()
             self.on_wing = False
         self.spot_m, self.height_m = spot_m, height_m
-        while abs(spot_m - state.position_m) > _SPOT_REACHED_M:
+        while self._is_off(spot_m):
             yield self._hover()
 
     def _descend(self) -> Steps:
