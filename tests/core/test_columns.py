@@ -60,7 +60,8 @@ def test_a_table_reads_the_same_however_it_was_saved(read, text):
         ("time,thrust\n0,1,5\n", "line 2: 3 values under 2"),
         ("time thrust amps\n0 1\n", "line 2: 2 values under 3"),
         ('time,thrust\n0,"1,234"\n', "line 2: .* decimals or thousands"),
-        ("time;thrust\n0;1.234\n1;1,5\n", "line 3: .* has a comma, other rows a point"),
+        ("time;thrust\n0,5;1.500\n", "line 2: .* may mark thousands"),
+        ("time;thrust\n0;1.23\n1;1,5\n", "line 3: .* has a comma, other rows a point"),
         ("time,thrust\n0,1e999\n", "too large"),
     ],
 )
@@ -76,6 +77,9 @@ def test_missing_values_units_and_size(read):
         thrust.scale({"N": 1})
     with pytest.raises(InputError, match="larger than the limit"):
         read("time,thrust\n0,1\n", limit_bytes=8)
+    assert read("time,thrust\n0,1\n", limit_lines=2)["thrust"].cells == ["1"]
+    with pytest.raises(InputError, match="over the limit of 2 lines"):
+        read("time,thrust\n0,1\n1,2\n", limit_lines=2)
 
 
 @given(st.sampled_from(",;\t "), st.text(',;\t "#()\n\r\x00.-e019x', max_size=60))

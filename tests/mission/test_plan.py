@@ -105,3 +105,16 @@ def test_any_value_in_any_place_is_read_or_refused(data, value):
     node[key] = value
     with suppress(InputError):
         assert all(len(item.params) == 4 for item in parse_plan(json.dumps(plan)).items)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"plannedHomePosition": [None, 8, 400]}, "must be a list of 3 numbers"),
+        ({"items": [simple(1, 16, 0, 0, 0, 0, None, 8, 50)]}, "only one of latitude and longitude"),
+        ({"items": [simple(1, 16, 0, 0, 0, 0, 47, 8, 50)] * 10_001}, "limit of 10000 items"),
+    ],
+)
+def test_half_a_position_and_too_many_items_are_refused(change, message):
+    with pytest.raises(InputError, match=message):
+        parse_plan(json.dumps({"mission": PLAN["mission"] | change}))

@@ -36,6 +36,11 @@ def test_home_is_not_an_item(read):
     assert mission.landings() == [4]
 
 
+def test_too_many_items_are_refused(read):
+    with pytest.raises(InputError, match="line 10003: over the limit of 10000 items"):
+        read(CLEAN + "5 0 3 16 0 0 0 0 1 1 50 1\n" * 10_000)
+
+
 def test_terrain_heights_become_heights_above_home(read):
     flat = read(CLEAN).over_flat_ground()
     assert [item.frame for item in flat.items] == [3, 3, 0, 0]

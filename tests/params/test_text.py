@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from airpath.core.errors import InputError
-from airpath.params import format_params, parse_setting, read_params
+from airpath.params import format_params, old_names, parse_setting, read_params
 
 
 @pytest.fixture(scope="module")
@@ -27,6 +27,7 @@ def read(tmp_path_factory):
         "# Vehicle-Id Component-Id\n1\t1\tARSPD_RATIO\t2.3\t9\n"
         "1\t154\tGMB_X\t4\t9\n1\t1\tQ_ENABLE\t1\t2\n",
         "ARSPD_RATIO,2.3  # measured, twice; really\nQ_ENABLE,1\n",
+        "sep=,\nSurveyor, as flown on 3 May\n,\nARSPD_RATIO,2.3\nQ_ENABLE,1\n",
         "Name;Value\narspd_ratio;2,3\n;\nq_enable;1\n",
         "NOTE: 1/2/2020 Frame : X\nARSPD_RATIO\t2,3\nQ_ENABLE 0x1 @READONLY\n",
         '"ARSPD_RATIO","2.3",\nQ_ENABLE = 0\nQ_ENABLE=1\n',
@@ -52,6 +53,12 @@ def test_faults_name_file_line_and_cause(read, row, message):
         read(f"Q_ENABLE 1\n{row}\n")
 
 
+@pytest.mark.parametrize("row", ["arspd_ratio,high", "FLTMODE1", "Cruise 2x", "ARSPD RATIO 2"])
+def test_a_faulty_first_setting_is_not_taken_for_a_title(read, row):
+    with pytest.raises(InputError, match="line 1"):
+        read(f"{row}\nQ_ENABLE 1\n")
+
+
 def test_a_point_among_decimal_commas_may_group_thousands(read):
     with pytest.raises(InputError, match=r"p\.param, line 2: numbers with points and with commas"):
         read("BATT_LOW_VOLT;22,8\nBATT_CAPACITY;3.300\n")
@@ -60,6 +67,17 @@ def test_a_point_among_decimal_commas_may_group_thousands(read):
 def test_an_empty_file_is_refused(read):
     with pytest.raises(InputError, match="holds no parameters"):
         read("# nothing\n")
+
+
+def test_names_from_before_4_5_are_given_their_present_form():
+    (warning,) = old_names({"TRIM_ARSPD_CM": 2350, "ARSPD_FBW_MIN": 16, "AIRSPEED_MIN": 16})
+    assert warning.endswith("today they are AIRSPEED_CRUISE=23.5")
+    assert old_names({"AIRSPEED_CRUISE": 22}) == []
+
+
+def test_a_file_of_too_many_lines_is_refused(read):
+    with pytest.raises(InputError, match="over the limit of 100000 lines"):
+        read("A 1\n" * 100_001)
 
 
 def test_settings():

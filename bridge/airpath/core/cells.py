@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 from airpath.core.errors import InputError
 
+MAX_LINES = 100_000
 _NUMBER = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?", re.IGNORECASE | re.ASCII)
 
 
@@ -15,6 +16,8 @@ def rows(text: str) -> Iterator[tuple[int, list[str]]]:
     Tabs, spaces, commas or semicolons part the cells. Only between semicolons, or between tabs,
     is a comma a decimal mark. A table with both marks is refused, since one may group thousands.
     """
+    if text.count("\n") > MAX_LINES:
+        raise InputError(f"line {MAX_LINES + 1}: over the limit of {MAX_LINES} lines")
     marks: set[str] = set()
     for number, line in enumerate(text.split("\n"), 1):
         line = line.partition("#")[0].replace('"', "").strip()

@@ -18,6 +18,7 @@ from airpath.core.errors import InputError
 from airpath.core.files import read_text
 
 MAX_TABLE_BYTES = 64 * 2**20
+MAX_TABLE_LINES = 2_000_000
 MAX_LINE_CHARACTERS = 100_000
 HEADER_SEARCH_LINES = 200
 # Campbell's TOA5 has two rows between the names and the data: units, then processing.
@@ -29,6 +30,7 @@ _SPREADSHEET_ERROR = re.compile(r"#(N/A|[A-Z/0]+[!?])")
 _MISSING = {"", "nan", "na", "n/a", "#n/a", "null", "-"}
 _NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?", re.ASCII)
 _MAYBE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
+_POINTED_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}\.\d{3}")
 _UNIT = re.compile(r"[(\[]([^()\[\]]*)[)\]]$")
 _WORD = re.compile(r'"[^"]*"|[^\s(\[]+(?: ?[(\[][^)\]]{0,40}[)\]])?|\S+')
 
@@ -44,6 +46,8 @@ class Column:
     lines: Sequence[int]
     comma_is_decimal: bool
     """Whether the file shows that `1,234` is not a thousand and more."""
+    point_is_decimal: bool
+    """Likewise for `1.234`, which is in doubt once the file has decimal commas."""
 
     def error(self, row: int, cause: str) -> InputError:
         return InputError(f"{self.path}, line {self.lines[row]}: {self.name}: {cause}")
@@ -73,6 +77,8 @@ class Column:
             raise self.error(row, f"{cell!r:.40} is not a number" if cell else "no value")
         if "," in cell and not self.comma_is_decimal:
             raise self.error(row, f"the comma in {cell!r} may mark decimals or thousands; use none")
+        if not self.point_is_decimal and _POINTED_THOUSANDS.fullmatch(cell):
+            raise self.error(row, f"the point in {cell!r} may mark thousands, among decimal commas")
         value = float(cell.replace(",", "."))
         if isinf(value):
             raise self.error(row, f"{cell!r:.40} is too large")
@@ -84,13 +90,16 @@ def read_columns(
     names: Mapping[str, Sequence[str]],
     required: Sequence[str] = (),
     limit_bytes: int = MAX_TABLE_BYTES,
+    limit_lines: int = MAX_TABLE_LINES,
 ) -> dict[str, Column]:
     """The columns that the file has, by the keys of `names`, such as `{"rpm": ["rpm", "speed"]}`.
 
     Each key lists the headings that it may go by, best first. Case, spaces, underscores and a
     unit in brackets are ignored in matching.
     """
-    lines = read_text(path, limit_bytes).split("\n")
+    lines = read_text(path, limit_bytes).split("\n", limit_lines)
+    if len(lines) > limit_lines and lines[-1]:
+        raise InputError(f"{path}: over the limit of {limit_lines} lines")
     for number, line in enumerate(lines, 1):
         if len(line) > MAX_LINE_CHARACTERS:
             raise InputError(f"{path}, line {number}: over {MAX_LINE_CHARACTERS} characters long")
@@ -119,13 +128,14 @@ def read_columns(
     if not numbers:
         raise InputError(f"{path}: no rows of numbers under the header on line {start}")
 
-    commas = (cell for column in cells.values() for cell in column if "," in cell)
+    commas = [cell for column in cells.values() for cell in column if "," in cell]
     decimal = separator == ";" or any(not _MAYBE_THOUSANDS.fullmatch(cell) for cell in commas)
+    pointed = not any(map(_NUMBER.fullmatch, commas))
     columns = {}
     for key, (place,) in places.items():
         name, unit = _name_and_unit(header[place])
         unit = unit or (unit_rows[0][place].strip("()[]-") if unit_rows else "")
-        columns[key] = Column(path, name, unit, cells[place], numbers, decimal)
+        columns[key] = Column(path, name, unit, cells[place], numbers, decimal, pointed)
     return columns
 
 
@@ -172,7 +182,10 @@ def _find_header(
 ) -> tuple[int, str, list[str]]:
     """The header's line number, separator and cells. It may be written as a comment."""
     best, best_score = None, (0, True, True)
+    words = {_fold(option) for options in names.values() for option in options}
     for number, line in enumerate(lines[:HEADER_SEARCH_LINES], 1):
+        if not any(map(_fold(line).__contains__, words)):
+            continue
         is_comment = line.lstrip().startswith(_COMMENTS)
         for separator in _SEPARATORS:
             cells = _split(line.lstrip("#%/ "), separator)

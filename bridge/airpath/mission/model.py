@@ -15,6 +15,7 @@ from airpath.mission.commands import (
     command_name,
 )
 
+MAX_ITEMS = 10_000
 _FLOAT32_MAX = 3.4e38
 _MAX_ALTITUDE_M = 83_000  # ArduPilot stores centimetres in 24 bits.
 
@@ -83,6 +84,11 @@ def _above_home(items: Iterable[Item]) -> tuple[Item, ...]:
         replace(item, frame=int(Frame.HOME)) if item.datum == Frame.TERRAIN else item
         for item in items
     )
+
+
+def check_count(count: int) -> None:
+    if count > MAX_ITEMS:
+        raise InputError(f"over the limit of {MAX_ITEMS} items, fence points and rally points")
 
 
 def checked_item(command: float, frame: float, values: list[float], autocontinue: bool) -> Item:

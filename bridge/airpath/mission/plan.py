@@ -6,13 +6,21 @@ A structure scan holds only a polygon, so it is refused.
 
 import json
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from airpath.core.cells import located
 from airpath.core.errors import InputError
 from airpath.core.geo import Home
-from airpath.mission.commands import Command, Frame
-from airpath.mission.model import Item, Mission, checked_item, renumber_jumps
+from airpath.mission.commands import PLACES, Command, Frame
+from airpath.mission.model import (
+    MAX_ITEMS,
+    Item,
+    Mission,
+    check_count,
+    checked_item,
+    renumber_jumps,
+)
 
 _LANDING_PATTERNS = {
     "fwlandingpattern": Command.NAV_LAND,
@@ -36,16 +44,21 @@ def parse_plan(text: str) -> Mission:
     with located("mission"):
         entries = _get(mission, "items", list)
         position = _get(mission, "plannedHomePosition", list, None)
-        lat_deg, lon_deg, alt_m = _numbers(position or [0.0] * 3, 3, "plannedHomePosition")
+        # A plan whose home was never placed has nulls there.
+        position = position if any((position or [])[:2]) else [0.0] * 3
+        lat_deg, lon_deg, alt_m = _numbers(position, 3, "plannedHomePosition")
         home = Home(lat_deg, lon_deg, alt_m) if lat_deg or lon_deg else None
     labelled: list[Labelled] = []
     for index, entry in enumerate(entries, 1):
         with located(f"plan item {index}"):
             labelled += _expand(entry)
+            check_count(len(labelled))
     with located("geoFence"):
-        fence = tuple(_fence(_get(plan, "geoFence", dict, {})))
+        fence = tuple(islice(_fence(_get(plan, "geoFence", dict, {})), MAX_ITEMS + 1))
+        check_count(len(labelled) + len(fence))
     with located("rallyPoints"):
         points = _get(_get(plan, "rallyPoints", dict, {}), "points", list, [])
+        check_count(len(labelled) + len(fence) + len(points))
         rally = tuple(_at(Command.NAV_RALLY_POINT, Frame.HOME, point, 3) for point in points)
     items = renumber_jumps([item for _, item in labelled], [label for label, _ in labelled])
     return Mission(items, home, fence, rally)
@@ -58,6 +71,7 @@ def _expand(entry: Any) -> list[Labelled]:
     if kind.lower() in _LANDING_PATTERNS:
         return [(None, item) for item in _landing(entry, _LANDING_PATTERNS[kind.lower()])]
     if stored := _get(_get(entry, "TransectStyleComplexItem", dict, {}), "Items", list, []):
+        check_count(len(stored))
         return [_simple(item) for item in stored]
     raise InputError(
         f"a {kind} cannot be expanded, because the file does not hold its waypoints; upload the "
@@ -69,10 +83,14 @@ def _simple(entry: Any) -> Labelled:
     params = _get(entry, "params", list)
     if len(params) == 4:  # Early plans keep the position apart.
         params = params + _get(entry, "coordinate", list)
+    command = _get(entry, "command", float)
+    if command in PLACES and params[4:6].count(None) == 1:
+        raise InputError("only one of latitude and longitude is given")
+    # Null, which leaves a parameter unset, is 0 to ArduPilot.
     item = checked_item(
-        _get(entry, "command", float),
+        command,
         _get(entry, "frame", float),
-        _numbers(params, 7, "params"),
+        _numbers([0.0 if value is None else value for value in params], 7, "params"),
         _get(entry, "autoContinue", bool, True),
     )
     return _get(entry, "doJumpId", float, None), item
@@ -127,11 +145,8 @@ def _at(
 
 
 def _numbers(values: Any, count: int, meaning: str) -> list[float]:
-    """Null, which leaves a parameter unset, is 0 to ArduPilot."""
-    if isinstance(values, list) and len(values) == count:
-        numbers = [0.0 if value is None else value for value in values]
-        if all(isinstance(value, float) for value in numbers):
-            return numbers
+    if isinstance(values, list) and [type(value) for value in values] == [float] * count:
+        return values
     raise InputError(f"{meaning} must be a list of {count} numbers")
 
 

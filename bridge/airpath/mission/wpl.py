@@ -1,18 +1,21 @@
 """QGC WPL 110: what Mission Planner and MAVProxy save for missions, fences and rally points."""
 
 import re
+from collections.abc import Iterator
+from itertools import islice
 
 from airpath.core.cells import located, number, rows
 from airpath.core.errors import InputError
 from airpath.core.geo import Home
 from airpath.mission.commands import FENCES, Command
-from airpath.mission.model import Item, Mission, checked_item, renumber_jumps
+from airpath.mission.model import Item, Mission, check_count, checked_item, renumber_jumps
 
 _COLUMNS = (
     *("sequence", "current", "frame", "command"),
     *("param1", "param2", "param3", "param4", "latitude", "longitude", "altitude", "autocontinue"),
 )
 _HEADER = re.compile(r"QGC WPL (\d+)", re.IGNORECASE)
+_MAX_TITLE_ROWS = 200
 _HOME_COMMANDS = (0, Command.NAV_WAYPOINT, Command.DO_SET_HOME)
 
 
@@ -34,19 +37,20 @@ def parse_wpl(text: str) -> Mission:
             else:
                 items.append(item)
                 labels.append(label)
+            check_count(len(items) + len(fence) + len(rally))
     in_order = labels == list(range(1, len(labels) + 1))
     notices = () if in_order else ("the items are renumbered from 1 in the order of their lines",)
     return Mission(renumber_jumps(items, labels), home, tuple(fence), tuple(rally), notices)
 
 
-def _body(text: str) -> list[tuple[int, list[str]]]:
+def _body(text: str) -> Iterator[tuple[int, list[str]]]:
     """The rows after the header. Titles may stand above it."""
-    table = list(rows(text))
-    for index, (line, cells) in enumerate(table):
+    table = rows(text)
+    for line, cells in islice(table, _MAX_TITLE_ROWS):
         if header := _HEADER.fullmatch(" ".join(cells)):
             if header[1] != "110":
                 raise InputError(f"line {line}: QGC WPL version {header[1]} is not 110")
-            return table[index + 1 :]
+            return table
         if cells[0].isdigit() and len(cells) == len(_COLUMNS):
             break
     raise InputError("line 1: neither a waypoint file, which starts with QGC WPL 110, nor a .plan")

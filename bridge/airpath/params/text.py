@@ -8,6 +8,7 @@ from airpath.core.cells import located, number, rows
 from airpath.core.errors import InputError
 from airpath.core.files import read_text
 
+MAX_BYTES = 2**20
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]{0,15}")
 _HEX = re.compile(r"0x[0-9a-f]{1,8}", re.IGNORECASE)
 _HEADINGS = re.compile(r"(name|param(eter)?([ _]?name)?) value|note:.*", re.IGNORECASE)
@@ -17,11 +18,12 @@ _AUTOPILOT_COMPONENT = "1"
 
 def read_params(path: Path | str) -> dict[str, float]:
     """Names in upper case, in the file's order. As in ArduPilot, a repeated name's last wins."""
-    text, params = read_text(Path(path)), {}
+    text = read_text(Path(path), MAX_BYTES)
+    params: dict[str, float] = {}
     with located(path, ","):
         for line, cells in rows(text):
             with located(f"line {line}"):
-                if setting := _parse_row(cells):
+                if (params or not _is_title(cells)) and (setting := _parse_row(cells)):
                     params[setting[0]] = setting[1]
     if not params:
         raise InputError(f"{path}: holds no parameters")
@@ -42,6 +44,13 @@ def format_params(params: Mapping[str, float]) -> str:
     return "".join(
         f"{name} {repr(float(value)).removesuffix('.0')}\n" for name, value in params.items()
     )
+
+
+def _is_title(cells: list[str]) -> bool:
+    """Words that no slip could have made of a setting, so that none is lost by skipping them."""
+    looks_named = any("_" in cell for cell in cells) or cells[0].isupper()
+    has_value = len(cells) == 2 and any(map(str.isdigit, cells[1]))
+    return cells[0].isalpha() and not (looks_named or has_value)
 
 
 def _parse_row(cells: list[str]) -> tuple[str, float] | None:

@@ -9,11 +9,11 @@ from airpath.aircraft.builders.quantities import (
     VOLTS,
     headings,
     mean_at_each,
+    read_table,
     refuse,
     unit_of,
     values,
 )
-from airpath.core.columns import read_columns
 from airpath.core.errors import InputError
 
 _SHARE = dict.fromkeys(("", "%", "pct", "percent"), 1.0)
@@ -35,7 +35,7 @@ def read_cell_curve(draft: Draft) -> None:
 
 def read_cell(path: Path, cells: int) -> list[tuple[float, float]]:
     """Charge from 0 to 1 and volts per cell. The file may hold one cell's volts or the pack's."""
-    columns = read_columns(path, _HEADINGS, required=("voltage",))
+    columns = read_table(path, _HEADINGS, "voltage")
     volts = values(columns["voltage"], VOLTS)
     volts /= max(cells, 1) if volts.min() > _CELL_V[1] else 1
     is_wrong = (volts < _CELL_V[0]) | (volts > _CELL_V[1])

@@ -7,10 +7,16 @@ import numpy as np
 from numpy.polynomial import polynomial
 
 from airpath.aircraft.builders.draft import Draft
-from airpath.aircraft.builders.quantities import Array, headings, mean_at_each, refuse, values
+from airpath.aircraft.builders.quantities import (
+    Array,
+    headings,
+    mean_at_each,
+    read_table,
+    refuse,
+    values,
+)
 from airpath.aircraft.spec import AlphaPoints, Coefficient, Size
 from airpath.aircraft.wing import held
-from airpath.core.columns import read_columns
 from airpath.core.errors import InputError
 from airpath.core.spec import Positive
 
@@ -45,7 +51,7 @@ def fit_wing(draft: Draft) -> None:
 
 def read_points(path: Path) -> dict[str, Curve]:
     """Whichever of cl, cd and cm the file has, from its rows without sideslip."""
-    columns = read_columns(path, _HEADINGS, required=("alpha",))
+    columns = read_table(path, _HEADINGS, "alpha")
     alpha_deg = values(columns["alpha"], _DEGREES)
     refuse(columns["alpha"], np.abs(alpha_deg) > 90, "is beyond 90 deg")
     beta_deg = values(columns["beta"], _DEGREES) if "beta" in columns else 0 * alpha_deg

@@ -92,7 +92,10 @@ def _apc_blocks(path: Path) -> dict[float, list[list[float]]]:
     """V, J, Ct and Cp by rpm. Every edition starts its rows with V, J, Pe, Ct and Cp."""
     blocks: dict[float, list[list[float]]] = {}
     block = None
-    for line, cells in rows(read_text(path)):
+    text = read_text(path)
+    with located(path, ","):
+        table = list(rows(text))
+    for line, cells in table:
         words = " ".join(cells).upper()
         with located(f"{path}, line {line}"):
             if words.startswith("PROP RPM"):

@@ -1,16 +1,24 @@
 """Columns in SI, whether their unit is in brackets or ends their name, as `thrust_n`."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from airpath.core.columns import Column
+from airpath.core.cells import MAX_LINES
+from airpath.core.columns import Column, read_columns
+from airpath.core.files import MAX_TEXT_BYTES
 
 Array = NDArray[np.float64]
 VOLTS = {"": 1.0, "V": 1.0, "mV": 1e-3}
 _LARGEST = 1e7
+
+
+def read_table(path: Path, names: Mapping[str, Sequence[str]], *required: str) -> dict[str, Column]:
+    """Within tighter limits than a wind record's, since every command loads the aircraft."""
+    return read_columns(path, names, required, MAX_TEXT_BYTES, MAX_LINES)
 
 
 def headings(names: tuple[str, ...], units: Mapping[str, float]) -> list[str]:

@@ -9,13 +9,21 @@ from typing import NamedTuple
 import numpy as np
 
 from airpath.aircraft.builders.draft import Draft
-from airpath.aircraft.builders.quantities import VOLTS, Array, headings, refuse, unit_of, values
+from airpath.aircraft.builders.quantities import (
+    VOLTS,
+    Array,
+    headings,
+    read_table,
+    refuse,
+    unit_of,
+    values,
+)
 from airpath.aircraft.pusher import balance_motor
 from airpath.aircraft.rotors import ideal_power_w
 from airpath.aircraft.spec import MotorPropellerSpec, RotorsSpec, Size
 from airpath.core.atmosphere import SEA_LEVEL_DENSITY_KG_M3
 from airpath.core.cells import located
-from airpath.core.columns import Column, read_columns
+from airpath.core.columns import Column
 from airpath.core.errors import InputError
 from airpath.core.spec import Fraction
 from airpath.core.units import FOOT_M, GRAVITY_M_S2, INCH_M, POUND_FORCE_N
@@ -62,7 +70,7 @@ class RotorFit(NamedTuple):
 
 
 def read_stand(path: Path) -> Stand:
-    columns = read_columns(path, _HEADINGS, required=("throttle", "thrust", "voltage", "current"))
+    columns = read_table(path, _HEADINGS, "throttle", "thrust", "voltage", "current")
     duty, pack_v = _duty(columns["throttle"]), values(columns["voltage"], VOLTS)
     # A stand reads a pushing propeller's thrust as negative.
     thrust_n = np.abs(values(columns["thrust"], _THRUST))

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from airpath.cli.output import JsonOption, show
+from airpath.cli.output import JsonOption, show, warn
 from airpath.core.tabular import Tabular
 
 
@@ -28,7 +28,7 @@ def params(
     Example: airpath params my-plane.param --aircraft my-plane.toml
     """
     from airpath.core.assets import locate
-    from airpath.params import read_params, set_aside, why_aside, wire
+    from airpath.params import old_names, read_params, set_aside, why_aside, wire
 
     values: dict[str, float] = {}
     for file in files:
@@ -36,7 +36,8 @@ def params(
     kept, aside = set_aside(values)
     reasons = {name: why_aside(name, value) or "" for name, value in aside.items()}
     rows = [(name, f"{value:.9g}", reasons.get(name, "")) for name, value in values.items()]
-    result: dict[str, object] = {"params": values, "set_aside": reasons}
+    warnings = old_names(values)
+    result: dict[str, object] = {"params": values, "set_aside": reasons, "warnings": warnings}
     blocks: list[str | Tabular] = [Tabular(("Parameter", "Value", "Set aside as"), rows)]
     if aircraft:
         from airpath.aircraft import load_aircraft, resolve
@@ -50,3 +51,4 @@ def params(
         blocks.append(Tabular(("Channel", "Drives", "PWM us", "Reversed"), wires, model.name))
     summary = f"\n{len(values)} parameters: {len(kept)} flown with, {len(aside)} set aside."
     show(result, as_json, *blocks, summary)
+    warn(warnings)
