@@ -13,7 +13,7 @@ KINDS = {
     "hexa-vtail": {"mass": 12, "span": 2.8, "rotors": 6, "layout": "V-tail"},
     "octa-twin": {"mass": 25, "span": 3.6, "rotors": 8, "motors": 2},
     "wing": {"mass": 2.5, "span": 1.4, "area": 0.32, "layout": "elevons"},
-    "plane": {"mass": 1, "span": 1.2, "rotors": 0},
+    "plane": {"mass": 1, "span": 1.2, "rotors": 0, "tractor": True},
 }
 
 

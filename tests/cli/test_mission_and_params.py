@@ -7,7 +7,10 @@ def test_mission(airpath, tmp_path):
     keys = ("command", "frame", "lat_deg", "lon_deg", "alt_m")
     rows = [[item[key] for key in keys] for item in result["items"]]
     assert rows == [[84, 3, 0, 0, 30], [85, 10, 10.01, 20, 0]]
-    assert "Total: 1.11 km" in airpath("mission", "m.txt", "--wind", "3@90").stdout
+    (tmp_path / "fast.param").write_text("AIRSPEED_CRUISE,24.5\n")
+    shown = airpath("mission", "m.txt", "--wind", "3@90", "--params", "fast.param").stdout
+    assert "Total: 1.11 km" in shown
+    assert " 24.5 " in shown
 
 
 def test_params_are_layered_and_shown_as_in_the_files(airpath, tmp_path):

@@ -41,6 +41,7 @@ class Assessment:
     inertia_kg_m2: tuple[float, float, float]
     cg_station_m: float
     neutral_point_station_m: float
+    forward_motor_station_m: float | None
     static_margin: float
     stall_eas_m_s: float | None
     cl_max: float | None
@@ -66,6 +67,7 @@ def assess(spec: AircraftSpec, model: Model, params: Mapping[str, float]) -> Ass
         inertia_kg_m2=model.inertia_kg_m2,
         cg_station_m=spec.mass.cg_station_m,
         neutral_point_station_m=spec.mass.cg_station_m + margin * spec.wing.chord_m,
+        forward_motor_station_m=spec.pusher.station_m,
         static_margin=margin,
         stall_eas_m_s=stall.eas_m_s if stall else None,
         cl_max=stall.cl_max if stall else None,

@@ -3,7 +3,7 @@
 from itertools import pairwise
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from airpath.core.errors import InputError
 from airpath.core.spec import Fraction, NonNegative, Positive, Spec
@@ -26,6 +26,7 @@ Size = Annotated[float, Field(ge=0.001), AfterValidator(_in_metres)]
 Coefficient = Annotated[float, Field(ge=-100, le=100)]
 Scale = Annotated[float, Field(gt=0, le=10)]
 Lag = Annotated[float, Field(ge=0, le=5)]
+_ANY_CASE = BeforeValidator(lambda word: word.lower() if isinstance(word, str) else word)
 
 
 def _rising(points: tuple[tuple[float, float], ...]) -> tuple[tuple[float, float], ...]:
@@ -116,7 +117,7 @@ class BodySpec(Spec):
 class ControlsSpec(Spec):
     """Per radian: pitch surfaces trailing edge up; roll and yaw surfaces turning right."""
 
-    layout: Literal["elevons", "conventional", "vtail"]
+    layout: Annotated[Literal["elevons", "conventional", "vtail"], _ANY_CASE]
     cl_elevator: Coefficient
     cm_elevator: Annotated[float, Field(gt=0, le=100)]
     roll_aileron: Annotated[float, Field(gt=0, le=100)]
@@ -140,7 +141,7 @@ class RotorPlace(Spec):
     station_m: Length
     y_m: Length
     z_m: Length = 0.0
-    spin: Literal["cw", "ccw"]
+    spin: Annotated[Literal["cw", "ccw"], _ANY_CASE]
 
 
 class RotorsSpec(Spec):
@@ -201,11 +202,13 @@ class MotorPropellerSpec(Spec):
 class PusherSpec(Spec):
     """The forward motor, pushing or pulling along the body's x axis."""
 
-    model: Literal["momentum", "table"]
+    model: Annotated[Literal["momentum", "table"], _ANY_CASE]
     momentum: MomentumSpec | None = None
     table: MotorPropellerSpec | None = None
     y_m: Annotated[tuple[Length, ...], Field(min_length=1, max_length=2)] = (0.0,)
     """One entry per motor."""
+    station_m: Length | None = None
+    """Only drawn: with no wash modelled, a tractor flies as a pusher does."""
     z_m: Length = 0.0
     folding: bool = False
     folded_cda_m2: NonNegative = 0.0
@@ -223,7 +226,7 @@ class BatterySpec(Spec):
     cells: Annotated[int, Field(ge=1, le=100)]
     capacity_ah: Positive
     resistance_ohm: Annotated[float, Field(ge=0, le=5)]
-    curve: Literal["p50b", "lipo", "own"] = "lipo"
+    curve: Annotated[Literal["p50b", "lipo", "own"], _ANY_CASE] = "lipo"
     cell_v: Points | None = None
     """For the curve "own": pairs of charge, 0 to 1, and resting volts per cell."""
 
@@ -237,7 +240,7 @@ class BatterySpec(Spec):
 
 
 class PitotSpec(Spec):
-    kind: Literal["ideal", "side_ports", "tube_static", "blend"] = "ideal"
+    kind: Annotated[Literal["ideal", "side_ports", "tube_static", "blend"], _ANY_CASE] = "ideal"
     side_ports_cp: Points = ((0.0, 0.0),)
     """Pairs of angle of attack in degrees and the static ports' Cp; `tube_static_cp` likewise."""
     tube_static_cp: Points = ((0.0, 0.0),)

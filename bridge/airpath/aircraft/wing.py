@@ -126,7 +126,7 @@ def _strip_damping(spec: AircraftSpec, half: WingHalf) -> tuple[float, float]:
     def force(w: float) -> Array:
         u = cos(cruise_rad)
         lift, drag = half.lift.at(atan2(w, u)), half.drag.at(atan2(w, u))
-        return hypot(u, w) * np.array([-lift * u - drag * w, drag * u - lift * w])
+        return np.multiply(hypot(u, w), [-lift * u - drag * w, drag * u - lift * w])
 
     step = 0.005
     change = force(sin(cruise_rad) + step) - force(sin(cruise_rad) - step)

@@ -32,7 +32,7 @@ def aircraft_page(found: Assessment, model: Model) -> Page:
         headline.append(("Range at cruise", cell(found.cruise.range_m / 1000, ".0f", "km")))
     layout = (
         "From above. The file holds no outline, so the wing is a rectangle of its span and chord "
-        "with the neutral point at its quarter chord, and the forward motors are drawn aft."
+        "with the neutral point at its quarter chord."
     )
     level = (
         "Predicted from the model, in still air. Angles are in degrees, and up elevator is "
@@ -83,7 +83,9 @@ def _layout(found: Assessment, model: Model) -> Any:
         outline(name, y_m + radius_m * np.cos(turn), cg_m - x_m + radius_m * np.sin(turn), colour)
         figure.add_annotation(x=y_m, y=cg_m - x_m, text=str(number), showarrow=False, xshift=16)
     marks("Feet", [(y_m, cg_m - x_m) for x_m, y_m, _ in model.gear.feet_m], "square-open", _GREY)
-    motors = [(y_m, leading_m + 1.1 * wing.chord_m) for _, y_m, _ in model.pusher.positions_m]
+    motor_m = found.forward_motor_station_m
+    motor_m = leading_m + 1.1 * wing.chord_m if motor_m is None else motor_m
+    motors = [(y_m, motor_m) for _, y_m, _ in model.pusher.positions_m]
     marks("Forward motor", motors, "triangle-up", _ORANGE)
     if wing.keel_cda_m2:
         marks("Fin or keel", [(0.0, cg_m - wing.keel_position_m[0])], "diamond-tall", _PURPLE)
@@ -92,7 +94,7 @@ def _layout(found: Assessment, model: Model) -> Any:
     marks("Neutral point", [(0.0, found.neutral_point_station_m)], "x-thin-open", _RED)
     figure.update_xaxes(title="Right, m", zeroline=False)
     figure.update_yaxes(title="Station, m", autorange="reversed", scaleanchor="x", zeroline=False)
-    return figure.update_layout(height=520, margin_t=10)
+    return figure.update_layout(height=520, margin_t=30)
 
 
 def _wing(model: Model) -> Any:

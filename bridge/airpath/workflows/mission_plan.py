@@ -5,11 +5,14 @@ Left out: corners, turbulence, and the extra power of a climb on the rotors.
 """
 
 from cmath import phase, rect
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import degrees, sqrt
+from pathlib import Path
 
 from airpath.aircraft import AircraftSpec, Model, resolve, trim
 from airpath.aircraft.battery import loaded_voltage
+from airpath.core.assets import locate
 from airpath.core.atmosphere import density_ratio
 from airpath.core.errors import InputError
 from airpath.core.geo import Home
@@ -60,11 +63,16 @@ class MissionPlan:
 
 
 def plan_mission(
-    mission: Mission, aircraft: AircraftSpec, wind: WindSpec | None = None, home: Home | None = None
+    mission: Mission,
+    aircraft: AircraftSpec,
+    wind: WindSpec | None = None,
+    home: Home | None = None,
+    param_files: Sequence[str | Path] = (),
 ) -> MissionPlan:
-    """Predict a flight on a full pack, with the aircraft's own parameters."""
+    """Predict a flight on a full pack, with the aircraft's own parameters and then the files'."""
     model, home = resolve(aircraft), home or mission.home or _first_place(mission)
-    params = complete_params(model, layer_params(aircraft, model, (), {})[0])
+    files = [str(locate("params", file)) for file in param_files]
+    params = complete_params(model, layer_params(aircraft, model, files, {})[0])
     gain = wire(params, model.actuators()).airspeed_gain
     cruise_ias_m_s = params.get("AIRSPEED_CRUISE", model.cruise_eas_m_s)
     stretches, warnings = route(mission, home, params, cruise_ias_m_s)

@@ -24,6 +24,7 @@ class Figures(Spec):
     rotor_kv: Kv | None = None
     rotor_thrust: Annotated[float, Field(ge=0.1, le=2000)] | None = None
     motors: Literal[1, 2] = 1
+    tractor: bool = False
     prop: str | None = None
     kv: Kv | None = None
     cells: Annotated[int, Field(ge=2, le=30)] | None = None

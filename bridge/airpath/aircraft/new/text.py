@@ -200,6 +200,9 @@ def _pusher(figures: Figures, craft: Airframe, pack_v: float) -> Lines:
     yield "[pusher]"
     yield 'model = "table"'
     yield "folding = false  # assumed"
+    if figures.tractor:
+        station_m = 0.03 if figures.motors == 1 else craft.cg_station_m - 0.6 * craft.chord_m
+        yield _line("station_m", station_m, "assumed: only drawn, since wash is not modelled")
     if figures.motors == 2:
         yield f"y_m = [{-0.13 * craft.span_m:.3f}, {0.13 * craft.span_m:.3f}]  # assumed"
     yield "\n# apc_file replaces propeller; stand_file replaces ct_factor."

@@ -47,6 +47,7 @@ def new(
     rotor_kv: Annotated[float | None, typer.Option(help="Their motors' rpm per volt.")] = None,
     rotor_thrust: Annotated[float | None, typer.Option(help="Or one's full thrust, N.")] = None,
     motors: Annotated[int, typer.Option(help="Forward motors: 1 or 2.")] = 1,
+    tractor: Annotated[bool, typer.Option("--tractor", help="They pull, not push.")] = False,
     prop: Annotated[str | None, typer.Option(help="Their propeller in inches: 15x10.")] = None,
     kv: Annotated[float | None, typer.Option(help="Their rpm per volt.")] = None,
     cells: Annotated[int | None, typer.Option(help="The pack's cells in series.")] = None,
@@ -66,8 +67,9 @@ def new(
         "rotor_kv": rotor_kv,
         "rotor_thrust": rotor_thrust,
     }
-    power = {"motors": motors, "prop": prop, "kv": kv, "cells": cells, "capacity": capacity}
-    path, params_path = new_aircraft(file, airframe | lift | power)
+    forward = {"motors": motors, "tractor": tractor, "prop": prop, "kv": kv}
+    pack = {"cells": cells, "capacity": capacity}
+    path, params_path = new_aircraft(file, airframe | lift | forward | pack)
     warnings = show_aircraft(path).warnings
     warn(warnings)
     result = {"aircraft": path, "params": params_path, "warnings": warnings}

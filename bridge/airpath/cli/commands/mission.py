@@ -27,6 +27,9 @@ def mission(
     aircraft: Annotated[
         str | None, typer.Option(help="A bundled aircraft's name, or a file.")
     ] = None,
+    params: Annotated[
+        list[Path] | None, typer.Option(help="Parameters to lay over its own; repeatable.")
+    ] = None,
     wind: Annotated[
         str | None, typer.Option(metavar="SPEED@FROM_DEG", help="The mean wind at 20 ft, in m/s.")
     ] = None,
@@ -50,7 +53,8 @@ def mission(
     start = Home.parse(home) if home else read.home
     speed_m_s, from_deg = parse_wind(wind) if wind else (0.0, 0.0)
     air = WindSpec(speed_m_s=speed_m_s, from_deg=from_deg)
-    plan = plan_mission(read, load_aircraft(aircraft or DEFAULT_AIRCRAFT), air, start)
+    spec = load_aircraft(aircraft or DEFAULT_AIRCRAFT)
+    plan = plan_mission(read, spec, air, start, params or ())
     warnings = [*read.over_flat_ground().notices, *plan.warnings]
     warn(warnings)
     items = [{"seq": n, "name": item.name, **plain(item)} for n, item in enumerate(read.items, 1)]
