@@ -62,4 +62,7 @@ def read_record(folder: Path) -> dict[str, Any]:
     except (ValueError, TypeError, RecursionError) as error:
         raise InputError(f"{path}: not a run record: {error}") from None
     check_format(record, FORMAT, path)
+    for key in ("scenario", "aircraft", "versions"):
+        if not isinstance(record.get(key, {}), dict):
+            raise InputError(f"{path}: not a run record: {key} is not a table")
     return record

@@ -3,16 +3,25 @@
 import json
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import Field, TypeAdapter
 
 from airpath.core.errors import InputError
 from airpath.record.folder import HASHES, JOURNAL
+
+# Each kind of input, and the shape of its value.
+_VALUES: dict[str, Any] = {
+    "mavlink": Annotated[str, Field(pattern=r"^([0-9a-f]{2})*$")],
+    "wind": dict,
+    "failure": dict,
+    "pitot": Annotated[list[float | None], Field(min_length=2, max_length=2)],
+}
 
 
 class Entry(NamedTuple):
     frame: int
     kind: str
-    """`mavlink` (hex bytes), `wind` (a wind table), `failure`, or `pitot` (its two settings)."""
     value: Any
 
 
@@ -34,12 +43,15 @@ class Journal:
 
 
 def read_journal(folder: Path) -> Iterator[Entry]:
+    entries = TypeAdapter(Entry)
+    values: dict[str, TypeAdapter[Any]] = {kind: TypeAdapter(v) for kind, v in _VALUES.items()}
     for number, line in _whole_lines(folder / JOURNAL):
         try:
-            entry = Entry(**json.loads(line))
-            yield entry._replace(frame=int(entry.frame))
-        except (ValueError, TypeError, RecursionError) as error:
-            raise InputError(f"{folder / JOURNAL}, line {number}: not an entry: {error}") from None
+            entry = entries.validate_json(line)
+            values[entry.kind].validate_python(entry.value, strict=True)
+        except (ValueError, KeyError):
+            raise InputError(f"{folder / JOURNAL}, line {number}: not a journal entry") from None
+        yield entry
 
 
 def read_hashes(folder: Path) -> list[str]:
