@@ -20,6 +20,8 @@ from airpath.logs import FlightLog
 
 # A quantity that stays wrong after the usual fit calls for one more value.
 _REMEDIES = {"airspeed": "pitot", "pitch": "lift", "cruise_current": "pusher_power"}
+# A few held-out stretches scatter by about this much.
+_WORSE = 1.1
 
 
 @dataclass(frozen=True)
@@ -109,15 +111,15 @@ def calibrate(
     unfit = why_unfit(problem.unknowns, solution.covariance)
     kept = np.array([unknown.name not in unfit for unknown in problem.unknowns])
     trial = problem.solve(~evidence.held_out, solution.steps)
-    values = _estimates(problem, solution, unfit)
+    held_out = _check(evidence, problem.errors(trial.steps * kept))
     return Calibration(
         aircraft=str(aircraft),
         logs=[log.path for log in logs],
         simulated=evidence.simulated,
-        values=values,
-        held_out=_check(evidence, problem.errors(trial.steps * kept)),
+        values=_estimates(problem, solution, unfit),
+        held_out=held_out,
         changes=given | problem.changes(solution.steps * kept),
-        warnings=warnings + _doubts(problem, solution),
+        warnings=warnings + _doubts(problem, solution) + _worsened(evidence, held_out),
     )
 
 
@@ -175,6 +177,16 @@ def _check(evidence: Evidence, errors: Mapping[str, Any]) -> list[HeldOut]:
             seconds = float(rows.sum() * WINDOW_S)
             checks.append(HeldOut(quantity.label, quantity.unit, seconds, before, after))
     return checks
+
+
+def _worsened(evidence: Evidence, checks: Sequence[HeldOut]) -> list[str]:
+    names = {quantity.label: name for name, quantity in QUANTITIES.items()}
+    return [
+        f"on the stretches held out, the fit makes {check.quantity.lower()} worse "
+        f"({check.before:.2g} to {check.after:.2g} {check.unit}): do not trust it there"
+        for check in checks
+        if check.after > _WORSE * check.before + evidence.bias(names[check.quantity])
+    ]
 
 
 def _doubts(problem: Problem, solution: Solution) -> list[str]:
