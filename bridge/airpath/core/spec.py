@@ -13,6 +13,10 @@ from airpath.core.files import read_text
 
 MAX_TOML_BYTES = 2**20
 MAX_NESTING = 12
+# tomllib takes quadratic time and memory over a dotted key, so a very long one must not reach it.
+_ENDLESS_KEY = re.compile(
+    r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){40}"""
+)
 
 Positive = Annotated[float, Field(gt=0, le=1e9)]
 NonNegative = Annotated[float, Field(ge=0, le=1e9)]
@@ -45,13 +49,11 @@ S = TypeVar("S", bound=BaseModel)
 
 
 def read_toml(path: Path) -> dict[str, Any]:
+    text = read_text(path, MAX_TOML_BYTES)
     try:
-        data = tomllib.loads(read_text(path, MAX_TOML_BYTES))
-        too_deep = _depth(data) > MAX_NESTING
+        too_deep = _ENDLESS_KEY.search(text) or _depth(data := tomllib.loads(text)) > MAX_NESTING
     except RecursionError:
         too_deep = True
-    except InputError:
-        raise
     except ValueError as error:
         raise InputError(f"{path}: not valid TOML: {error}") from None
     if too_deep:
@@ -82,7 +84,9 @@ def validate(kind: type[S], data: Mapping[str, Any], source: Path | str) -> S:
 def check_format(data: Mapping[str, Any], newest: int, source: Path | str) -> None:
     """Refuse a file written for a later release. No `format` key means format 1."""
     version = data.get("format", 1)
-    if not isinstance(version, int) or not 1 <= version <= newest:
+    if not isinstance(version, int) or version < 1:
+        raise InputError(f"{source}: format must be a whole number from 1, not {version!r:.60}")
+    if version > newest:
         raise InputError(
             f"{source}: format {version!r} is not one that this Airpath reads "
             f"(the newest is {newest}); upgrade Airpath"

@@ -20,7 +20,7 @@ from airpath.flight.parameters import PITOT_KIND, PITOT_ROTOR_TERM, complete_par
 from airpath.flight.route import carried_to, cruise_height_m, last_landings
 from airpath.flight.scenario import RATES_HZ, Scenario
 from airpath.mission import Mission, read_mission
-from airpath.params import format_params, read_params, wire
+from airpath.params import format_params, old_names, read_params, wire
 from airpath.record.folder import INPUTS, PARAMS, RECORD, read_record
 
 _CONTINUE_AFTER_LANDING = 4
@@ -95,6 +95,7 @@ class Setup:
         if sum(failure.mass_kg or 0 for failure in scenario.failures) > 0.8 * model.mass_kg:
             raise InputError(f"the payload dropped is nearly all of {model.name}'s mass")
         warnings = [*mission.notices, *_wind_warning(scenario, model, mission, home)]
+        warnings += old_names(params)
         if scenario.wind.measured:
             warnings += scenario.wind.describe(0.0)["measured"]["warnings"]
         if aside:

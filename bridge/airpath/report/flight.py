@@ -95,7 +95,7 @@ def _results(record: Record) -> list[Section]:
             (
                 r["name"],
                 str(r["limit"]),
-                figure(r["value"], ".4g"),
+                figure(r["value"], "z.3f"),
                 "pass" if r["passed"] else "FAIL",
             )
             for r in requirements
