@@ -84,6 +84,8 @@ class Operator:
         self._loop.run_until(lambda: self.mode == name, 2.0)
 
     def command(self, name: str, *params: float) -> None:
+        if len(params) > 7:
+            raise InputError(f"{name} takes at most 7 parameters, not {len(params)}")
         if refusal := self.dialogue.try_command(_look_up("MAV_CMD_", name), *params):
             self._loop.run_until(lambda: False, 0.2)
             raise FlightError(f"ArduPilot refused {name} ({refusal}): {self.last_words()}")
@@ -92,9 +94,11 @@ class Operator:
         kind = mavlink.mavlink_map[_look_up("MAVLINK_MSG_ID_", name)]
         target = zip(("target_system", "target_component"), self._station.target, strict=True)
         defaults = {field: value for field, value in target if field in kind.fieldnames}
+        # pymavlink wants its text as bytes.
+        given = {k: v.encode() if isinstance(v, str) else v for k, v in fields.items()}
         try:
-            self._station.mav.send(kind(**defaults | dict(fields)))
-        except (TypeError, struct.error) as error:
+            self._station.mav.send(kind(**defaults | given))
+        except (TypeError, IndexError, OverflowError, struct.error) as error:
             raise InputError(f"{name} takes {', '.join(kind.fieldnames)}: {error}") from None
 
     def request(self, name: str) -> Message:
@@ -127,6 +131,10 @@ class Operator:
                 self._refuse_to_arm()
             loop.run_until(lambda: False, 2.0)
         loop.run_until(lambda: self._station.armed, 2.0)
+
+    def disarm(self) -> None:
+        self.command("COMPONENT_ARM_DISARM", 0)
+        self._loop.run_until(lambda: not self._station.armed, 2.0)
 
     def _refuse_to_arm(self) -> None:
         loop, asked_at_s = self._loop, self._loop.time_s

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from airpath.flight.operator import Operator
 
 _ARMING_LIMIT_S = 70.0
+_FLOAT32_MAX = 3.4e38
 _STICKS = ("roll", "pitch", "throttle", "yaw")
 
 
@@ -114,6 +115,8 @@ class Script(Session):
         return self._operator.dialogue.get_param(name)
 
     def set_param(self, name: str, value: float) -> None:
+        if not abs(value) < _FLOAT32_MAX:
+            raise InputError(f"{name} cannot be set to {value}")
         if not self._set_pitot(name, value):
             self._operator.dialogue.set_param(name, value)
 
@@ -136,7 +139,8 @@ class Script(Session):
         self._operator.arm(timeout_s)
 
     def disarm(self) -> None:
-        self.command("COMPONENT_ARM_DISARM", 0)
+        """ArduPilot refuses in flight."""
+        self._operator.disarm()
 
     def take_off(self, height_m: float) -> None:
         """Arm in GUIDED and climb on the rotors to `height_m`."""
