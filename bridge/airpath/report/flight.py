@@ -10,9 +10,10 @@ import plotly.graph_objects as go
 from airpath.core.steady import trim_table
 from airpath.core.tabular import Tabular, figure
 from airpath.logs.phases import Phase, find_phases
-from airpath.logs.run import read_record, truth_signals
+from airpath.logs.run import truth_signals
 from airpath.logs.series import Array
 from airpath.logs.table import Message
+from airpath.record.folder import read_record
 from airpath.record.truth import read_truth
 from airpath.report.page import Page, Section
 from airpath.report.timeline import PHASE_COLOURS, Panel, thin, timeline

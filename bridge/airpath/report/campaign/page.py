@@ -73,7 +73,7 @@ def _comparison(comparison: Comparison, columns: Columns) -> Section:
         (
             name,
             f"{comparison.metric_pairs[name]:,}",
-            figure(np.nanmean(columns.metrics[name][columns.of(baseline)]), ".4g"),
+            figure(float(np.nanmean(columns.metrics[name][columns.of(baseline)])), ".4g"),
             f"{change.value:+z.3g}",
             f"{change.low:+z.3g} to {change.high:+z.3g}",
             ("higher" if change.value > 0 else "lower") if change.excludes_zero else "",
