@@ -12,34 +12,45 @@ from airpath.core.version import __version__
 if TYPE_CHECKING:
     from airpath.flight.result import Result
     from airpath.flight.scenario import Scenario, load_scenario
+    from airpath.workflows.campaign import CampaignResult, run_campaign
     from airpath.workflows.check import check
     from airpath.workflows.fly import Flight, fly
     from airpath.workflows.replay import replay
+    from airpath.workflows.studies.bench import Study
+    from airpath.workflows.studies.run import run_study
 
 __all__ = [
     "AirpathError",
+    "CampaignResult",
     "Flight",
     "FlightError",
     "InputError",
     "Result",
     "Scenario",
     "SetupError",
+    "Study",
     "WaitTimeout",
     "__version__",
     "check",
     "fly",
     "load_scenario",
     "replay",
+    "run_campaign",
+    "run_study",
 ]
 
 _HOMES = {
+    "CampaignResult": "workflows.campaign",
     "Flight": "workflows.fly",
     "Result": "flight.result",
     "Scenario": "flight.scenario",
+    "Study": "workflows.studies.bench",
     "check": "workflows.check",
     "fly": "workflows.fly",
     "load_scenario": "flight.scenario",
     "replay": "workflows.replay",
+    "run_campaign": "workflows.campaign",
+    "run_study": "workflows.studies.run",
 }
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import wraps
-from importlib import import_module
 from inspect import Parameter, signature
 from typing import Annotated, Any
 
@@ -148,13 +147,11 @@ def _as_command(describe: Callable[..., Settings]) -> Callable[..., None]:
 
     @wraps(describe)
     def command(as_json: bool, settings: list[str] | None, **given: Any) -> None:
-        from airpath.workflows.studies.bench import Bench
+        from airpath.workflows.studies.run import run_study
 
         arguments = describe(**{key: given.pop(key) for key in own})
         given |= arguments.pop("scenario", {})
-        bench = Bench(name, set=opt.parse_settings(settings), tell=say, **given)
-        run = getattr(import_module(f"airpath.workflows.studies.{name}"), name)
-        study = run(bench, **arguments)
+        study = run_study(name, set=opt.parse_settings(settings), tell=say, **given, **arguments)
         warn(study.warnings)
         show(study.figures, as_json, *study.tables, "", *study.text, f"Report: {study.report}")
         if not study.passed:
