@@ -15,6 +15,7 @@ import numpy as np
 
 from airpath.aircraft import load_aircraft
 from airpath.calibration.unknowns import unknowns_of
+from airpath.flight import scenario
 from airpath.logs import measure, read_log
 from airpath.workflows.calibrate import calibrate
 from airpath.workflows.compare import compare
@@ -22,6 +23,7 @@ from airpath.workflows.fly import fly
 
 AIRCRAFT = 40
 SEEDS = (1, 2, 3)
+BUILTIN_RATE_HZ = 250
 SPEC = load_aircraft()
 UNKNOWNS = unknowns_of(SPEC)
 JUDGED = ("cg", "drag", "rotor_thrust", "resistance")
@@ -77,13 +79,16 @@ def known(folder: Path) -> None:
 
 
 def random(folder: Path) -> None:
+    # Only SITL needs 625 frames a second, and these flights are most of the cost.
+    scenario.RATES_HZ += (BUILTIN_RATE_HZ,)
     scores: dict[str, list[tuple[bool, float, float]]] = {name: [] for name in JUDGED}
     for seed in range(AIRCRAFT):
         draw = np.random.default_rng(seed).uniform
         truth = wrong_by(draw(-0.006, 0.006), draw(0.8, 1.25), draw(0.88, 1.1), draw(0.7, 1.6))
         air = {"turbulence": "light", "wind": f"{draw(0, 5):.1f}@{draw(0, 360):.0f}", "seed": seed}
         options = {"mission": "calibration", "autopilot": "builtin", "changes": truth, **air}
-        result = calibrate([read_log(flown(folder / f"random-{seed}", **options))])
+        run = flown(folder / f"random-{seed}", rate_hz=BUILTIN_RATE_HZ, **options)
+        result = calibrate([read_log(run)])
         for name in JUDGED:
             found, true = result.values[name], truth[UNKNOWNS[name].key]
             if found.value is None:
@@ -92,6 +97,8 @@ def random(folder: Path) -> None:
             error = in_units(name, found.value - true, true)
             reach = in_units(name, (found.high - found.low) / 2, true)
             scores[name].append((found.low <= true <= found.high, error, reach))
+        errors = (f"{name} {rows[-1][1]:+.2f} ({rows[-1][2]:.2f})" for name, rows in scores.items())
+        print(f"aircraft {seed}:", *errors, *result.warnings, sep="  ", flush=True)
     print("value          covered  median |error|  largest |error|  median half-width")
     for name, rows in scores.items():
         covered, errors, reaches = np.abs(rows).T
