@@ -6,6 +6,7 @@ import pytest
 
 from airpath.record.truth import TICK_HZ, PilotStatus, Truth, TruthWriter
 from airpath.report.flight import write_flight_report
+from airpath.report.outline import read_outline
 from airpath.report.timeline import thin
 
 MARKUP = "</script><img src=x onerror=alert(1)>"
@@ -47,3 +48,11 @@ def test_thinning_keeps_one_sample_peaks():
     values[[77_777, 100_003, 5]] = 9, -9, nan
     rows = thin(values)
     assert len(rows) <= 3002 and {0, 77_777, 100_003, 135_000} <= set(rows)
+
+
+def test_a_long_flight_is_outlined_without_losing_its_ends(tmp_path):
+    rows = 400 * TICK_HZ + 1
+    assert "<dd>8.00 km</dd>" in write_run(tmp_path, rows)
+    outline = read_outline(tmp_path / "truth.csv", rows)
+    assert len(outline["time_s"]) < 0.6 * rows and outline["time_s"][[0, -1]].tolist() == [0, 400]
+    assert outline["north_m"] == pytest.approx(20 * outline["time_s"])

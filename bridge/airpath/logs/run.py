@@ -8,7 +8,6 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import fields
-from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -19,11 +18,10 @@ from airpath.logs.series import MAX_DURATION_S, RATE_HZ, Array, grid, resample
 from airpath.logs.table import FlightLog, Message, Signals
 from airpath.params import read_params
 from airpath.record.folder import PARAMS, TRUTH, read_record
-from airpath.record.truth import COLUMNS
+from airpath.record.truth import COLUMNS, truth_blocks
 
 _SHARED = [field.name for field in fields(Signals) if field.name in COLUMNS]
 _NEEDED = (*_SHARED, "v_down_m_s", "assisting")
-_BLOCK_ROWS = 2000
 _ROTORS_OFF_THROTTLE = 0.005
 _PILOTS = {"ardupilot": ", flown by ArduPilot", "builtin": ", flown by the built-in pilot"}
 
@@ -37,7 +35,7 @@ def read_run(folder: Path) -> FlightLog:
     return FlightLog(
         path=folder,
         kind="run",
-        signals=_averaged(_blocks(folder / TRUTH)),
+        signals=run_signals(folder),
         simulated=True,
         origin="an Airpath run" + _PILOTS.get(str(record.get("autopilot")), ""),
         firmware=record.get("firmware"),
@@ -47,30 +45,17 @@ def read_run(folder: Path) -> FlightLog:
     )
 
 
-def truth_signals(truth: Mapping[str, Array]) -> Signals:
-    """For a caller that has the whole table already."""
-    return _averaged([truth] if len(truth["time_s"]) else [])
+def run_signals(folder: Path) -> Signals:
+    return _averaged(_blocks(folder / TRUTH))
 
 
 def _blocks(path: Path) -> Iterator[dict[str, Array]]:
-    """The needed columns, some rows at a time. A cut last row is dropped."""
-    try:
-        with path.open(encoding="utf-8-sig") as file:
-            names = file.readline().strip().split(",")
-            if absent := [name for name in _NEEDED if name not in names]:
-                raise ValueError(f"it has no column {absent[0]}")
-            places = [names.index(name) for name in _NEEDED]
-            whole_rows = (row for row in file if row.endswith("\n") and row.strip())
-            while rows := list(islice(whole_rows, _BLOCK_ROWS)):
-                table = np.loadtxt(rows, delimiter=",", usecols=places, ndmin=2, comments=None)
-                block = dict(zip(_NEEDED, table.T, strict=True))
-                if not ((block["time_s"] >= 0) & (block["time_s"] <= MAX_DURATION_S)).all():
-                    raise ValueError(f"a time is outside 0 to {MAX_DURATION_S} s")
-                yield block
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from None
-    except ValueError as error:
-        raise InputError(f"{path}: not an Airpath truth table: {error}") from None
+    for block in truth_blocks(path, _NEEDED):
+        if not ((block["time_s"] >= 0) & (block["time_s"] <= MAX_DURATION_S)).all():
+            raise InputError(
+                f"{path}: not an Airpath truth table: a time is outside 0 to {MAX_DURATION_S} s"
+            )
+        yield block
 
 
 def _averaged(blocks: Iterable[Mapping[str, Array]]) -> Signals:

@@ -1,5 +1,7 @@
 """`truth.csv`: what really happened, 25 times a simulated second."""
 
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 from warnings import catch_warnings
@@ -112,3 +114,25 @@ def read_truth(path: Path) -> "dict[str, NDArray[Any]]":
     except (OSError, ValueError) as error:
         raise InputError(f"{path}: not an Airpath truth table: {error}") from None
     return {name: table[name] for name in names}
+
+
+def truth_blocks(
+    path: Path, columns: Sequence[str], rows: int = 2000
+) -> "Iterator[dict[str, NDArray[Any]]]":
+    """Numeric columns, some rows at a time, so that a long flight is never held whole."""
+    import numpy as np
+
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            names = file.readline().strip().split(",")
+            if absent := [name for name in columns if name not in names]:
+                raise ValueError(f"it has no column {absent[0]}")
+            places = [names.index(name) for name in columns]
+            whole_rows = (row for row in file if row.endswith("\n") and row.strip())
+            while lines := list(islice(whole_rows, rows)):
+                table = np.loadtxt(lines, delimiter=",", usecols=places, ndmin=2, comments=None)
+                yield dict(zip(columns, table.T, strict=True))
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+    except ValueError as error:
+        raise InputError(f"{path}: not an Airpath truth table: {error}") from None

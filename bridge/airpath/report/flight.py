@@ -10,11 +10,12 @@ import plotly.graph_objects as go
 from airpath.core.steady import trim_table
 from airpath.core.tabular import Tabular, figure
 from airpath.logs.phases import Phase, find_phases
-from airpath.logs.run import truth_signals
+from airpath.logs.run import run_signals
 from airpath.logs.series import Array
-from airpath.logs.table import Message
-from airpath.record.folder import read_record
-from airpath.record.truth import read_truth
+from airpath.logs.table import Message, Signals
+from airpath.record.folder import TRUTH, read_record
+from airpath.record.truth import TICK_HZ
+from airpath.report.outline import read_outline
 from airpath.report.page import Page, Section
 from airpath.report.timeline import PHASE_COLOURS, Panel, thin, timeline
 
@@ -27,8 +28,9 @@ _MAX_LABELS = 60
 def write_flight_report(run_dir: Path) -> Path:
     """Draw the run in `run_dir` from its `truth.csv` and `run.json`."""
     record = read_record(run_dir)
-    truth = read_truth(run_dir / "truth.csv")
-    phases = find_phases(truth_signals(truth))
+    signals = run_signals(run_dir)
+    phases = find_phases(signals)
+    truth = read_outline(run_dir / TRUTH, round(signals.time_s.max(initial=0) * TICK_HZ))
     messages = [Message(item["time_s"], item["text"]) for item in record.get("messages", ())]
     sections = _results(record)
     if len(truth["time_s"]):
@@ -42,7 +44,7 @@ def write_flight_report(run_dir: Path) -> Path:
     return Page(
         title=f"{record.get('aircraft_name', 'Flight')}: {record.get('outcome', 'unfinished')}",
         subtitle=_subtitle(record),
-        headline=_headline(truth, phases),
+        headline=_headline(truth, signals, phases),
         warnings=record.get("warnings") or (),
         sections=sections,
     ).write(run_dir / "report.html")
@@ -60,13 +62,13 @@ def _subtitle(record: Record) -> str:
     )
 
 
-def _headline(truth: Truth, phases: Sequence[Phase]) -> list[tuple[str, str]]:
+def _headline(truth: Truth, signals: Signals, phases: Sequence[Phase]) -> list[tuple[str, str]]:
     if not len(truth["time_s"]):
         return []
     flown = [phase for phase in phases if phase.flight]
     minutes, seconds = divmod(round(sum(phase.end_s - phase.start_s for phase in flown)), 60)
     distance_m = np.nansum(np.hypot(np.diff(truth["north_m"]), np.diff(truth["east_m"])))
-    energy_wh = np.trapezoid(truth["voltage_v"] * truth["current_a"], truth["time_s"]) / 3600
+    energy_wh = np.trapezoid(signals.voltage_v * signals.current_a, signals.time_s) / 3600
     figures: Sequence[tuple[str, Any, str, str]] = (
         ("Distance", distance_m / 1000, ".2f", "km"),
         ("Highest", np.fmax.reduce(truth["height_m"]), ".0f", "m"),

@@ -37,13 +37,17 @@ def thin(values: Array, limit: int = MAX_POINTS) -> Any:
     """Indices of about `limit` samples that keep the highest and lowest of each interval."""
     if len(values) <= limit:
         return np.arange(len(values))
-    width = -(-2 * len(values) // limit)
+    return np.unique(np.r_[0, extremes(values, -(-2 * len(values) // limit)), len(values) - 1])
+
+
+def extremes(values: Array, width: int) -> Any:
+    """Two indices for every `width` samples: the lowest's and the highest's, in order."""
     blocks = np.pad(values, (0, -len(values) % width), "edge").reshape(-1, width)
     gaps = np.isnan(blocks)
     starts = np.arange(len(blocks)) * width
     lows = starts + np.where(gaps, np.inf, blocks).argmin(axis=1)
     highs = starts + np.where(gaps, -np.inf, blocks).argmax(axis=1)
-    return np.unique(np.r_[0, lows, highs, len(values) - 1])
+    return np.sort(np.c_[lows, highs]).ravel()
 
 
 def timeline(
