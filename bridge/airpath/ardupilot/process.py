@@ -59,7 +59,9 @@ class SitlProcess:
                     stdin=subprocess.DEVNULL,
                     stdout=console,
                     stderr=subprocess.STDOUT,
-                    start_new_session=True,
+                    # Out of Ctrl-C's reach, but in this session: Linux shares a busy core out by
+                    # session, and across two of them every frame waits for other programs.
+                    process_group=0,
                     preexec_fn=prctl and (lambda: prctl(_PR_SET_PDEATHSIG, int(signal.SIGKILL))),
                 )
         except OSError as error:
