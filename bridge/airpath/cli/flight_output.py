@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from airpath.flight.session import Session
 
 _CLEAR_LINE = "\r\x1b[K"
+# Off a terminal, a long leg on a busy machine would otherwise look like a hang.
+_LONGEST_SILENCE_S = 15.0
 
 
 class Progress:
@@ -24,7 +26,7 @@ class Progress:
 
     def __init__(self) -> None:
         self.warned: list[str] = []
-        self._phase, self._shown_at = "ground", 0.0
+        self._phase, self._shown_at = "ground", time.monotonic()
 
     def __call__(self, flight: "Session") -> None:
         loop = flight.loop
@@ -36,17 +38,20 @@ class Progress:
         flight.every_second(lambda: self._update(flight))
 
     def _update(self, flight: "Session") -> None:
-        truth = flight.truth
+        truth, loop, now = flight.truth, flight.loop, time.monotonic()
+        status = loop.backend.status
+        doing = f"item {status.mission_item:.0f} of {len(loop.setup.mission.items)}"
         line = (
             f"{flight.time_s:6.0f} s  {flight.phase:<10} {truth.height_m:z5.0f} m "
-            f"{truth.eas_m_s:5.1f} m/s {truth.voltage_v:5.1f} V {truth.current_a:5.1f} A"
+            f"{truth.eas_m_s:5.1f} m/s {truth.voltage_v:5.1f} V {truth.current_a:5.1f} A  "
+            f"{doing if status.armed else 'not armed'}"
         )
-        if flight.phase != self._phase:
-            self._phase = flight.phase
+        if flight.phase != self._phase or now > self._shown_at + _LONGEST_SILENCE_S:
+            self._phase, self._shown_at = flight.phase, now
             clear_status()
             say(line)
-        elif sys.stderr.isatty() and time.monotonic() > self._shown_at + 0.1:
-            self._shown_at = time.monotonic()
+        elif sys.stderr.isatty() and now > self._shown_at + 0.1:
+            self._shown_at = now
             print(_CLEAR_LINE + line, end="\r", file=sys.stderr, flush=True)
 
 

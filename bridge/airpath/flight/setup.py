@@ -100,7 +100,7 @@ class Setup:
             warnings += scenario.wind.describe(0.0)["measured"]["warnings"]
         if aside:
             warnings.append(
-                f"{len(aside)} parameters belong to the hardware and are set aside; "
+                f"parameters that belong to the hardware are set aside ({len(aside)} in all); "
                 "run.json and `airpath params FILE` list them"
             )
         wiring = wire(params, model.actuators())

@@ -39,6 +39,8 @@ _GROUPS = {
         (RNGFND|RPM|RELAY|CAM|MNT|OSD|PRX|TEMP).* | (NTF|BTN|FLOW|ADSB|AVD|ICE|EFI|GEN|GRIP)_.*
         | (CHUTE|VISO|BCN|PLND|VTX|DID|AIS|LGR|KDE|AFS|FFT)_.*
     """,
+    # The simulated throw waits for the throttle, which with these would wait for the throw.
+    "launch detection": r"TKOFF_(THR_MINACC|THR_MINSPD|ACCEL_CNT)",
     "terrain data": r"TERRAIN_.* | SIM_TERRAIN",
     "counters": r"STAT_.* | SYS_NUM_RESETS | (MIS|FENCE|RALLY)_TOTAL",
 }

@@ -9,6 +9,7 @@ from airpath.flight.result import Result
 from airpath.flight.scenario import Scenario, load_scenario
 from airpath.flight.script import Script
 from airpath.flight.setup import Setup
+from airpath.mission.preflight import preflight
 
 Watch = Callable[["Flight"], None]
 """Called once a flight has booted, to hook progress onto it."""
@@ -30,8 +31,8 @@ class Flight(Script):
         report: bool = True,
         **options: Any,
     ) -> None:
-        setup = Setup.of(load_scenario(scenario, **options))
-        super().__init__(setup, sitl, None if out is None else Path(out))
+        self._setup = Setup.of(load_scenario(scenario, **options))
+        super().__init__(self._setup, sitl, None if out is None else Path(out))
         self._wants_report = report
 
     def _publish(self) -> None:
@@ -49,8 +50,10 @@ def fly(
     Whatever goes wrong in the air is the result's outcome, not an exception.
     """
     flight = Flight(scenario, **options)
+    warnings = preflight(flight._setup.mission, bool(flight._setup.model.lift))
     try:
         with flight:
+            flight.loop.warnings += warnings
             if watch:
                 watch(flight)
             flight.fly_mission()
