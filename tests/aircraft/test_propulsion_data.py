@@ -85,6 +85,14 @@ def test_a_pusher_is_recovered_from_its_stand_test(variant, write, model, truth)
     assert run(22, resolve(spec).pusher) == pytest.approx(run(22), rel=2e-3)  # Two grids' error.
 
 
+def test_a_linear_pusher_is_fitted_and_flown_as_one(variant, write):
+    write("stand.csv", stand_text(lambda volts: (1.5 * volts, 20 * volts)))
+    table = '[pusher.momentum]\nstand_file = "stand.csv"\nexponent = 1'
+    pusher = resolve(variant(f'[pusher]\nmodel = "momentum"\n{table}')).pusher
+    for volts in (5, 12, 20):
+        assert thrust_and_current(pusher, volts, 0, 1) == pytest.approx((1.5 * volts, 20))
+
+
 @pytest.mark.parametrize(
     "text",
     [

@@ -64,7 +64,7 @@ def build_pusher(spec: PusherSpec, top_voltage_v: float, top_speed_m_s: float) -
 
 
 def _momentum(spec: MomentumSpec, volts: Array, speeds: Array) -> tuple[Array, Array]:
-    share = (volts / spec.voltage_v) ** 2 - (speeds / spec.outflow_m_s) ** 2
+    share = (volts / spec.voltage_v) ** spec.exponent - (speeds / spec.outflow_m_s) ** 2
     power_w = spec.current_a * spec.voltage_v * np.maximum(share, 0)
     return spec.static_thrust_n * share, power_w / np.maximum(volts, 1e-9)
 

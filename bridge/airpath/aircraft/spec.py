@@ -177,6 +177,10 @@ class RotorsSpec(Spec):
         return self
 
 
+ThrustExponent = Annotated[float, Field(ge=1, le=3)]
+"""Static thrust goes as the throttle to this."""
+
+
 class MomentumSpec(Spec):
     """Static figures at full throttle on `voltage_v`."""
 
@@ -184,6 +188,7 @@ class MomentumSpec(Spec):
     outflow_m_s: Positive
     current_a: Positive
     voltage_v: Positive
+    exponent: ThrustExponent = 2.0
 
 
 class MotorPropellerSpec(Spec):

@@ -44,7 +44,7 @@ class Progress:
         line = (
             f"{flight.time_s:6.0f} s  {flight.phase:<10} {truth.height_m:z5.0f} m "
             f"{truth.eas_m_s:5.1f} m/s {truth.voltage_v:5.1f} V {truth.current_a:5.1f} A  "
-            f"{doing if status.armed else 'not armed'}"
+            f"{doing if status.armed or flight.phase != 'ground' else 'not armed'}"
         )
         if flight.phase != self._phase or now > self._shown_at + _LONGEST_SILENCE_S:
             self._phase, self._shown_at = flight.phase, now

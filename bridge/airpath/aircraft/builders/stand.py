@@ -20,7 +20,7 @@ from airpath.aircraft.builders.quantities import (
 )
 from airpath.aircraft.pusher import balance_motor
 from airpath.aircraft.rotors import ideal_power_w
-from airpath.aircraft.spec import MotorPropellerSpec, RotorsSpec, Size
+from airpath.aircraft.spec import MotorPropellerSpec, RotorsSpec, Size, ThrustExponent
 from airpath.core.atmosphere import SEA_LEVEL_DENSITY_KG_M3
 from airpath.core.cells import located
 from airpath.core.columns import Column
@@ -145,7 +145,8 @@ def fit_rotor(stand: Stand, diameter_m: float, spin_max: float) -> RotorFit:
 def fit_pusher(draft: Draft) -> None:
     if path := draft.take_file("pusher.momentum.stand_file"):
         stand = read_stand(path)
-        shape = (stand.effective_v / stand.pack_v) ** 2
+        exponent = draft.read("pusher.momentum.exponent", ThrustExponent, 2.0)
+        shape = (stand.effective_v / stand.pack_v) ** exponent
         with located(path):
             thrust_n, power_w = (
                 _scale(shape, stand.thrust_n, "thrust"),
