@@ -5,6 +5,7 @@ Usage: AIRPATH_SITL=... python benchmarks/log_example.py FOLDER
 The log is thinned to the messages that Airpath reads. Those that are kept are unchanged.
 """
 
+import re
 import sys
 from pathlib import Path
 
@@ -33,7 +34,8 @@ def thin(source: Path) -> bytes:
             slot = message.TimeUS // (1e6 * PERIODS_S[name])
             keep, last[name] = slot != last.get(name), slot
         else:
-            keep = True
+            # SITL announces the host's machine ID as its serial number.
+            keep = not re.fullmatch("[0-9a-f]{32}", getattr(message, "Message", ""))
         if keep:
             kept.append(reader.data_map[reader.offset - message.fmt.len : reader.offset])
     return b"".join(kept)

@@ -22,6 +22,8 @@ from airpath.logs.series import Array, Mask, first_known, mean, runs
 
 Series = Mapping[str, Pair]
 
+# A phase's ends are known no better than this, so a sliver of one cannot fail a comparison.
+_PHASE_EDGE_S = 0.5
 _HOVER = ("hover_throttle", "hover_current")
 _CRUISE = ("airspeed", "elevon", "servo", "pitch", "throttle", "power")
 
@@ -163,6 +165,7 @@ def _events(windows: Windows) -> Iterator[Reading]:
 
 def _energies(windows: Windows, power: Pair, rate_hz: Array | None) -> Iterator[Reading]:
     phases = [phase for phase in windows.measured.phases if phase.flight]
+    edge_wh = np.nan_to_num(mean(power.logged)) * _PHASE_EDGE_S / 3600
     for name, on_rotors in dict.fromkeys((phase.name, phase.on_rotors) for phase in phases):
         alike = [phase for phase in phases if (phase.name, phase.on_rotors) == (name, on_rotors)]
         hours = sum(phase.end_s - phase.start_s for phase in alike) / 3600
@@ -171,7 +174,7 @@ def _energies(windows: Windows, power: Pair, rate_hz: Array | None) -> Iterator[
         watts = _reading("power", power, windows, chosen, rate_hz)
         modelled_wh = energy_wh - (watts.logged - watts.reference) * hours
         where = name if name == "transition" else f"{name} on {'rotors' if on_rotors else 'wing'}"
-        doubt = watts.doubt * hours if chosen.any() else 0.0
+        doubt = hypot(watts.doubt * hours if chosen.any() else 0.0, edge_wh)
         yield Reading("energy", energy_wh, nan, modelled_wh, doubt, where)
 
 
