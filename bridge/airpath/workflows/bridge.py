@@ -49,6 +49,7 @@ def _serve_one(
     step, reply = physics.step, Replies(physics, setup.home, airspeed_is_true)
     send, receive = link.send, link.receive
     frames_per_tick = range(physics.rate_hz // TICK_HZ)
+    needs_phase = any(gust.at_phase for gust in setup.scenario.wind.gusts)
     say(f"{setup.model.name} is waiting for SITL on UDP {where}")
     pwm = receive()
     say("SITL connected")
@@ -57,9 +58,10 @@ def _serve_one(
         for _ in frames_per_tick:
             send(reply(step(pwm)))
             pwm = receive()
-        physics.phase = next_phase(
-            physics.phase, physics.truth(), PilotStatus(), bool(setup.model.lift)
-        )
+        if needs_phase:
+            physics.phase = next_phase(
+                physics.phase, physics.truth(), PilotStatus(), bool(setup.model.lift)
+            )
         if physics.crash and not crash_told:
             crash_told = True
             say(f"crashed: {physics.crash} at {physics.sensors.time_s:.1f} s")
