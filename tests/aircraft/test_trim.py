@@ -16,3 +16,10 @@ def test_vertical_flights_throttle_carries_the_weight_in_the_frame_loops_own_sum
     # The file's rounding leaves the rotors a millimetre off the CG.
     expected = (-model.weight_n - drag_n, state.current_a)
     assert (rotors[2], rotors[6]) == pytest.approx(expected, rel=1e-4)
+
+
+def test_an_indicated_speed_is_found_when_the_elevator_runs_out_before_the_stall():
+    model = resolve(load_aircraft("quadplane", {"servos.travel_deg": 2}))
+    with pytest.raises(trim.NoTrim, match="more than its travel"):
+        trim.balance(model, 1.01 * trim.stall(model).eas_m_s)
+    assert trim.eas_for_indicated(model, 22, airspeed_gain=1.1) == pytest.approx(20, abs=0.01)

@@ -1,6 +1,7 @@
 """Steady hover, level flight, stall and endurance, solved from the model without JSBSim."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache
 from math import cos, degrees, radians, sin, sqrt
 from typing import NamedTuple
@@ -155,10 +156,20 @@ def eas_for_indicated(model: Model, ias_m_s: float, airspeed_gain: float = 1.0) 
         velocity = (eas_m_s * cos(alpha_rad), 0.0, eas_m_s * sin(alpha_rad))
         return airspeed_gain * read_pitot(model, velocity, 1.0).after_m_s - ias_m_s
 
-    slowest_m_s = 1.01 * stall(model).eas_m_s
-    if excess(slowest_m_s) > 0 or excess(2 * ias_m_s) < 0:
+    def trims(eas_m_s: float) -> bool:
+        with suppress(NoTrim):
+            return bool(balance(model, eas_m_s))
+        return False
+
+    slow_m_s, fast_m_s = 1.01 * stall(model).eas_m_s, 2 * ias_m_s
+    # The elevator may run out at either end, before the wing does.
+    while slow_m_s < fast_m_s and not trims(slow_m_s):
+        slow_m_s *= 1.02
+    while slow_m_s < fast_m_s and not trims(fast_m_s):
+        fast_m_s /= 1.02
+    if slow_m_s >= fast_m_s or excess(slow_m_s) > 0 or excess(fast_m_s) < 0:
         raise NoTrim(f"{model.name} cannot fly level at {ias_m_s:g} m/s indicated")
-    return float(brentq(excess, slowest_m_s, 2 * ias_m_s))
+    return float(brentq(excess, slow_m_s, fast_m_s))
 
 
 def hover_thrusts_n(model: Model) -> Sequence[float]:
