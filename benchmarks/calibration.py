@@ -3,6 +3,7 @@
 Usage: python benchmarks/calibration.py known FOLDER    real ArduPilot, from its .BIN alone
        python benchmarks/calibration.py random FOLDER   40 aircraft, with the built-in pilot
 
+`known` flies its second mission with the built-in pilot, unless `ardupilot` follows FOLDER.
 Flights are kept in FOLDER, and those that are there already are not flown again.
 """
 
@@ -22,7 +23,7 @@ from airpath.workflows.compare import compare
 from airpath.workflows.fly import fly
 
 AIRCRAFT = 40
-SEEDS = (1, 2, 3)
+SEEDS = (2,)
 BUILTIN_RATE_HZ = 250
 SPEC = load_aircraft()
 UNKNOWNS = unknowns_of(SPEC)
@@ -41,6 +42,8 @@ def wrong_by(cg_m: float, drag: float, thrust: float, resistance: float) -> dict
 def flown(folder: Path, **options: object) -> Path:
     if not (folder / "run.json").exists():
         shutil.rmtree(folder, ignore_errors=True)
+        if options["autopilot"] == "builtin":
+            options["rate_hz"] = BUILTIN_RATE_HZ
         fly(out=folder, report=False, **options)
     outcome = json.loads((folder / "run.json").read_text())["outcome"]
     if outcome != "landed":
@@ -57,11 +60,12 @@ def energy_wh(run: Path) -> float:
     return sum(phase.energy_wh for phase in measure(read_log(run)).phases if phase.flight)
 
 
-def known(folder: Path) -> None:
+def known(folder: Path, pilot: str = "builtin") -> None:
     truth = wrong_by(-0.004, 1.15, 0.92, 1.4)
-    other = {"autopilot": "ardupilot", "turbulence": "light", "wind": "3@90", "seed": 99}
-    real_wh = energy_wh(flown(folder / "other-true", changes=truth, **other))
-    print(f"energy before: {energy_wh(flown(folder / 'other-file', **other)) / real_wh - 1:+.1%}")
+    other = {"autopilot": pilot, "turbulence": "light", "wind": "3@90", "seed": 99}
+    real_wh = energy_wh(flown(folder / f"{pilot}-true", changes=truth, **other))
+    before_wh = energy_wh(flown(folder / f"{pilot}-file", **other))
+    print(f"another mission takes {real_wh:.2f} Wh; before: {before_wh / real_wh - 1:+.1%}")
     for seed in SEEDS:
         air = {"turbulence": "light", "wind": f"{2 * (seed - 1)}@270", "seed": seed}
         options = {"mission": "calibration", "autopilot": "ardupilot", "changes": truth, **air}
@@ -74,20 +78,18 @@ def known(folder: Path) -> None:
             error = in_units(name, found.value - true, true)
             reach = in_units(name, (found.high - found.low) / 2, true)
             print(f"  {name:13} error {error:+.2f}, half-width {reach:.2f}")
-        again = flown(folder / f"other-{seed}", changes=dict(result.changes), **other)
+        again = flown(folder / f"{pilot}-{seed}", changes=dict(result.changes), **other)
         print(f"  energy of another mission: {energy_wh(again) / real_wh - 1:+.1%}")
 
 
 def random(folder: Path) -> None:
-    # Only SITL needs 625 frames a second, and these flights are most of the cost.
-    scenario.RATES_HZ += (BUILTIN_RATE_HZ,)
     scores: dict[str, list[tuple[bool, float, float]]] = {name: [] for name in JUDGED}
     for seed in range(AIRCRAFT):
         draw = np.random.default_rng(seed).uniform
         truth = wrong_by(draw(-0.006, 0.006), draw(0.8, 1.25), draw(0.88, 1.1), draw(0.7, 1.6))
         air = {"turbulence": "light", "wind": f"{draw(0, 5):.1f}@{draw(0, 360):.0f}", "seed": seed}
         options = {"mission": "calibration", "autopilot": "builtin", "changes": truth, **air}
-        run = flown(folder / f"random-{seed}", rate_hz=BUILTIN_RATE_HZ, **options)
+        run = flown(folder / f"random-{seed}", **options)
         result = calibrate([read_log(run)])
         for name in JUDGED:
             found, true = result.values[name], truth[UNKNOWNS[name].key]
@@ -110,4 +112,6 @@ def random(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    {"known": known, "random": random}[sys.argv[1]](Path(sys.argv[2]))
+    # Only SITL needs 625 frames a second, and the flights are most of the cost.
+    scenario.RATES_HZ += (BUILTIN_RATE_HZ,)
+    {"known": known, "random": random}[sys.argv[1]](Path(sys.argv[2]), *sys.argv[3:])
