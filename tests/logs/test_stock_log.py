@@ -8,6 +8,7 @@ from pytest import approx
 
 from airpath import fly
 from airpath.logs import measure, read_log
+from airpath.workflows.compare import compare
 
 # Command, first parameter, degrees north and east of home, height.
 ITEMS = [
@@ -52,10 +53,7 @@ def test_ardupilots_own_quadplane_is_split_and_measured(sitl, tmp_path):
     options = {"aircraft": "sitl-quadplane", "physics": "stock", "sitl": sitl, "report": False}
     result = fly(mission=tmp_path / "hop.waypoints", out=tmp_path / "run", **options)
     assert result.outcome == "landed"
-    check(result.run_dir / "flight.BIN")
-
-
-def check(path):
+    path = result.run_dir / "flight.BIN"
     log, series = read_log(path), straight_from(path)
     measured = measure(log)
 
@@ -97,3 +95,7 @@ def check(path):
     assert cruise.current_a == approx(direct("BAT.Curr", cruise_s), rel=0.02)
     assert cruise.pitch_deg == approx(direct("ATT.Pitch", cruise_s), abs=0.2)
     assert cruise.servo_trim_us == approx(direct("RCOU.C2", cruise_s), abs=3)
+
+    # These rotors have no edgewise drag, which must not make a gale out of a calm descent.
+    figures = {item.where: item for item in compare(log, "sitl-quadplane").figures}
+    assert figures["landing on rotors"].verdict == "ok"

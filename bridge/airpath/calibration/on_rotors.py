@@ -4,6 +4,7 @@ The rotors get the logged commands and pack voltage. The wind is taken from the 
 that the aircraft felt, since a pitot shows nothing useful here. Vertical gusts cannot be seen.
 """
 
+from itertools import compress
 from math import nan
 
 import numpy as np
@@ -24,6 +25,7 @@ _LEAST_DRIFT_M_S = 1.0
 # Keeps the wind at zero along an axis where the model has next to no drag, in (N s/m)^2 per kg^2.
 _WIND_DAMPING = 1e-4
 _VERTICAL_DAMPING = 4e-3
+_MOST_WING_LIFT_M_S2 = 3.0
 
 
 def logged_duties(model: Model, windows: Windows) -> Array:
@@ -77,11 +79,19 @@ class HoverInputs:
             -aero_loads(model, ratio * SEA_LEVEL_DENSITY_KG_M3, air)[0][2] / model.mass_kg
             for ratio, air in zip(self.density_ratio.tolist(), self.air_m_s, strict=True)
         ]
+        # Such lift rests on a strong wind, which may only be the model's way to a sideways force.
+        self._keep(~(np.abs(self.wing_lift_m_s2[self.chosen]) > _MOST_WING_LIFT_M_S2))
         self.gust_rate_hz = np.full(len(self.chosen), nan)
         """For every window. Near the ground a vertical gust is as long as the aircraft is high."""
         passing_m_s = np.linalg.norm(np.reshape(self.air_m_s, (-1, 3)), axis=1)
         length_m = np.clip(self.mean(signals.height_m), *_GUST_LENGTHS_M)
         self.gust_rate_hz[self.chosen] = np.maximum(passing_m_s, _LEAST_DRIFT_M_S) / length_m
+
+    def _keep(self, kept: Mask) -> None:
+        self.chosen[np.flatnonzero(self.chosen)[~kept]] = False
+        self.duties, self.voltage_v = self.duties[kept], self.voltage_v[kept]
+        self.density_ratio, self.throttle = self.density_ratio[kept], self.throttle[kept]
+        self.air_m_s = list(compress(self.air_m_s, kept))
 
     def mean(self, signal: Array) -> Array:
         return np.asarray(signal[self.windows.rows[self.chosen]].mean(axis=1))

@@ -59,10 +59,16 @@ def with_flown_transition(
         ("transition_sink", ""): mean(np.array(transition_sinks_m(flown, phases))),
         ("energy", "transition"): count * there_and_back_wh or nan,
     }
+    note = f"the model's transition was flown by {pilot}, level and in calm air"
+    log_is_ardupilots = log.kind != "run" or log.firmware is not None
+    if log_is_ardupilots != (result.firmware is not None):
+        # The two pilots keep the rotors running for very different times.
+        del references["energy", "transition"]
+        note += "; its energy is not compared, since another pilot flew the log"
     filled = [
         r._replace(reference=references.get((r.name, r.where), r.reference)) for r in readings
     ]
-    return filled, f"the model's transition was flown by {pilot}, level and in calm air"
+    return filled, note
 
 
 def _home(windows: Windows) -> Home:
