@@ -39,14 +39,18 @@ def wrong_by(cg_m: float, drag: float, thrust: float, resistance: float) -> dict
     }
 
 
+def outcome_of(run: Path) -> str:
+    record = run / "run.json"
+    return json.loads(record.read_text())["outcome"] if record.exists() else "unfinished"
+
+
 def flown(folder: Path, **options: object) -> Path:
-    if not (folder / "run.json").exists():
+    if outcome_of(folder) in ("unfinished", "interrupted"):
         shutil.rmtree(folder, ignore_errors=True)
         if options["autopilot"] == "builtin":
             options["rate_hz"] = BUILTIN_RATE_HZ
         fly(out=folder, report=False, **options)
-    outcome = json.loads((folder / "run.json").read_text())["outcome"]
-    if outcome != "landed":
+    if (outcome := outcome_of(folder)) != "landed":
         print(f"{folder.name}: {outcome}")
     return folder
 
