@@ -75,3 +75,4 @@ def test_two_tunings_meet_the_same_air(hop, sitl, tmp_path):
     prints = [flight["fingerprint"] for flight in found.figures["flights"]]
     assert prints[:4] == prints[4:] and len(set(prints[:3])) == 3
     assert found.figures["flights"][0]["drift_max_m"] == 0
+    assert "no gust struck" in found.warnings[-1]

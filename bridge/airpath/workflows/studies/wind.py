@@ -84,6 +84,11 @@ def wind(
         }
         for tuning in tunings
     }
+    if any(g["gust"][0]["fingerprint"] == g["steady"][0]["fingerprint"] for g in groups.values()):
+        bench.warnings.append(
+            "no gust struck, so that column repeats the steady one: the mission must climb "
+            "through 5 m on its rotors, or cruise for 20 s"
+        )
     tables = [_table(tuning, by_air) for tuning, by_air in groups.items()]
     figures: Row = {"wind": mean, "turbulence": turbulence, "gust_m_s": gust_m_s, "flights": rows}
     if compare:
