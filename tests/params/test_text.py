@@ -53,7 +53,9 @@ def test_faults_name_file_line_and_cause(read, row, message):
         read(f"Q_ENABLE 1\n{row}\n")
 
 
-@pytest.mark.parametrize("row", ["arspd_ratio,high", "FLTMODE1", "Cruise 2x", "ARSPD RATIO 2"])
+@pytest.mark.parametrize(
+    "row", ["arspd_ratio,high", "FLTMODE1", "Cruise 2x", "ARSPD RATIO 2", "Airspeed cruise,22.5"]
+)
 def test_a_faulty_first_setting_is_not_taken_for_a_title(read, row):
     with pytest.raises(InputError, match="line 1"):
         read(f"{row}\nQ_ENABLE 1\n")
