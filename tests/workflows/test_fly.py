@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import airpath as api
+from airpath.core.assets import asset
 from airpath.record.truth import read_truth
 
 HOP = {"autopilot": "builtin", "time_limit_s": 6, "wind": "3@270", "turbulence": "light"}
@@ -54,6 +55,11 @@ def test_check_passes_on_a_fresh_machine_and_says_who_flew(airpath, tmp_path):
     drawn_ah = np.trapezoid(truth["current_a"], truth["time_s"]) / 3600
     assert 10 * (1 - truth["charge"][-1]) == pytest.approx(drawn_ah, rel=0.01)
     assert json.loads((run / "run.json").read_text())["format"] == 1
+
+
+def test_a_flight_with_no_transition_still_says_where_it_landed(airpath):
+    done = airpath("fly", "--mission", asset("sim", "campaigns", "_hop.waypoints"))
+    assert "Landed 0.0 m from the spot; used" in done.stdout and "sank" not in done.stdout
 
 
 def test_trim_needs_no_flight(airpath):

@@ -82,19 +82,25 @@ def show_result(
     pilot = result.firmware or (
         "ArduPilot" if result.autopilot == "ardupilot" else "the built-in pilot"
     )
-    metrics = result.metrics
     blocks += [
         f"\n{result.outcome}: {result.detail}",
-        f"Transition sank {figure(metrics['transition_sink_m'], '.1f', 'm')}; "
-        f"landed {figure(metrics['landing_error_m'], '.1f', 'm')} from the spot; "
-        f"used {figure(metrics['energy_wh'], '.1f', 'Wh')}."
-        if result.outcome == "landed" and metrics["transition_sink_m"] is not None
-        else f"Used {figure(metrics['energy_wh'], '.1f', 'Wh')}.",
+        _summary(result),
         f"{result.sim_time_s:.0f} s flown by {pilot} in {result.wall_time_s:.1f} s; "
         f"fingerprint {result.fingerprint[:16]}",
         f"Report: {result.run_dir / 'report.html'}",
     ]
     show({**data, **(extra or {})}, as_json, *blocks)
+
+
+def _summary(result: "Result") -> str:
+    metrics, clauses = result.metrics, []
+    if result.outcome == "landed":
+        if (sink_m := metrics["transition_sink_m"]) is not None:
+            clauses.append(f"transition sank {figure(sink_m, '.1f', 'm')}")
+        if (error_m := metrics["landing_error_m"]) is not None:
+            clauses.append(f"landed {figure(error_m, '.1f', 'm')} from the spot")
+    text = "; ".join([*clauses, f"used {figure(metrics['energy_wh'], '.1f', 'Wh')}."])
+    return text[0].upper() + text[1:]
 
 
 def exit_unless(passed: bool, result: "Result") -> None:

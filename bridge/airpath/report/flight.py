@@ -141,7 +141,7 @@ def _track(truth: Truth, phases: Sequence[Phase], waypoints: Sequence[Record]) -
             )
     return track.update_layout(
         height=480,
-        margin={"t": 10},
+        margin={"t": 30},
         xaxis={"title": "East of home, m"},
         yaxis={"title": "North of home, m", "scaleanchor": "x"},
     )
