@@ -79,15 +79,29 @@ def test_thirty_two_channels():
     assert (count, pwm[0], len(pwm)) == (7, 1234, 32)
 
 
-def test_a_frame_whose_reply_was_lost_is_answered_again_without_a_step(link):
-    with sender(link) as sitl:
+def test_a_frame_whose_reply_was_lost_is_answered_again_without_a_step():
+    def ask_again():
+        sitl.send(packet(0, 1100))
+        sitl.send(packet(1, 1200))
+
+    with closing(JsonLink(ask_again)) as link, sender(link) as sitl:
         sitl.send(packet(0, 1100))
         assert link.receive()[0] == 1100
         link.send(b"first")
-        sitl.send(packet(0, 1100))
-        sitl.send(packet(1, 1200))
         assert link.receive()[0] == 1200
         assert [sitl.recv(99), sitl.recv(99)] == [b"first", b"first"]
+
+
+def test_a_frame_repeated_while_its_reply_was_late_is_answered_once(link):
+    with sender(link) as sitl:
+        for _ in range(3):
+            sitl.send(packet(0, 1100))
+        assert link.receive()[0] == 1100
+        link.send(b"first")
+        sitl.send(packet(1, 1200))
+        assert link.receive()[0] == 1200
+        link.send(b"second")
+        assert [sitl.recv(99), sitl.recv(99)] == [b"first", b"second"]
 
 
 def test_stray_short_stale_and_strangers_packets_change_nothing(link):

@@ -70,7 +70,9 @@ class JsonLink:
             elif count == self._next_count:
                 self._next_count = (count + 1) & 0xFFFFFFFF
                 return pwm
-            elif count == self._next_count - 1:
+            elif count == self._next_count - 1 and silent_polls:
+                # Only after silence was the reply lost. A repeat that is already waiting crossed a
+                # late reply, and SITL would take a second copy for its next frame's.
                 self._socket.sendto(self._last_reply, sender)
 
     @property
