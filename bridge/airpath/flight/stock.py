@@ -21,7 +21,7 @@ from airpath.ardupilot.export_stock import StockModel, stock_model
 from airpath.ardupilot.firmware import Firmware
 from airpath.ardupilot.link import POLL_S
 from airpath.ardupilot.process import SitlProcess
-from airpath.ardupilot.station import Message, Station
+from airpath.ardupilot.station import Message, Station, mavlink
 from airpath.core.atmosphere import density_ratio
 from airpath.core.errors import AirpathError, InputError, SetupError
 from airpath.core.files import write_text
@@ -208,3 +208,15 @@ class StockBackend(InsideBackend):
         with self.stack, suppress(AirpathError):
             if self.process.has_flown:
                 self._sample_at((self._ticks + LOG_TAIL_TICKS) / TICK_HZ)
+                self._let_log_catch_up()
+
+    def _let_log_catch_up(self) -> None:
+        """At speed, SITL's log thread falls many seconds behind the flight."""
+        station = self.station
+        station.on_send = None  # The flight is over, so this is no input to it.
+        station.mav.param_set_send(
+            *station.target, b"SIM_SPEEDUP", 1, mavlink.MAV_PARAM_TYPE_REAL32
+        )
+        with suppress(ProcessLookupError):
+            os.kill(self.process.pid, signal.SIGCONT)
+        self.process.let_log_drain()
