@@ -31,6 +31,8 @@ def alive(pid):
 
 def start(folder, *arguments, **options):
     command = [sys.executable, "-m", "airpath", "fly", "--out", "run", *map(str, arguments)]
+    # A shell has its background jobs ignore Ctrl-C, and their children would inherit that.
+    options.setdefault("preexec_fn", lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
     return subprocess.Popen(command, cwd=folder, stderr=subprocess.PIPE, text=True, **options)
 
 
