@@ -21,6 +21,9 @@ from conftest import ROOT
         ("[tilt]\nrate_deg_s = 40", "cannot fly tilt-rotors"),
         ('[lateral]\nuse = "tipfins"', r"did you mean tip_fins\?"),
         ('[wing]\npoints_file = "none.csv"', "none.csv: No such file"),
+        ("[mass]\nixz_kg_m2 = 1e300", "ixz_kg_m2 is too large"),
+        ("[gear]\nstiffness_n_m = 1e-300", "line 3: gear.stiffness_n_m: should be greater"),
+        ("[controls]\ncm_elevator = 1e-300", "line 3: controls.cm_elevator: should be greater"),
         ("wing = 3", "wing: should be a valid dictionary"),
     ],
 )

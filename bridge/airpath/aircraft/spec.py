@@ -58,7 +58,7 @@ class MassSpec(Spec):
 
     @model_validator(mode="after")
     def _is_a_body(self) -> Self:
-        if self.ixz_kg_m2**2 >= self.ixx_kg_m2 * self.izz_kg_m2:
+        if abs(self.ixz_kg_m2) >= (self.ixx_kg_m2 * self.izz_kg_m2) ** 0.5:
             raise ValueError("ixz_kg_m2 is too large for ixx_kg_m2 and izz_kg_m2")
         return self
 
@@ -119,7 +119,7 @@ class ControlsSpec(Spec):
 
     layout: Annotated[Literal["elevons", "conventional", "vtail"], _ANY_CASE]
     cl_elevator: Coefficient
-    cm_elevator: Annotated[float, Field(gt=0, le=100)]
+    cm_elevator: Annotated[float, Field(ge=0.001, le=100)]
     roll_aileron: Annotated[float, Field(gt=0, le=100)]
     yaw_aileron: Coefficient = 0.0
     side_rudder: Coefficient = 0.0
@@ -149,7 +149,7 @@ class RotorsSpec(Spec):
     diameter_m: Size
     max_thrust_n: Positive
     """One rotor's static thrust at sea level, at `spin_max` and `reference_voltage_v`."""
-    reference_voltage_v: Annotated[float, Field(gt=0, le=500)]
+    reference_voltage_v: Annotated[float, Field(ge=1, le=500)]
     expo: Fraction = 0.65
     spin_min: Fraction = 0.15
     spin_max: Fraction = 0.95
@@ -199,7 +199,7 @@ class MotorPropellerSpec(Spec):
     ct: Annotated[tuple[Coefficient, ...], Field(min_length=1, max_length=8)]
     """A polynomial in advance ratio, constant term first; `cp` likewise."""
     cp: Annotated[tuple[Coefficient, ...], Field(min_length=1, max_length=8)]
-    max_advance_ratio: Scale
+    max_advance_ratio: Annotated[float, Field(ge=0.01, le=10)]
     ct_factor: Scale = 1.0
     cp_factor: Scale = 1.0
 
@@ -257,7 +257,7 @@ class PitotSpec(Spec):
 class GearSpec(Spec):
     feet: Annotated[tuple[tuple[Length, Length, Size], ...], Field(min_length=3, max_length=12)]
     """Each foot's station, y and z."""
-    stiffness_n_m: Positive
+    stiffness_n_m: Annotated[float, Field(ge=1, le=1e9)]
     damping_n_s_m: NonNegative
     friction: Annotated[float, Field(ge=0, le=2)] = 0.6
     crash_sink_m_s: Positive = 3.0
