@@ -14,7 +14,8 @@ from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 STARTED_AT = time.perf_counter()
-CASES = 8
+# Enough that starting up and writing the report do not decide the ratio.
+CASES = 30
 
 
 def workers(folder: Path) -> str:
