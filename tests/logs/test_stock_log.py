@@ -87,7 +87,7 @@ def test_ardupilots_own_quadplane_is_split_and_measured(sitl, tmp_path):
 
     # The two choose different seconds, so they agree only as far as the flight was steady.
     hover, cruise = measured.hover, measured.cruise
-    assert log.simulated
+    assert log.simulated and not log.warnings
     assert hover.throttle == approx(direct("QTUN.ThO", hover_s), abs=0.005)
     assert hover.current_a == approx(direct("BAT.Curr", hover_s), rel=0.02)
     assert cruise.ias_m_s == approx(direct("ARSP.Airspeed", cruise_s), abs=0.2)

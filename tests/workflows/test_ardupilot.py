@@ -11,6 +11,7 @@ import pytest
 import airpath as api
 from airpath.ardupilot.firmware import inspect_firmware
 from airpath.core.frames import wrap_deg
+from airpath.logs import read_log
 
 IDEAL = {"SIM_ARSPD_CP": 0, "SIM_ARSPD_CPR": 0, "ARSPD_RATIO": 1.99}
 
@@ -25,7 +26,9 @@ def test_check_passes(sitl, tmp_path):
     assert result.passed and result.autopilot == "ardupilot", result
     assert result.cruise.eas_m_s == pytest.approx(24, abs=0.5)
     assert result.metrics["landing_error_m"] < 2
-    assert (tmp_path / "flight.BIN").stat().st_size > 10**6
+    log = (tmp_path / "flight.BIN").read_bytes()
+    assert len(log) > 10**6 and b"Throttle disarmed" in log
+    assert not read_log(tmp_path / "flight.BIN").warnings
 
 
 def fingerprint(sitl, folder, seed, pause_s=0):

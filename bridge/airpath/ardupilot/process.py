@@ -5,7 +5,6 @@ import os
 import signal
 import subprocess
 import sys
-import time
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -91,18 +90,6 @@ class SitlProcess:
         said = "".join(f"\n  {line}" for line in lines)
         kind = FlightError if self.has_flown else SetupError
         return kind(f"SITL ({self.binary}) {what}" + (f". Its last output:{said}" if said else ""))
-
-    def logs(self) -> list[Path]:
-        return sorted((self.folder / "logs").glob("*.BIN"))
-
-    def let_log_drain(self) -> None:
-        """SITL writes its log from another thread, in real time."""
-        size = -1
-        for _ in range(50):
-            size, last = sum(path.stat().st_size for path in self.logs()), size
-            if size == last:
-                return
-            time.sleep(0.02)
 
     def stop(self) -> None:
         if self._process.returncode is None:

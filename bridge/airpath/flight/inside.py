@@ -19,8 +19,6 @@ from airpath.flight.sitl import SitlBackend
 from airpath.record.truth import TICK_HZ, Truth
 
 MODEL_FILE = "aircraft.json"
-# ArduPilot holds the tail of its log back for up to two seconds.
-LOG_TAIL_TICKS = 63
 
 
 class State(NamedTuple):

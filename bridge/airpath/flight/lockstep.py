@@ -12,9 +12,6 @@ from airpath.flight.setup import Setup
 from airpath.flight.sitl import SitlBackend
 from airpath.record.truth import Phase, Truth
 
-# ArduPilot holds the tail of its log back for up to two seconds.
-_LOG_TAIL_S = 2.5
-
 
 class LockstepBackend(SitlBackend, Bridged):
     def __init__(self, setup: Setup, firmware: Firmware, run_dir: Path) -> None:
@@ -65,7 +62,10 @@ class LockstepBackend(SitlBackend, Bridged):
     def close(self) -> None:
         with self.stack, suppress(AirpathError):
             if self._between_ticks:
-                for _ in range(round(_LOG_TAIL_S * self.physics.rate_hz)):
-                    self._link.send(self._replies(self.physics.step(self._pwm)))
-                    self._pwm = self._link.receive()
-                self.process.let_log_drain()
+                self.finish_log(self._run_on)
+
+    def _run_on(self) -> None:
+        """A tick that is no part of the flight or its fingerprint."""
+        for _ in self.frames_per_tick:
+            self._link.send(self._replies(self.physics.step(self._pwm)))
+            self._pwm = self._link.receive()

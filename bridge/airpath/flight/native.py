@@ -18,7 +18,7 @@ from airpath.ardupilot.station import Station, mavlink
 from airpath.core.errors import AirpathError, FlightError, InputError, SetupError
 from airpath.core.files import write_text
 from airpath.flight.backend import Backend
-from airpath.flight.inside import LOG_TAIL_TICKS, MODEL_FILE, InsideBackend, State, refuse_failures
+from airpath.flight.inside import MODEL_FILE, InsideBackend, State, refuse_failures
 from airpath.flight.setup import Setup
 from airpath.params import format_params
 from airpath.record.truth import TICK_HZ, Phase, Truth
@@ -145,6 +145,4 @@ class NativeBackend(InsideBackend):
     def close(self) -> None:
         with self.stack, suppress(AirpathError):
             if self._awaits_answer:
-                for _ in range(LOG_TAIL_TICKS):
-                    self._next_record()
-                self.process.let_log_drain()
+                self.finish_log(self._next_record)

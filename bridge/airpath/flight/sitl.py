@@ -1,11 +1,14 @@
 """What every back end with real ArduPilot in it has in common: reading its state over MAVLink."""
 
+import os
 import shutil
+from collections.abc import Callable
 from math import nan
 from pathlib import Path
 
 from airpath.ardupilot.cores import one_core
 from airpath.ardupilot.firmware import Firmware
+from airpath.ardupilot.log_end import await_log_end
 from airpath.ardupilot.process import SitlProcess
 from airpath.ardupilot.station import Message, Station, mavlink
 from airpath.flight.backend import Backend, Ending
@@ -28,6 +31,7 @@ class SitlBackend(Backend):
         self.follow(setup.mission)
         self._lands_at_home = bool(setup.model.lift and setup.params.get("Q_RTL_MODE"))
         self._on_the_wing = False
+        self._log_bytes: dict[Path, int] = {}
         self.stack.callback(self._keep_logs)
         self.stack.enter_context(one_core())
 
@@ -88,10 +92,23 @@ class SitlBackend(Backend):
             return Ending("landed_early", f"landed with the mission unfinished, at item {item}")
         return None
 
+    def finish_log(self, tick: Callable[[], object]) -> None:
+        """Run SITL on by `tick` until its log holds the whole flight."""
+        self.station.on_send = None  # What is sent from here on is no input to the flight.
+        for log in self._logs()[-1:]:
+            if length := await_log_end(log, self.station, tick):
+                self._log_bytes[log] = length
+
+    def _logs(self) -> list[Path]:
+        return sorted(self.folder.glob("logs/*.BIN"))
+
     def _keep_logs(self) -> None:
         """Keep ArduPilot's log and console, and drop the rest of its folder."""
         run_dir = self.folder.parent
-        for number, log in enumerate(sorted(self.folder.glob("logs/*.BIN")), start=1):
+        for number, log in enumerate(self._logs(), start=1):
+            if log in self._log_bytes:
+                # SITL was killed inside a later record, which would read as a damaged log.
+                os.truncate(log, self._log_bytes[log])
             log.rename(run_dir / ("flight.BIN" if number == 1 else f"flight-{number}.BIN"))
         for console in self.folder.glob("console.txt"):
             console.rename(run_dir / "sitl.txt")

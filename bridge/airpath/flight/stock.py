@@ -21,13 +21,13 @@ from airpath.ardupilot.export_stock import StockModel, stock_model
 from airpath.ardupilot.firmware import Firmware
 from airpath.ardupilot.link import POLL_S
 from airpath.ardupilot.process import SitlProcess
-from airpath.ardupilot.station import Message, Station, mavlink
+from airpath.ardupilot.station import Message, Station
 from airpath.core.atmosphere import density_ratio
 from airpath.core.errors import AirpathError, InputError, SetupError
 from airpath.core.files import write_text
 from airpath.core.frames import ZERO, Vec3, body_to_ned, unrotate
 from airpath.flight.backend import Backend
-from airpath.flight.inside import LOG_TAIL_TICKS, MODEL_FILE, InsideBackend, State, refuse_failures
+from airpath.flight.inside import MODEL_FILE, InsideBackend, State, refuse_failures
 from airpath.flight.route import cruise_height_m
 from airpath.flight.setup import Setup
 from airpath.params import format_params
@@ -38,7 +38,10 @@ from airpath.wind.mean import north_east
 # The bundled aircraft that stands for ArduPilot's own model, which is then flown unmodified.
 OWN_QUADPLANE = "sitl-quadplane"
 _STREAMS_HZ = {"SIM_STATE": TICK_HZ, "SERVO_OUTPUT_RAW": TICK_HZ, "VFR_HUD": 5, "BATTERY_STATUS": 5}
-_BURST_S = 0.002
+# SITL's log thread writes one block a millisecond, and drops records once it is far behind. Short
+# bursts with a rest between give it a turn for each block that the flight fills.
+_BURST_S = 0.0004
+_REST_S = 0.0006
 # The cap bounds how far SITL runs ahead on a busy machine.
 _SPEEDUP = 60
 _PARKED_HEIGHT_M = 0.1
@@ -134,7 +137,7 @@ class StockBackend(InsideBackend):
                 samples.popleft()
                 continue
             self._run_burst()
-            if (silent_s := silent_s + _BURST_S) >= POLL_S:
+            if (silent_s := silent_s + _BURST_S + _REST_S) >= POLL_S:
                 self.process.check(self._ticks, "its ground station")
                 silent_s = 0.0
         state, pwm = samples[0]
@@ -145,6 +148,7 @@ class StockBackend(InsideBackend):
             os.kill(self.process.pid, signal.SIGCONT)
             time.sleep(_BURST_S)
             os.kill(self.process.pid, signal.SIGSTOP)
+        time.sleep(_REST_S)
         self.listen()
 
     def _note(self, message: Message) -> None:
@@ -207,16 +211,4 @@ class StockBackend(InsideBackend):
     def close(self) -> None:
         with self.stack, suppress(AirpathError):
             if self.process.has_flown:
-                self._sample_at((self._ticks + LOG_TAIL_TICKS) / TICK_HZ)
-                self._let_log_catch_up()
-
-    def _let_log_catch_up(self) -> None:
-        """At speed, SITL's log thread falls many seconds behind the flight."""
-        station = self.station
-        station.on_send = None  # The flight is over, so this is no input to it.
-        station.mav.param_set_send(
-            *station.target, b"SIM_SPEEDUP", 1, mavlink.MAV_PARAM_TYPE_REAL32
-        )
-        with suppress(ProcessLookupError):
-            os.kill(self.process.pid, signal.SIGCONT)
-        self.process.let_log_drain()
+                self.finish_log(self._run_burst)
