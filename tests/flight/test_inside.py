@@ -7,6 +7,7 @@ import pytest
 from pymavlink import DFReader
 
 from airpath.ardupilot.firmware import Firmware, inspect_firmware
+from airpath.core.assets import asset
 from airpath.core.errors import InputError, SetupError
 from airpath.flight.native import prepare_native
 from airpath.flight.scenario import load_scenario
@@ -23,7 +24,7 @@ def set_up(**options):
 
 @pytest.fixture
 def firmware(tmp_path):
-    (tmp_path / "arduplane").write_bytes(b"c_lift_deltae")
+    (tmp_path / "arduplane").write_bytes(b"CGOffset")
     return Firmware(tmp_path / "arduplane", "", "ArduPlane V4.8", True, True, True)
 
 
@@ -54,7 +55,9 @@ def test_what_cannot_be_flown_is_refused_by_name(firmware, physics, prepare, opt
 def test_firmware_that_lacks_the_model_is_refused_with_the_remedy(firmware):
     with pytest.raises(SetupError, match="airpath patch"):
         prepare_native(set_up(), replace(firmware, has_native_plugin=False))
-    firmware.path.write_bytes(b"")
+    # A patched 4.6.3 holds the plugin's key names, but its own plane still reads none.
+    sources = sorted(asset("plugin").rglob("*.[hc]*"))
+    firmware.path.write_bytes(b"".join(path.read_bytes() for path in sources))
     with pytest.raises(SetupError, match="sitl-quadplane"):
         prepare_stock(set_up(), firmware)
 
@@ -99,10 +102,10 @@ def test_ardupilots_own_quadplane_flies(sitl, tmp_path):
 
 
 def test_the_stock_export_trims_as_predicted(sitl, tmp_path):
-    if b"c_lift_deltae" not in sitl.read_bytes():
+    if b"CGOffset" not in sitl.read_bytes():
         pytest.skip("needs SITL 4.8 or later")
     result = fly(physics="stock", sitl=sitl, out=tmp_path / "run", report=False)
-    assert result.outcome == "landed"
+    assert result.outcome == "landed" and result.cruise.alpha_deg is not None
     for angle in ("alpha_deg", "elevon_deg"):
         predicted = getattr(result.predicted.cruise, angle)
         assert getattr(result.cruise, angle) == pytest.approx(predicted, abs=0.2)

@@ -37,6 +37,8 @@ from airpath.wind.mean import north_east
 
 # The bundled aircraft that stands for ArduPilot's own model, which is then flown unmodified.
 OWN_QUADPLANE = "sitl-quadplane"
+# A key that SIM_Plane reads and the native plugin does not, so a patch cannot pass for 4.8.
+_PLANE_KEY = b"CGOffset"
 _STREAMS_HZ = {"SIM_STATE": TICK_HZ, "SERVO_OUTPUT_RAW": TICK_HZ, "VFR_HUD": 5, "BATTERY_STATUS": 5}
 # SITL's log thread writes one block a millisecond, and drops records once it is far behind. Short
 # bursts with a rest between give it a turn for each block that the flight fills.
@@ -50,7 +52,7 @@ _PARKED_HEIGHT_M = 0.1
 def prepare_stock(setup: Setup, firmware: Firmware) -> Callable[[Path], Backend]:
     """Refuse what stock SITL cannot fly, before a run folder is made."""
     refuse_failures(setup)
-    if setup.model.name != OWN_QUADPLANE and b"c_lift_deltae" not in firmware.path.read_bytes():
+    if setup.model.name != OWN_QUADPLANE and _PLANE_KEY not in firmware.path.read_bytes():
         raise SetupError(
             f"{firmware.version or firmware.path} cannot read a plane's coefficients, so it cannot "
             f"fly {setup.model.name} on stock physics: use 4.8, or fly ArduPilot's own model with "
