@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from airpath.core.errors import InputError
 
 MAX_LINES = 100_000
-_NUMBER = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?", re.IGNORECASE | re.ASCII)
+NUMBER = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?", re.IGNORECASE | re.ASCII)
 
 
 def rows(text: str) -> Iterator[tuple[int, list[str]]]:
@@ -35,7 +35,7 @@ def rows(text: str) -> Iterator[tuple[int, list[str]]]:
 
 
 def number(cell: str, meaning: str) -> float:
-    if not _NUMBER.fullmatch(cell):
+    if not NUMBER.fullmatch(cell):
         raise InputError(f"{meaning} {cell[:40]!r} is not a number")
     return float(cell)
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from airpath.core.cells import located, number, rows
+from airpath.core.cells import NUMBER, located, number, rows
 from airpath.core.errors import InputError
 from airpath.core.files import read_text
 
@@ -49,9 +49,7 @@ def format_params(params: Mapping[str, float]) -> str:
 def _is_title(cells: list[str]) -> bool:
     """Words that no slip could have made of a setting, so that none is lost by skipping them."""
     looks_named = any("_" in cell for cell in cells) or cells[0].isupper()
-    has_value = any(map(str.isdigit, cells[-1])) and (
-        len(cells) == 2 or re.fullmatch(r"[+-]?\d*\.?\d+", cells[-1])
-    )
+    has_value = NUMBER.fullmatch(cells[-1]) or (len(cells) == 2 and any(map(str.isdigit, cells[1])))
     return cells[0].isalpha() and not (looks_named or has_value)
 
 
