@@ -15,12 +15,12 @@ from pathlib import Path
 import numpy as np
 
 from airpath.aircraft import load_aircraft
+from airpath.calibration.calibrate import calibrate
+from airpath.calibration.compare import compare
 from airpath.calibration.unknowns import unknowns_of
 from airpath.flight import scenario
+from airpath.flight.fly import fly
 from airpath.logs import measure, read_log
-from airpath.workflows.calibrate import calibrate
-from airpath.workflows.compare import compare
-from airpath.workflows.fly import fly
 
 AIRCRAFT = 40
 SEEDS = (2,)

@@ -39,13 +39,13 @@ def workers(folder: Path) -> str:
 
 def size(folder: Path) -> str:
     """The real driver and its files. Case 0 is flown, and its answer stands in for the others'."""
+    from airpath.campaign import CampaignProgress, run_campaign
+    from airpath.campaign.job import JobResult, Order
+    from airpath.campaign.local import LocalPool
     from airpath.core.assets import asset
-    from airpath.workflows.campaign import Progress, run_campaign
-    from airpath.workflows.campaign.local import LocalPool
-    from airpath.workflows.campaign.parcel import Flown, Order
 
     class FliesOnce(LocalPool):
-        flown: Flown | None = None
+        flown: JobResult | None = None
 
         def start(self, number: int, order: Order) -> None:
             self.number = number
@@ -53,7 +53,7 @@ def size(folder: Path) -> str:
                 seconds.append(time.perf_counter() - STARTED_AT)
                 super().start(number, order)
 
-        def finished(self) -> Iterator[tuple[int, Flown]]:
+        def finished(self) -> Iterator[tuple[int, JobResult]]:
             while not self.flown:
                 self.flown = dict(super().finished()).get(0)
             yield self.number, self.flown
@@ -62,7 +62,7 @@ def size(folder: Path) -> str:
         unit = 1 if sys.platform == "darwin" else 1024
         return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 2**20
 
-    def watch(progress: Progress) -> None:
+    def watch(progress: CampaignProgress) -> None:
         if progress.latest and progress.done in (100, 1000, 10_000):
             peaks.append(f"{peak_mb():.1f} MB at {progress.done:,}")
 
@@ -70,7 +70,7 @@ def size(folder: Path) -> str:
     peaks: list[str] = []
     path = shutil.copytree(asset("sim", "campaigns"), folder / "in") / "gusty-landing.toml"
     path.write_text(path.read_text().replace("seeds = 100", "seeds = 10_000"))
-    with patch("airpath.workflows.campaign.run.LocalPool", FliesOnce):
+    with patch("airpath.campaign.run.LocalPool", FliesOnce):
         result = run_campaign(path, out=folder / "out", workers=1, watch=watch)
     return (
         f"{result.flown:,} cases; the first starts after {seconds[0]:.1f} s, imports included; "

@@ -12,7 +12,7 @@ from pathlib import Path
 from pymavlink.DFReader import DFReader_binary
 
 from airpath.core.assets import asset
-from airpath.workflows.fly import fly
+from airpath.flight.fly import fly
 
 PERIODS_S = {
     **dict.fromkeys(("ARM", "MODE", "MSG", "PARM", "VER"), 0.0),

@@ -16,10 +16,10 @@ from airpath.ardupilot.cores import one_core
 from airpath.ardupilot.firmware import find_binary, inspect_firmware
 from airpath.ardupilot.process import SitlProcess
 from airpath.ardupilot.station import Station, mavlink
-from airpath.flight.native import native_text
+from airpath.flight.backends.native import native_text
+from airpath.flight.backends.stock import OWN_QUADPLANE
 from airpath.flight.scenario import load_scenario
 from airpath.flight.setup import Setup
-from airpath.flight.stock import OWN_QUADPLANE
 from airpath.params import format_params
 
 FLIGHT_S = 200

@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from airpath.aircraft import load_aircraft
+
 # The same examples on every run, and no deadline: a busy machine must not fail a test.
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -54,3 +56,22 @@ def airpath(tmp_path):
         return done
 
     return run
+
+
+@pytest.fixture
+def write(tmp_path):
+    def to_file(name, text):
+        (tmp_path / name).write_text(text, encoding="utf-8", newline="")
+        return tmp_path / name
+
+    return to_file
+
+
+@pytest.fixture
+def variant(write):
+    """Loads some TOML that extends the default TerraHawk, or another file."""
+
+    def load(text, name="mine.toml", extends="terrahawk-c24b-w78"):
+        return load_aircraft(write(name, f'extends = "{extends}"\n{text}'))
+
+    return load

@@ -7,11 +7,11 @@ import numpy as np
 
 from airpath.aircraft import DEFAULT_AIRCRAFT, load_aircraft, resolve
 from airpath.core.geo import Home
-from airpath.fdm import Physics
 from airpath.mission import Command, Item, Mission
 from airpath.params import default_wiring_params, wire
+from airpath.physics import Physics
 from airpath.pilot import Pilot
-from airpath.record.truth import PilotStatus, Truth
+from airpath.run.truth import PilotStatus, Truth
 
 HOME = Home(-35.0, 149.0, 584.0)
 RATE_HZ = 250

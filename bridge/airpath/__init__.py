@@ -6,18 +6,19 @@ The names here load when first used, so that `airpath.wind` and `--help` need no
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from airpath import _moved
 from airpath.core.errors import AirpathError, FlightError, InputError, SetupError, WaitTimeout
 from airpath.core.version import __version__
 
 if TYPE_CHECKING:
+    from airpath.campaign import CampaignResult, run_campaign
+    from airpath.flight.check import check
+    from airpath.flight.fly import Flight, fly
+    from airpath.flight.replay import replay
     from airpath.flight.result import Result
     from airpath.flight.scenario import Scenario, load_scenario
-    from airpath.workflows.campaign import CampaignResult, run_campaign
-    from airpath.workflows.check import check
-    from airpath.workflows.fly import Flight, fly
-    from airpath.workflows.replay import replay
-    from airpath.workflows.studies.bench import Study
-    from airpath.workflows.studies.run import run_study
+    from airpath.studies.bench import Study
+    from airpath.studies.run import run_study
 
 __all__ = [
     "AirpathError",
@@ -40,18 +41,20 @@ __all__ = [
 ]
 
 _HOMES = {
-    "CampaignResult": "workflows.campaign",
-    "Flight": "workflows.fly",
+    "CampaignResult": "campaign",
+    "Flight": "flight.fly",
     "Result": "flight.result",
     "Scenario": "flight.scenario",
-    "Study": "workflows.studies.bench",
-    "check": "workflows.check",
-    "fly": "workflows.fly",
+    "Study": "studies.bench",
+    "check": "flight.check",
+    "fly": "flight.fly",
     "load_scenario": "flight.scenario",
-    "replay": "workflows.replay",
-    "run_campaign": "workflows.campaign",
-    "run_study": "workflows.studies.run",
+    "replay": "flight.replay",
+    "run_campaign": "campaign",
+    "run_study": "studies.run",
 }
+
+_moved.install()
 
 
 def __getattr__(name: str) -> Any:

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 if TYPE_CHECKING:
-    from airpath.workflows.fly import Flight
+    from airpath.flight.fly import Flight
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -33,7 +33,7 @@ class _Flights:
         self._flights: list[Flight] = []
 
     def start(self, scenario: Any = None, **options: Any) -> "Flight":
-        from airpath.workflows.fly import Flight
+        from airpath.flight.fly import Flight
 
         if "out" in options:
             raise TypeError("start_flight chooses the run folder; see --airpath-runs")

@@ -1,5 +1,5 @@
 // Reports the true state to `airpath fly` over loopback UDP, and waits for the answer. The wait
-// is what lets Airpath speak MAVLink at fixed simulated times. `airpath.flight.native` reads it.
+// is what lets Airpath speak MAVLink at fixed simulated times. `airpath.flight.backends.native` reads it.
 #pragma once
 
 #include <netinet/in.h>

@@ -13,10 +13,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import brentq
 
-from airpath.aircraft import load_aircraft, resolve, trim
+from airpath.aircraft import load_aircraft, resolve
 from airpath.aircraft.pitot import read_pitot
 from airpath.aircraft.pusher import balance_motor, thrust_and_current
+from airpath.aircraft.stall import trimmed_lift
 from airpath.params import read_params, wire
+from airpath.predict import trim
 
 RATIO_GAIN = sqrt(2.3 / 1.99)
 
@@ -100,9 +102,7 @@ def reading_error(eas_m_s, on_rotors=None):
     if on_rotors is None:
         alpha, on_rotors = 0.0, 1 - craft.wing.halves[0].lift.at(0.0) / weight_cl
     else:
-        alpha = brentq(
-            lambda a: trim.trimmed_lift(craft, a)[0] - (1 - on_rotors) * weight_cl, 0, 0.2
-        )
+        alpha = brentq(lambda a: trimmed_lift(craft, a)[0] - (1 - on_rotors) * weight_cl, 0, 0.2)
     velocity = (eas_m_s * cos(alpha), 0.0, eas_m_s * sin(alpha))
     reading = read_pitot(craft, velocity, 1.0, on_rotors * craft.weight_n / 4)
     return 100 * (reading.after_m_s / eas_m_s - 1)

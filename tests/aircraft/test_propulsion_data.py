@@ -13,8 +13,8 @@ from airpath.aircraft.builders.polar import read_points
 from airpath.aircraft.builders.propeller import read_apc, typical_propeller
 from airpath.aircraft.builders.stand import fit_rotor, read_stand
 from airpath.aircraft.pusher import thrust_and_current
-from airpath.aircraft.review import review
 from airpath.core.errors import InputError
+from airpath.predict.review import review
 
 DUTIES = np.linspace(0, 0.8, 9)
 STAND = (

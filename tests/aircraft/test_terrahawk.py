@@ -4,10 +4,10 @@ from math import cos, degrees, radians, sin
 import pytest
 
 from aircraft.terrahawk_record import GATED, MISSES, W78, model, table_row, thrust
-from airpath.aircraft import trim
 from airpath.aircraft.pitot import read_pitot
 from airpath.aircraft.pusher import thrust_and_current
 from airpath.core.assets import asset
+from airpath.predict import trim
 from conftest import ROOT
 
 

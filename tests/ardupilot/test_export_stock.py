@@ -5,7 +5,7 @@ from math import cos, pi, radians, sin, sqrt
 import numpy as np
 import pytest
 
-from airpath.aircraft import load_aircraft, trim
+from airpath.aircraft import load_aircraft
 from airpath.aircraft.aero import aero_loads
 from airpath.ardupilot.export_fit import wing_coefficients
 from airpath.ardupilot.export_stock import stock_model
@@ -14,6 +14,7 @@ from airpath.core.errors import InputError
 from airpath.flight.scenario import load_scenario
 from airpath.flight.setup import Setup
 from airpath.params import wire
+from airpath.predict import trim
 
 ALTITUDE_M = 1500
 SIGMA = density_ratio(ALTITUDE_M)

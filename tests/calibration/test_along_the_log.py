@@ -8,15 +8,16 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from airpath.aircraft import load_aircraft, resolve, trim
+from airpath.aircraft import load_aircraft, resolve
+from airpath.calibration.calibrate import calibrate
+from airpath.calibration.compare import compare
 from airpath.calibration.noise import standard_error
 from airpath.core.actuators import ThrustScale
 from airpath.core.atmosphere import density_ratio
 from airpath.core.units import GRAVITY_M_S2
 from airpath.logs.series import grid
 from airpath.logs.table import FlightLog, Signals
-from airpath.workflows.calibrate import calibrate
-from airpath.workflows.compare import compare
+from airpath.predict import trim
 
 AIR = density_ratio(1500)
 PARAMS = {"ARSPD_RATIO": 1.99, "Q_M_SPIN_MAX": 0.82}

@@ -12,14 +12,14 @@ from pytest import approx
 
 import scripted_log as script
 from airpath.aircraft import load_aircraft
+from airpath.calibration.calibrate import Calibration, calibrate
+from airpath.calibration.compare import compare, compare_logs, report_path
 from airpath.calibration.figures import parse_tolerances
+from airpath.calibration.fitted_file import new_file_for, write_aircraft
 from airpath.calibration.unknowns import unknowns_of
 from airpath.core.assets import asset
 from airpath.core.errors import InputError
 from airpath.logs import read_log
-from airpath.workflows.calibrate import Calibration, calibrate
-from airpath.workflows.calibrate_file import new_file_for, write_aircraft
-from airpath.workflows.compare import compare, compare_logs, report_path
 
 EXAMPLE = asset("sim", "logs", "example.bin")
 FLOWN = load_aircraft(asset("sim", "logs", "_example-aircraft.toml"))

@@ -7,8 +7,8 @@ import pytest
 
 import airpath
 from airpath import InputError, SetupError
-from airpath.workflows.campaign import report_campaign, run
-from airpath.workflows.campaign.parcel import Flown
+from airpath.campaign import report_campaign, run
+from airpath.campaign.job import JobResult
 
 PLAIN = "seeds = 8\nscenario.params = ['own.parm']\n"
 
@@ -43,7 +43,7 @@ def landed(miss_m):
         "fingerprint": "f" * 64,
         "metrics": {"landing_error_m": miss_m, "landing_north_m": miss_m, "landing_east_m": 0},
     }
-    return Flown("landed", "", result, {"run.json": b"{}", "inputs/own.parm": b"A 1"})
+    return JobResult("landed", "", result, {"run.json": b"{}", "inputs/own.parm": b"A 1"})
 
 
 @pytest.fixture
@@ -134,9 +134,9 @@ def test_results_of_different_inputs_are_never_mixed(fly, tmp_path):
 def test_an_error_has_a_second_try_and_a_crash_has_none(fly, pool):
     def rule(number, _):
         if number == 1 or (number == 2 and pool.started.count(2) == 1):
-            return Flown("error", "SITL died")
+            return JobResult("error", "SITL died")
         if number == 3:
-            return Flown("crashed", "hit the ground", {"fingerprint": "c" * 64})
+            return JobResult("crashed", "hit the ground", {"fingerprint": "c" * 64})
         return landed(5 if number == 4 else 0.1)
 
     pool.rule = rule
@@ -148,6 +148,6 @@ def test_an_error_has_a_second_try_and_a_crash_has_none(fly, pool):
 
 
 def test_a_campaign_of_nothing_but_errors_stops_early(fly, pool):
-    pool.rule = lambda *_: Flown("error", "would not arm")
+    pool.rule = lambda *_: JobResult("error", "would not arm")
     with pytest.raises(SetupError, match="first 5 cases all ended in an error: would not arm"):
         fly()

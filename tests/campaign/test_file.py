@@ -8,8 +8,8 @@ import pytest
 from scipy import stats
 
 import airpath
-from airpath.workflows.campaign.cases import Cases
-from airpath.workflows.campaign.plan import Plan
+from airpath.campaign.cases import Cases
+from airpath.campaign.plan import Plan
 
 MIXED = """
 seeds = 2

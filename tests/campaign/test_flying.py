@@ -8,9 +8,9 @@ import time
 import pytest
 
 import airpath
-from airpath.workflows.campaign.cases import Cases
-from airpath.workflows.campaign.local import Worker
-from airpath.workflows.campaign.plan import Plan
+from airpath.campaign.cases import Cases
+from airpath.campaign.local import Worker
+from airpath.campaign.plan import Plan
 
 CAMPAIGN = """seeds = 3
 [scenario]

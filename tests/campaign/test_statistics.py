@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from airpath.report.campaign import statistics
+from airpath.campaign import statistics
 
 
 @pytest.mark.parametrize(("hits", "count"), [(0, 1), (0, 20), (81, 263), (99, 100), (100, 100)])

@@ -9,13 +9,13 @@ from pymavlink import DFReader
 from airpath.ardupilot.firmware import Firmware, inspect_firmware
 from airpath.core.assets import asset
 from airpath.core.errors import InputError, SetupError
-from airpath.flight.native import prepare_native
+from airpath.flight.backends.native import prepare_native
+from airpath.flight.backends.stock import prepare_stock
+from airpath.flight.check import check
+from airpath.flight.fly import fly
 from airpath.flight.scenario import load_scenario
 from airpath.flight.script import Script
 from airpath.flight.setup import Setup
-from airpath.flight.stock import prepare_stock
-from airpath.workflows.check import check
-from airpath.workflows.fly import fly
 
 
 def set_up(**options):

@@ -3,9 +3,9 @@
 import pytest
 
 from airpath.flight.jumps import JumpWatch
-from airpath.flight.metrics import Bounds, Tally
+from airpath.flight.metrics import Bounds, MetricsRecorder
 from airpath.flight.phases import next_phase
-from airpath.record.truth import PilotStatus, Truth
+from airpath.run.truth import PilotStatus, Truth
 
 STILL = Truth._make([0.0] * len(Truth._fields))._replace(voltage_v=20.0, current_a=18.0)
 LIFTING = {"hover_throttle": 0.3, "disc_thrust_n": 7}
@@ -23,16 +23,16 @@ LEGS = [
 
 
 def test_phases_and_metrics():
-    tally, phase, ticks = Tally(stall_alpha_deg=12), "ground", 0
-    tally.landing_spots_m = [(0, 0), (100, 0)]
+    recorder, phase, ticks = MetricsRecorder(stall_alpha_deg=12), "ground", 0
+    recorder.landing_spots_m = [(0, 0), (100, 0)]
     for seconds, expected, assisting, state in LEGS:
         for _ in range(25 * seconds):
             ticks += 1
             truth, status = STILL._replace(time_s=ticks / 25, **state), PilotStatus(1, assisting)
             phase = next_phase(phase, truth, status, has_rotors=True)
             assert phase == expected
-            tally.add(truth, status, phase)
-    assert tally.metrics() == pytest.approx(
+            recorder.add(truth, status, phase)
+    assert recorder.metrics() == pytest.approx(
         {
             "flight_time_s": 29,
             "distance_m": 180,

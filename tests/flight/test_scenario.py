@@ -6,7 +6,7 @@ from airpath import InputError, load_scenario
 from airpath.core.assets import locate
 from airpath.flight.failures import parse_condition
 from airpath.flight.setup import Setup
-from airpath.record.truth import Truth
+from airpath.run.truth import Truth
 
 
 def write(tmp_path, text, name="s.toml"):

@@ -7,8 +7,8 @@ from pymavlink.DFReader import DFReader_binary
 from pytest import approx
 
 from airpath import fly
+from airpath.calibration.compare import compare
 from airpath.logs import measure, read_log
-from airpath.workflows.compare import compare
 
 # Command, first parameter, degrees north and east of home, height.
 ITEMS = [

@@ -5,9 +5,10 @@ from math import cos, radians, sin
 import numpy as np
 import pytest
 
-from airpath.aircraft import AircraftSpec, load_aircraft, resolve, trim
+from airpath.aircraft import AircraftSpec, load_aircraft, resolve
 from airpath.core.atmosphere import density_ratio
 from airpath.mission import read_mission
+from airpath.predict import trim
 from airpath.wind import GustSpec, TurbulenceSpec, WindSpec
 from pilot_bench import HOME, bundled, fly, item
 

@@ -13,9 +13,9 @@ from airpath.aircraft.rotors import RotorLoads
 from airpath.core.frames import ZERO, body_to_ned
 from airpath.core.geo import Home
 from airpath.core.random import Random, stream
-from airpath.fdm import Physics
-from airpath.fdm.propulsion import Propulsion
-from airpath.fdm.servos import Servos
+from airpath.physics import Physics
+from airpath.physics.propulsion import Propulsion
+from airpath.physics.servos import Servos
 from airpath.wind import Air, WindSpec
 
 # Both are doubles; only the order of the sums differs.

@@ -4,10 +4,10 @@ from math import nan
 import numpy as np
 import pytest
 
-from airpath.record.truth import TICK_HZ, PilotStatus, Truth, TruthWriter
 from airpath.report.flight import write_flight_report
 from airpath.report.outline import read_outline
 from airpath.report.timeline import thin
+from airpath.run.truth import TICK_HZ, PilotStatus, Truth, TruthWriter
 
 MARKUP = "</script><img src=x onerror=alert(1)>"
 

@@ -7,10 +7,10 @@ import pytest
 
 import airpath
 from airpath.aircraft import load_aircraft, resolve
+from airpath.campaign.cases import Cases
 from airpath.logs import read_log
-from airpath.record.journal import read_journal
 from airpath.report.flight import write_flight_report
-from airpath.workflows.campaign.cases import Cases
+from airpath.run.journal import read_journal
 
 FORMAT_1 = Path(__file__).parent / "format-1"
 

@@ -9,7 +9,7 @@ from scipy.spatial import KDTree
 
 import airpath
 from airpath.flight.setup import Setup
-from airpath.workflows.studies import gust, margin, stall, wind
+from airpath.studies import gust, margin, stall, wind
 
 
 def test_lift_in_a_level_turn_is_the_weight_over_the_cosine_of_the_bank():

@@ -11,8 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import least_squares
 
-from airpath.aircraft import Model, trim
+from airpath.aircraft import Model
 from airpath.aircraft.aero import aero_loads
+from airpath.predict import trim
 
 _STEP = 1e-7
 _PLATE_DRAG = 1.2

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from math import cos, hypot, pi, sin, sqrt
 from typing import Any
 
-from airpath.aircraft import Model, trim
+from airpath.aircraft import Model
 from airpath.aircraft.pusher import thrust_and_current
 from airpath.ardupilot.export_fit import (
     control_derivatives,
@@ -19,9 +19,10 @@ from airpath.ardupilot.export_fit import (
     tidy,
     wing_coefficients,
 )
-from airpath.core.actuators import Channel, Wiring
+from airpath.core.actuators import SITL_PITOT_RATIO, Channel, Wiring
 from airpath.core.atmosphere import density_ratio
 from airpath.core.errors import InputError
+from airpath.predict import trim
 
 FORMAT = 1
 # Stock SITL's constants.
@@ -29,7 +30,6 @@ _CENTRE_US, _THROW_US = 1500, 500
 _PLANE_MASS_KG, _QUADPLANE_MASS_FACTOR = 2.0, 1.5
 _PUSHER_THRUST_N = 28.02
 _YAW_TORQUE_PER_SIZE = 0.05
-_SENSOR_RATIO = 1.99
 _THROTTLE_CHANNEL, _FIRST_ROTOR_CHANNEL = 3, 5
 _THROTTLE_FUNCTION, _FIRST_MOTOR_FUNCTION = 70, 33
 _FRAMES = {0: "plane", 4: "quadplane", 6: "quadplane-hexax", 8: "quadplane-octa"}
@@ -89,7 +89,7 @@ def stock_model(
     recovered = max(1 - model.pitot.cp[model.pitot.kind].at(cruise.alpha_rad), 0.1)
     suited = {
         "TRIM_THROTTLE": min(round(100 * cruise.thrust_n / full_thrust_n), 100),
-        "SIM_ARSPD_RATIO": tidy(_SENSOR_RATIO / recovered * (sigma if airspeed_is_true else 1)),
+        "SIM_ARSPD_RATIO": tidy(SITL_PITOT_RATIO / recovered * (sigma if airspeed_is_true else 1)),
         "SIM_SERVO_SPEED": model.servo.lag_s,
         "SIM_BATT_VOLTAGE": tidy(max(model.battery.resting_v.y)),
     }

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from airpath.ardupilot.dialogue import Dialogue
+from airpath.ardupilot.client import MavlinkClient
 from airpath.ardupilot.station import Message, mavlink
 from airpath.core.errors import InputError
 from airpath.core.geo import Home
@@ -17,7 +17,7 @@ _LISTS = {
 }
 
 
-def upload_mission(dialogue: Dialogue, mission: Mission, home: Home) -> None:
+def upload_mission(client: MavlinkClient, mission: Mission, home: Home) -> None:
     # ArduPilot keeps item 0 for home.
     first = Item(
         Command.NAV_WAYPOINT, Frame.SEA_LEVEL, (0, 0, 0, 0), home.lat_deg, home.lon_deg, home.alt_m
@@ -26,11 +26,11 @@ def upload_mission(dialogue: Dialogue, mission: Mission, home: Home) -> None:
         _LISTS, ((first, *mission.items), mission.fence, mission.rally), strict=True
     ):
         if items:
-            _upload(dialogue, kind, items)
+            _upload(client, kind, items)
 
 
-def _upload(dialogue: Dialogue, kind: int, items: Sequence[Item]) -> None:
-    mav, target = dialogue.station.mav, dialogue.station.target
+def _upload(client: MavlinkClient, kind: int, items: Sequence[Item]) -> None:
+    mav, target = client.station.mav, client.station.target
     sent = -1
 
     def is_next(message: Message) -> bool:
@@ -46,7 +46,7 @@ def _upload(dialogue: Dialogue, kind: int, items: Sequence[Item]) -> None:
 
     send = partial(mav.mission_count_send, *target, len(items), kind)
     what = f"the {_LISTS[kind]}'s upload"
-    while (answer := dialogue.ask(send, is_next, what)).get_type() != "MISSION_ACK":
+    while (answer := client.ask(send, is_next, what)).get_type() != "MISSION_ACK":
         sent = answer.seq
         send = partial(mav.mission_item_int_send, *target, sent, *_fields(items[sent]), kind)
     if answer.type != mavlink.MAV_MISSION_ACCEPTED:
@@ -61,21 +61,21 @@ def _fields(item: Item) -> tuple[float, ...]:
     return (item.frame, item.command, 0, int(item.autocontinue), *item.params, x, y, item.alt_m)
 
 
-def download_mission(dialogue: Dialogue) -> list[Item]:
+def download_mission(client: MavlinkClient) -> list[Item]:
     """The mission that ArduPilot holds, without home."""
-    mav, target = dialogue.station.mav, dialogue.station.target
+    mav, target = client.station.mav, client.station.target
 
     def answer_of(name: str, seq: int | None, message: Message) -> bool:
         return bool(message.get_type() == name and getattr(message, "seq", None) == seq)
 
-    count = dialogue.ask(
+    count = client.ask(
         partial(mav.mission_request_list_send, *target),
         partial(answer_of, "MISSION_COUNT", None),
         "for its mission",
     ).count
     items = []
     for seq in range(1, count):
-        got = dialogue.ask(
+        got = client.ask(
             partial(mav.mission_request_int_send, *target, seq),
             partial(answer_of, "MISSION_ITEM_INT", seq),
             f"for mission item {seq}",

@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 from airpath.ardupilot import protocol
 from airpath.ardupilot.cores import one_core
 from airpath.ardupilot.lockstep import PITOT_COVERED_S, Lockstep
+from airpath.core.actuators import SITL_PITOT_RATIO
 from airpath.core.atmosphere import eas_to_tas
 from airpath.core.errors import SetupError
 from airpath.core.frames import ZERO
@@ -20,7 +21,7 @@ _SPEED_M_S, _VOLTAGE_V = 30.0, 17.5
 _PARAMS = {
     "ARSPD_TYPE": 100,
     "ARSPD_USE": 1,
-    "ARSPD_RATIO": 1.99,
+    "ARSPD_RATIO": SITL_PITOT_RATIO,
     "BATT_MONITOR": 4,
     "LOG_BACKEND_TYPE": 0,
 }

@@ -15,11 +15,11 @@ from airpath.aircraft import Model
 from airpath.aircraft.aero import aero_loads
 from airpath.aircraft.pitot import read_pitot
 from airpath.aircraft.pusher import thrust_and_current
-from airpath.aircraft.trim import stall
 from airpath.calibration.pairs import Pair, shift_to_match
 from airpath.calibration.windows import Windows
 from airpath.core.atmosphere import SEA_LEVEL_DENSITY_KG_M3
 from airpath.logs.series import Array, Mask, first_known, slope
+from airpath.predict.trim import stall
 
 _LOWEST_ALPHA_DEG = -8.0
 _ALPHA_STEPS = 64

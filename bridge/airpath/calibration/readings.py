@@ -7,7 +7,6 @@ from math import hypot, inf, nan, radians
 import numpy as np
 
 from airpath.aircraft import Model
-from airpath.aircraft.trim import NoTrim, eas_for_indicated
 from airpath.calibration.evidence import Evidence
 from airpath.calibration.figures import Reading
 from airpath.calibration.noise import standard_error
@@ -19,6 +18,7 @@ from airpath.calibration.windows import Windows
 from airpath.logs.events import assist_onsets, transition_sinks_m
 from airpath.logs.measure import SAME_SPEED_M_S
 from airpath.logs.series import Array, Mask, first_known, mean, runs
+from airpath.predict.trim import NoTrim, eas_for_indicated
 
 Series = Mapping[str, Pair]
 

@@ -6,7 +6,7 @@ from math import sqrt
 import numpy as np
 from numpy.typing import NDArray
 
-from airpath.core.actuators import ThrustScale
+from airpath.core.actuators import SITL_PITOT_RATIO, ThrustScale
 from airpath.logs import FlightLog, Measured, measure
 from airpath.logs.airspeed import air_data, equivalent
 from airpath.logs.phases import Phase, rows_between, wing_borne
@@ -20,7 +20,6 @@ MAX_WINDOWS = 600
 _SAMPLES = round(WINDOW_S * RATE_HZ)
 _BEFORE_TAKEOFF_S = 10.0
 _GROUND_EFFECT_M = 1.5
-_SITL_PITOT_RATIO = 1.99
 
 
 @dataclass(frozen=True)
@@ -85,7 +84,7 @@ def cut_windows(log: FlightLog) -> Windows:
         steady=steady[rows].all(axis=1),
         gps_eas_m_s=equivalent(signals, air.gps_tas_m_s),
         pitot_usable=log.has_pitot is not False and not air.pitot_fault,
-        airspeed_gain=sqrt(max(log.params.get("ARSPD_RATIO", 2.0), 0.1) / _SITL_PITOT_RATIO),
+        airspeed_gain=sqrt(max(log.params.get("ARSPD_RATIO", 2.0), 0.1) / SITL_PITOT_RATIO),
     )
 
 

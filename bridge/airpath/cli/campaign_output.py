@@ -5,23 +5,23 @@ import time
 from datetime import timedelta
 from typing import Self
 
+from airpath.campaign import CampaignProgress, CampaignResult
+from airpath.campaign.columns import warning_kind
 from airpath.cli.flight_output import clear_status
 from airpath.cli.output import say, show, warn
 from airpath.core.plain import plain
 from airpath.core.tabular import Tabular
-from airpath.report.campaign.columns import warning_kind
-from airpath.workflows.campaign import CampaignResult, Progress
 
 _LOG_EVERY_S = 10.0
 _MAX_WARNINGS = 10
 
 
-class CampaignProgress:
+class CampaignStatus:
     """On a terminal a status line that keeps moving; in a log, a line now and then."""
 
     def __init__(self) -> None:
         self.warned: set[str] = set()
-        self._last: Progress | None = None
+        self._last: CampaignProgress | None = None
         self._logged_at = -_LOG_EVERY_S
 
     def __enter__(self) -> Self:
@@ -35,7 +35,7 @@ class CampaignProgress:
                 "to resume, or add --report-only to see them."
             )
 
-    def __call__(self, now: Progress) -> None:
+    def __call__(self, now: CampaignProgress) -> None:
         last, self._last = self._last, now
         clear_status()
         if last is None:
@@ -61,7 +61,7 @@ class CampaignProgress:
             say(line)
 
 
-def show_campaign(result: CampaignResult, as_json: bool, progress: CampaignProgress) -> None:
+def show_campaign(result: CampaignResult, as_json: bool, progress: CampaignStatus) -> None:
     warn(w for w in result.warnings if not any(k in warning_kind(w) for k in progress.warned))
     blocks: list[str | Tabular] = [result.pass_table(), ""]
     blocks += [comparison.describe() for comparison in result.comparisons]

@@ -11,7 +11,7 @@ from airpath.cli.output import say
 
 if TYPE_CHECKING:
     from airpath.flight.session import Session
-    from airpath.workflows.live import LiveFlight
+    from airpath.live.flight import LiveFlight
 
 _REDRAW_S = 0.25
 _LOG_EVERY_S = 10.0

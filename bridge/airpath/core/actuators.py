@@ -4,6 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from math import sqrt
 
+SITL_PITOT_RATIO = 1.99
+"""SITL turns airspeed into pressure with this ratio, whatever `ARSPD_RATIO` says."""
+
 
 @dataclass(frozen=True)
 class Actuator:
@@ -70,4 +73,4 @@ class Wiring:
     channels: Mapping[str, Channel]
     thrust_scale: ThrustScale = field(default_factory=ThrustScale)
     airspeed_gain: float = 1.0
-    """Indicated over raw pitot speed in SITL: sqrt(`ARSPD_RATIO` / 1.99)."""
+    """Indicated over raw pitot speed in SITL: sqrt(`ARSPD_RATIO` / `SITL_PITOT_RATIO`)."""

@@ -14,6 +14,10 @@ class InputError(AirpathError, ValueError):
     """A file, option or value is wrong."""
 
 
+class NoTrim(InputError):
+    """The aircraft cannot hold the steady state that was asked for."""
+
+
 class SetupError(AirpathError):
     """The machine lacks something, or the firmware would not start."""
 

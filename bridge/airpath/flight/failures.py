@@ -11,8 +11,7 @@ from pydantic import AfterValidator, Field, model_validator
 from airpath.aircraft import Model
 from airpath.core.errors import InputError, did_you_mean
 from airpath.core.spec import Fraction, NonNegative, Positive, Spec
-from airpath.fdm import Physics
-from airpath.record.truth import Phase, Truth
+from airpath.run.truth import Phase, Truth
 
 _CONDITION = re.compile(r"\s*(\w+)\s*(<=|>=|<|>)\s*([-+]?(?:\d+(?:\.\d*)?|\.\d+))\s*", re.ASCII)
 _COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
@@ -123,58 +122,29 @@ class Failure(Spec):
             )
         return [names.index(self.target)]
 
-    def strike(self, physics: Physics) -> None:
-        """Any kind but `param`, which is the autopilot's affair."""
-        propulsion, servos, targets = (
-            physics.propulsion,
-            physics.servos,
-            self.targets(physics.model),
-        )
-        match self.kind:
-            case "rotor":
-                assert propulsion.rotors
-                propulsion.rotors.health[targets[0]] = self.strength or 0.0
-            case "pusher":
-                for index in targets:
-                    propulsion.pusher_alive[index] = False
-            case "servo_stuck":
-                physics.floating_surfaces.discard(targets[0])
-                here_rad = servos.angles_rad[targets[0]]
-                stuck_rad = here_rad if self.angle_deg is None else radians(self.angle_deg)
-                servos.forced_rad[targets[0]] = stuck_rad
-            case "servo_floating":
-                physics.floating_surfaces.add(targets[0])
-            case "pitot_blocked":
-                held_m_s = physics.sensors.pitot_eas_m_s
-                physics.pitot_stuck_m_s = held_m_s if self.reading_m_s is None else self.reading_m_s
-            case "pack":
-                propulsion.charge = propulsion.charge if self.charge is None else self.charge
-                propulsion.capacity_ah *= self.capacity_scale or 1.0
-                propulsion.resistance_ohm *= self.resistance_scale or 1.0
-            case "payload" | "cg":
-                physics.body.change_mass(self.mass_kg or 0.0, self.cg_aft_m or 0.0)
-
 
 def _listed(names: set[str]) -> str:
     return ", ".join(sorted(names))
 
 
-class Fuse:
+class Trigger:
     """Watches a flight for one failure's moment."""
 
     def __init__(self, failure: Failure) -> None:
         self.failure = failure
         self._condition = parse_condition(failure.when) if failure.when else None
-        self._lit_s: float | None = None
+        self._met_at_s: float | None = None
 
-    def burnt(self, truth: Truth, phase: Phase, armed_at_s: float | None) -> bool:
+    def fired(self, truth: Truth, phase: Phase, armed_at_s: float | None) -> bool:
         failure = self.failure
         since_arming_s = -1.0 if armed_at_s is None else truth.time_s - armed_at_s
         if (
-            self._lit_s is None
+            self._met_at_s is None
             and (failure.after_s is None or since_arming_s >= failure.after_s - 1e-9)
             and failure.phase in (None, phase)
             and (self._condition is None or self._condition(truth))
         ):
-            self._lit_s = truth.time_s
-        return self._lit_s is not None and truth.time_s - self._lit_s >= failure.delay_s - 1e-9
+            self._met_at_s = truth.time_s
+        return (
+            self._met_at_s is not None and truth.time_s - self._met_at_s >= failure.delay_s - 1e-9
+        )

@@ -1,6 +1,6 @@
 """Flags changes within one tick that no real air or airframe would make."""
 
-from airpath.record.truth import Truth
+from airpath.run.truth import Truth
 
 # The largest believable change in 40 ms, in each column's own unit.
 _LIMITS = {

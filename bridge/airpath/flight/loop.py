@@ -7,21 +7,20 @@ from math import degrees, hypot
 from pathlib import Path
 from typing import Any
 
-from airpath.aircraft import trim
 from airpath.core.errors import FlightError, InputError
 from airpath.core.spec import validate
-from airpath.flight.backend import Ending
-from airpath.flight.bridged import Bridged
-from airpath.flight.choose import choose_backend
+from airpath.flight.backends.base import Ending
+from airpath.flight.backends.choose import choose_backend
 from airpath.flight.failures import Failure
 from airpath.flight.jumps import JumpWatch
-from airpath.flight.metrics import Tally
+from airpath.flight.metrics import MetricsRecorder
 from airpath.flight.phases import next_phase
 from airpath.flight.route import landing_spots_m
-from airpath.flight.setup import Setup, with_pitot
-from airpath.record.folder import TRUTH, new_run_folder
-from airpath.record.journal import Entry, Journal
-from airpath.record.truth import TICK_HZ, Phase, TruthWriter
+from airpath.flight.setup import Setup
+from airpath.predict import trim
+from airpath.run.folder import TRUTH, new_run_folder
+from airpath.run.journal import Entry, Journal
+from airpath.run.truth import TICK_HZ, Phase, TruthWriter
 from airpath.wind import WindSpec
 
 _MAX_MESSAGES = 5000
@@ -39,8 +38,8 @@ class Loop:
     def __init__(self, setup: Setup, sitl: Path | str | None, out: Path | None) -> None:
         self.started_at = time.monotonic()
         self.setup = setup
-        self.tally = Tally(degrees(trim.stall(setup.model).alpha_rad))
-        self.tally.landing_spots_m = landing_spots_m(setup.mission, setup.home)
+        self.recorder = MetricsRecorder(degrees(trim.stall(setup.model).alpha_rad))
+        self.recorder.landing_spots_m = landing_spots_m(setup.mission, setup.home)
         self.jumps = JumpWatch()
         start_backend = choose_backend(setup, sitl)
         self.run_dir = new_run_folder(out, setup.model.name)
@@ -86,7 +85,7 @@ class Loop:
         if status.armed and self.armed_at_s is None:
             self.armed_at_s = truth.time_s
         self._truth_file.write(truth, status, self.phase)
-        self.tally.add(truth, status, self.phase)
+        self.recorder.add(truth, status, self.phase)
         self.jumps.add(truth)
         for text in backend.take_messages():
             self.say(text)
@@ -140,8 +139,8 @@ class Loop:
             failure = validate(Failure, value, "failure")
             backend.fail(failure)
             self.say(f"Airpath: failure: {failure.describe()}")
-        elif kind == "pitot" and isinstance(backend, Bridged):
-            backend.physics.model = with_pitot(backend.physics.model, *value)
+        elif kind == "pitot":
+            backend.set_pitot(*value)
         else:
             raise InputError(f"this flight cannot take a {kind} input")
         self._note(kind, value)

@@ -7,7 +7,7 @@ from typing import Self
 from pydantic import model_validator
 
 from airpath.core.spec import Spec
-from airpath.record.truth import TICK_HZ, Phase, PilotStatus, Truth
+from airpath.run.truth import TICK_HZ, Phase, PilotStatus, Truth
 
 # The wing goes on sinking for a while after the rotors stop.
 _SETTLING_S = 10.0
@@ -99,7 +99,7 @@ def _most(so_far: float | None, value: float) -> float | None:
     return so_far if isnan(value) or (so_far is not None and so_far >= value) else value
 
 
-class Tally:
+class MetricsRecorder:
     def __init__(self, stall_alpha_deg: float) -> None:
         self.landing_spots_m: list[tuple[float, float]] = []
         self._stall_alpha_deg = stall_alpha_deg

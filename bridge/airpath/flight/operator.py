@@ -6,14 +6,13 @@ from functools import partial
 from math import nan
 from typing import Any
 
-from airpath.ardupilot.dialogue import Dialogue
+from airpath.ardupilot.client import MavlinkClient
 from airpath.ardupilot.station import Message, Station, mavlink
 from airpath.core.errors import FlightError, InputError, SetupError, did_you_mean
 from airpath.core.frames import ZERO
-from airpath.flight.bridged import Bridged
 from airpath.flight.loop import Loop
-from airpath.flight.parameters import PITOT_KIND, PITOT_ROTOR_TERM
-from airpath.record.truth import TICK_HZ
+from airpath.predict.parameters import PITOT_KIND, PITOT_ROTOR_TERM
+from airpath.run.truth import TICK_HZ
 
 MODES = {
     entry.name.removeprefix("PLANE_MODE_").replace("FLY_BY_WIRE_", "FBW"): number
@@ -35,7 +34,7 @@ _NAMES_SHOWN = 30
 class Operator:
     def __init__(self, loop: Loop, station: Station) -> None:
         self._loop, self._station = loop, station
-        self.dialogue = Dialogue(station, loop.run_until)
+        self.client = MavlinkClient(station, loop.run_until)
         self._sticks: dict[int, int] = {}
         self._gps_error_sent = ZERO
         loop.each_tick.append(self._keep_up)
@@ -56,7 +55,7 @@ class Operator:
             raise SetupError(f"ArduPilot did not finish booting: {refused() or self.last_words()}")
         for kind, rate_hz in _STREAMS_HZ.items():
             station.stream(kind, rate_hz)
-        self.dialogue.fetch_params()
+        self.client.fetch_params()
         ours = {PITOT_KIND, PITOT_ROTOR_TERM}
         if unknown := sorted(loop.setup.user_params - station.params.keys() - ours):
             loop.inputs["params_unknown"] = unknown
@@ -86,7 +85,7 @@ class Operator:
     def command(self, name: str, *params: float) -> None:
         if len(params) > 7:
             raise InputError(f"{name} takes at most 7 parameters, not {len(params)}")
-        if refusal := self.dialogue.try_command(_look_up("MAV_CMD_", name), *params):
+        if refusal := self.client.try_command(_look_up("MAV_CMD_", name), *params):
             self._loop.run_until(lambda: False, 0.2)
             raise FlightError(f"ArduPilot refused {name} ({refusal}): {self.last_words()}")
 
@@ -103,7 +102,7 @@ class Operator:
 
     def request(self, name: str) -> Message:
         message_id = _look_up("MAVLINK_MSG_ID_", name)
-        return self.dialogue.ask(
+        return self.client.ask(
             partial(self._station.command, mavlink.MAV_CMD_REQUEST_MESSAGE, message_id),
             lambda message: message.get_msgId() == message_id,
             f"the request for {name}",
@@ -126,7 +125,7 @@ class Operator:
     def arm(self, timeout_s: float) -> None:
         loop, deadline_s = self._loop, self._loop.time_s + timeout_s
         self.wait_until_ready(timeout_s)
-        while self.dialogue.try_command(mavlink.MAV_CMD_COMPONENT_ARM_DISARM, 1):
+        while self.client.try_command(mavlink.MAV_CMD_COMPONENT_ARM_DISARM, 1):
             if loop.time_s > deadline_s:
                 self._refuse_to_arm()
             loop.run_until(lambda: False, 2.0)
@@ -138,8 +137,8 @@ class Operator:
 
     def _refuse_to_arm(self) -> None:
         loop, asked_at_s = self._loop, self._loop.time_s
-        self.dialogue.try_command(mavlink.MAV_CMD_COMPONENT_ARM_DISARM, 0)
-        self.dialogue.try_command(mavlink.MAV_CMD_RUN_PREARM_CHECKS)
+        self.client.try_command(mavlink.MAV_CMD_COMPONENT_ARM_DISARM, 0)
+        self.client.try_command(mavlink.MAV_CMD_RUN_PREARM_CHECKS)
         loop.run_until(lambda: False, 2.0)
         recent = (text for time_s, text in loop.messages if time_s >= asked_at_s - 3)
         reasons = "; ".join(dict.fromkeys(text for text in recent if "Arm:" in text))
@@ -159,7 +158,7 @@ class Operator:
                 *station.target, frame, reposition, 0, 0, -1, guided, 0, nan, *place
             )
 
-        if refusal := self.dialogue.acknowledged(reposition, send):
+        if refusal := self.client.acknowledged(reposition, send):
             raise FlightError(
                 f"ArduPilot refused the guided target ({refusal}): {self.last_words()}"
             )
@@ -178,15 +177,15 @@ class Operator:
         # ArduPilot drops an override that is not repeated.
         if not ticks % TICK_HZ and any(self._sticks.values()):
             self._send_sticks()
-        if not ticks % _GPS_TICKS and isinstance(backend, Bridged):
-            error = backend.physics.air_sample.gps_error_ned_m_s
+        if not ticks % _GPS_TICKS:
+            error = backend.gps_error_ned_m_s
             if error != self._gps_error_sent and self._station.params:
                 self._gps_error_sent = error
                 stem = (
                     "SIM_GPS1_VERR" if "SIM_GPS1_VERR_X" in self._station.params else "SIM_GPS_VERR"
                 )
                 for axis, speed_m_s in zip("XYZ", error, strict=True):
-                    self.dialogue.send_param(f"{stem}_{axis}", speed_m_s)
+                    self.client.send_param(f"{stem}_{axis}", speed_m_s)
 
 
 def _look_up(prefix: str, name: str) -> int:

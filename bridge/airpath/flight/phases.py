@@ -1,6 +1,6 @@
 """The phase of a flight as it happens. `airpath.logs` splits a finished one more finely."""
 
-from airpath.record.truth import Phase, PilotStatus, Truth
+from airpath.run.truth import Phase, PilotStatus, Truth
 
 _AIRBORNE_M = 0.25
 # More than weathervaning or holding position ever asks of the pusher.

@@ -8,18 +8,18 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from airpath.aircraft import trim
 from airpath.core.atmosphere import SEA_LEVEL_DENSITY_KG_M3
 from airpath.core.plain import plain
 from airpath.core.steady import Cruise, Hover
 from airpath.core.version import __version__
-from airpath.flight.backend import Ending
+from airpath.flight.backends.base import Ending
 from airpath.flight.loop import Loop
 from airpath.flight.metrics import Verdict
 from airpath.flight.setup import Setup
 from airpath.logs import measure, read_log
 from airpath.mission.commands import PLACES
-from airpath.record.folder import write_record
+from airpath.predict import trim
+from airpath.run.folder import write_record
 
 SUCCESSES = ("landed", "completed")
 
@@ -71,7 +71,7 @@ def record_start(loop: Loop) -> None:
 
 def conclude(loop: Loop, ending: Ending) -> Result:
     """Measure a closed flight, set the prediction beside it, and write its record."""
-    setup, metrics = loop.setup, loop.tally.metrics()
+    setup, metrics = loop.setup, loop.recorder.metrics()
     measured = measure(read_log(loop.run_dir))
     verdicts = [
         bounds.verdict(name, metrics[name]) for name, bounds in setup.scenario.requirements.items()

@@ -12,10 +12,10 @@ from airpath.core.assets import locate
 from airpath.core.errors import InputError, did_you_mean
 from airpath.core.geo import Home
 from airpath.core.spec import Fraction, Spec, check_format, merge, read_toml, validate
-from airpath.fdm import DEFAULT_RATE_HZ
 from airpath.flight.failures import Failure
 from airpath.flight.metrics import METRIC_NAMES, Bounds
 from airpath.params import parse_setting
+from airpath.physics import DEFAULT_RATE_HZ
 from airpath.wind import WindSpec, parse_wind
 
 FORMAT = 1

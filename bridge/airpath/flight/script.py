@@ -9,14 +9,13 @@ from typing import TYPE_CHECKING, Any
 from airpath.core.assets import locate
 from airpath.core.errors import InputError
 from airpath.core.spec import merge, validate
-from airpath.flight.bridged import Bridged
-from airpath.flight.failures import Failure, Fuse
-from airpath.flight.parameters import PITOT_KIND, PITOT_ROTOR_TERM
+from airpath.flight.failures import Failure, Trigger
 from airpath.flight.route import carried_to, landing_spots_m
 from airpath.flight.scenario import wind_changes
 from airpath.flight.session import Session
 from airpath.mission import Item, Mission, read_mission
-from airpath.record.folder import INPUTS
+from airpath.predict.parameters import PITOT_KIND, PITOT_ROTOR_TERM
+from airpath.run.folder import INPUTS
 from airpath.wind import WindSpec
 
 if TYPE_CHECKING:
@@ -35,7 +34,7 @@ class Script(Session):
     """
 
     _ardupilot: "Operator | None" = None
-    _fuses: tuple[Fuse, ...] = ()
+    _triggers: tuple[Trigger, ...] = ()
     _dropped_kg = 0.0
 
     def _begin(self) -> None:
@@ -47,14 +46,14 @@ class Script(Session):
             self._ardupilot.boot()
             self._upload(loop.setup.mission)
         for failure in loop.setup.scenario.failures:
-            self._light(failure)
-        loop.each_tick.append(self._watch_fuses)
+            self._schedule(failure)
+        loop.each_tick.append(self._watch_triggers)
 
     def _wind_up(self) -> None:
         # A flight that passes without its failure must not look like one that survived it.
         self.loop.warnings += [
-            f"the failure {fuse.failure.describe()} never struck: its moment did not come"
-            for fuse in self._fuses
+            f"the failure {trigger.failure.describe()} never struck: its moment did not come"
+            for trigger in self._triggers
         ]
 
     @property
@@ -68,7 +67,7 @@ class Script(Session):
 
     @property
     def station(self) -> "Station":
-        return self._operator.dialogue.station
+        return self._operator.client.station
 
     def start_mission(self) -> None:
         """Switch to AUTO and arm, with every check on."""
@@ -91,38 +90,35 @@ class Script(Session):
 
     def _upload(self, mission: Mission) -> None:
         from airpath.ardupilot.missions import upload_mission
-        from airpath.flight.sitl import SitlBackend
 
         loop = self.loop
-        upload_mission(self._operator.dialogue, mission, loop.setup.home)
+        upload_mission(self._operator.client, mission, loop.setup.home)
         loop.setup = replace(loop.setup, mission=mission)
         spots_m = landing_spots_m(mission, loop.setup.home)
         # Recorded, because a replay sees only the upload's bytes.
-        loop.tally.landing_spots_m = loop.inputs["landing_spots_m"] = spots_m
-        assert isinstance(loop.backend, SitlBackend)
+        loop.recorder.landing_spots_m = loop.inputs["landing_spots_m"] = spots_m
         loop.backend.follow(mission)
 
     def download_mission(self) -> list[Item]:
         from airpath.ardupilot.missions import download_mission
 
-        return download_mission(self._operator.dialogue)
+        return download_mission(self._operator.client)
 
     def get_param(self, name: str) -> float:
-        backend = self.loop.backend
-        if isinstance(backend, Bridged) and name in (PITOT_KIND, PITOT_ROTOR_TERM):
-            pitot = backend.physics.model.pitot
-            return float(pitot.kind if name == PITOT_KIND else pitot.rotor_term)
-        return self._operator.dialogue.get_param(name)
+        switches = self.loop.backend.pitot_switches
+        if switches and name in (PITOT_KIND, PITOT_ROTOR_TERM):
+            return switches[name == PITOT_ROTOR_TERM]
+        return self._operator.client.get_param(name)
 
     def set_param(self, name: str, value: float) -> None:
         if not abs(value) < _FLOAT32_MAX:
             raise InputError(f"{name} cannot be set to {value}")
         if not self._set_pitot(name, value):
-            self._operator.dialogue.set_param(name, value)
+            self._operator.client.set_param(name, value)
 
     def _set_pitot(self, name: str, value: float) -> bool:
         switches = (PITOT_KIND, PITOT_ROTOR_TERM)
-        if ours := isinstance(self.loop.backend, Bridged) and name in switches:
+        if ours := bool(self.loop.backend.pitot_switches) and name in switches:
             self.loop.apply("pitot", [value if name == switch else None for switch in switches])
         return ours
 
@@ -208,10 +204,10 @@ class Script(Session):
 
     def fail(self, kind: str, **settings: Any) -> None:
         """A failure as a scenario file gives it: now, or when its timing keys say."""
-        self._light(validate(Failure, {"kind": kind, **settings}, "failure"))
-        self._watch_fuses()
+        self._schedule(validate(Failure, {"kind": kind, **settings}, "failure"))
+        self._watch_triggers()
 
-    def _light(self, failure: Failure) -> None:
+    def _schedule(self, failure: Failure) -> None:
         model = self.loop.setup.model
         failure.targets(model)
         if self._dropped_kg + (failure.mass_kg or 0.0) > 0.8 * model.mass_kg:
@@ -219,16 +215,18 @@ class Script(Session):
         self._dropped_kg += failure.mass_kg or 0.0
         if failure.name and failure.name not in (PITOT_KIND, PITOT_ROTOR_TERM):
             self.get_param(failure.name)
-        self._fuses += (Fuse(failure),)
+        self._triggers += (Trigger(failure),)
 
-    def _watch_fuses(self) -> None:
+    def _watch_triggers(self) -> None:
         loop = self.loop
-        for fuse in [f for f in self._fuses if f.burnt(loop.truth, loop.phase, loop.armed_at_s)]:
-            self._fuses = tuple(other for other in self._fuses if other is not fuse)
-            failure = fuse.failure
+        for trigger in [
+            f for f in self._triggers if f.fired(loop.truth, loop.phase, loop.armed_at_s)
+        ]:
+            self._triggers = tuple(other for other in self._triggers if other is not trigger)
+            failure = trigger.failure
             if failure.name is None or failure.value is None:
                 loop.apply("failure", failure.model_dump(mode="json", exclude_defaults=True))
                 continue
             if not self._set_pitot(failure.name, failure.value):
-                self._operator.dialogue.send_param(failure.name, failure.value)
+                self._operator.client.send_param(failure.name, failure.value)
             loop.say(f"Airpath: failure: {failure.describe()}")

@@ -10,12 +10,12 @@ from types import TracebackType
 from typing import Self, get_args
 
 from airpath.core.errors import AirpathError, InputError, WaitTimeout, did_you_mean
-from airpath.flight.backend import Ending
+from airpath.flight.backends.base import Ending
 from airpath.flight.failures import parse_condition
 from airpath.flight.loop import FlightOver, Loop
 from airpath.flight.result import Result, conclude, record_start
 from airpath.flight.setup import Setup
-from airpath.record.truth import TICK_HZ, Phase, Truth
+from airpath.run.truth import TICK_HZ, Phase, Truth
 
 _TAKEOFF_LIMIT_S = 120.0
 _MAX_UNREAD = 1000
@@ -78,7 +78,7 @@ class Session:
     @property
     def metrics(self) -> dict[str, float | None]:
         """The figures that requirements are set on, for the flight so far."""
-        return self.loop.tally.metrics()
+        return self.loop.recorder.metrics()
 
     def __enter__(self) -> Self:
         if self._loop:

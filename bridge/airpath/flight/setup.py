@@ -15,13 +15,13 @@ from airpath.core.errors import InputError
 from airpath.core.files import write_text
 from airpath.core.geo import Home
 from airpath.core.spec import validate
-from airpath.fdm import Physics
-from airpath.flight.parameters import PITOT_KIND, PITOT_ROTOR_TERM, complete_params, layer_params
 from airpath.flight.route import carried_to, cruise_height_m, last_landings
 from airpath.flight.scenario import RATES_HZ, Scenario
 from airpath.mission import Mission, read_mission
 from airpath.params import format_params, old_names, read_params, wire
-from airpath.record.folder import INPUTS, PARAMS, RECORD, read_record
+from airpath.physics import Physics
+from airpath.predict.parameters import PITOT_KIND, PITOT_ROTOR_TERM, complete_params, layer_params
+from airpath.run.folder import INPUTS, PARAMS, RECORD, read_record
 
 _CONTINUE_AFTER_LANDING = 4
 

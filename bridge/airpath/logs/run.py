@@ -17,8 +17,8 @@ from airpath.logs.kinematics import specific_force
 from airpath.logs.series import MAX_DURATION_S, RATE_HZ, Array, grid, resample
 from airpath.logs.table import FlightLog, Message, Signals
 from airpath.params import read_params
-from airpath.record.folder import PARAMS, TRUTH, read_record
-from airpath.record.truth import COLUMNS, truth_blocks
+from airpath.run.folder import PARAMS, TRUTH, read_record
+from airpath.run.truth import COLUMNS, truth_blocks
 
 _SHARED = [field.name for field in fields(Signals) if field.name in COLUMNS]
 _NEEDED = (*_SHARED, "v_down_m_s", "assisting")

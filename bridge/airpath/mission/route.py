@@ -22,7 +22,7 @@ Kind = Literal["take-off", "cruise", "loiter", "wait", "approach", "landing"]
 
 
 @dataclass(frozen=True)
-class Stretch:
+class Segment:
     seq: int
     kind: Kind
     offset_m: complex
@@ -37,15 +37,15 @@ class Stretch:
 
 def route(
     mission: Mission, home: Home, params: Mapping[str, float], cruise_ias_m_s: float
-) -> tuple[list[Stretch], list[str]]:
+) -> tuple[list[Segment], list[str]]:
     """The stretches in the order flown, and warnings of what they leave out."""
-    stretches: list[Stretch] = []
+    stretches: list[Segment] = []
     warnings: list[str] = []
     spot_m, height_m, ias_m_s = 0j, 0.0, cruise_ias_m_s
 
     def add(kind: Kind, to_m: complex, up_to_m: float, **lasting: float) -> None:
         nonlocal spot_m, height_m
-        stretches.append(Stretch(seq, kind, to_m - spot_m, height_m, up_to_m, ias_m_s, **lasting))
+        stretches.append(Segment(seq, kind, to_m - spot_m, height_m, up_to_m, ias_m_s, **lasting))
         spot_m, height_m = to_m, up_to_m
 
     for seq, item in _one_pass(mission, warnings):

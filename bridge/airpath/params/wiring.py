@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from math import sqrt
 
-from airpath.core.actuators import Actuator, Channel, ThrustScale, Wiring
+from airpath.core.actuators import SITL_PITOT_RATIO, Actuator, Channel, ThrustScale, Wiring
 from airpath.core.errors import InputError
 from airpath.params import frames
 
@@ -25,7 +25,6 @@ _MOTOR_FUNCTION_OFFSET = 32
 _MOTOR_CHANNEL_OFFSET = 4
 _CHANNELS = range(1, 17)
 _TAILSITTER_CLASS = 10
-_SITL_PITOT_RATIO = 1.99
 
 
 def wire(params: Mapping[str, float], actuators: Sequence[Actuator]) -> Wiring:
@@ -59,7 +58,7 @@ def wire(params: Mapping[str, float], actuators: Sequence[Actuator]) -> Wiring:
     if problems:
         listed = "".join(f"\n  - {problem}" for problem in dict.fromkeys(problems))
         raise InputError(f"the parameters do not match the aircraft:{listed}")
-    return Wiring(channels, scale, sqrt(ratio / _SITL_PITOT_RATIO))
+    return Wiring(channels, scale, sqrt(ratio / SITL_PITOT_RATIO))
 
 
 def default_wiring_params(actuators: Sequence[Actuator]) -> dict[str, float]:

@@ -12,7 +12,7 @@ from airpath.pilot.effectors import INNER_HZ, Pushers, Rotors, Surfaces
 from airpath.pilot.manoeuvres import Manoeuvres, Steps
 from airpath.pilot.orders import Orders, review
 from airpath.pilot.state import Demand, Envelope, State
-from airpath.record.truth import PilotStatus
+from airpath.run.truth import PilotStatus
 
 _INNER_STEPS_PER_OUTER = 5
 _ARMING_S = 1.0

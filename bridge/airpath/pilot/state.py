@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 from airpath.aircraft import Model
 from airpath.aircraft.pitot import read_pitot
+from airpath.aircraft.stall import trimmed_lift
 from airpath.aircraft.tables import Table
-from airpath.aircraft.trim import NoTrim, balance, stall, trimmed_lift
 from airpath.core.atmosphere import density_ratio
 from airpath.core.frames import body_to_ned, unrotate
 from airpath.core.sensors import SensorFrame
+from airpath.predict.trim import NoTrim, balance, stall
 
 _TRIM_SPEEDS_OVER_STALL = (1.02, 1.06, 1.12, 1.2, 1.3, 1.4, 1.55, 1.7, 1.9, 2.2, 2.6, 3.2, 4.0)
 _AIRSPEED_LAG_S = 0.25

@@ -8,10 +8,10 @@ import numpy as np
 import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
-from airpath.aircraft.assess import Assessment
 from airpath.aircraft.model import Model
-from airpath.aircraft.trim import trimmed_lift
+from airpath.aircraft.stall import trimmed_lift
 from airpath.core.tabular import figure as cell
+from airpath.predict.assess import Assessment
 from airpath.report.aircraft_tables import balance_table, level_table, modes_table
 from airpath.report.page import COLOURS, Page, Section
 

@@ -1,8 +1,8 @@
 """An aircraft's assessment as tables, for the terminal and the page alike."""
 
-from airpath.aircraft.assess import Assessment
-from airpath.aircraft.performance import RESERVE
 from airpath.core.tabular import Tabular, figure
+from airpath.predict.assess import Assessment
+from airpath.predict.performance import RESERVE
 
 
 def balance_table(found: Assessment) -> Tabular:

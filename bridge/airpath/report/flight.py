@@ -13,11 +13,11 @@ from airpath.logs.phases import Phase, find_phases
 from airpath.logs.run import run_signals
 from airpath.logs.series import Array
 from airpath.logs.table import Message, Signals
-from airpath.record.folder import TRUTH, read_record
-from airpath.record.truth import TICK_HZ
 from airpath.report.outline import read_outline
 from airpath.report.page import Page, Section
 from airpath.report.timeline import PHASE_COLOURS, Panel, thin, timeline
+from airpath.run.folder import TRUTH, read_record
+from airpath.run.truth import TICK_HZ
 
 Truth = Mapping[str, Array]
 Record = Mapping[str, Any]

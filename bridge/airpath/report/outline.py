@@ -5,8 +5,8 @@ from pathlib import Path
 import numpy as np
 
 from airpath.logs.series import Array
-from airpath.record.truth import Truth, truth_blocks
 from airpath.report.timeline import extremes
+from airpath.run.truth import Truth, truth_blocks
 
 _MAX_ROWS = 8000
 _BLOCK_ROWS = 2000

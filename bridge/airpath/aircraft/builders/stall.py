@@ -8,6 +8,7 @@ from pydantic import Field, model_validator
 from airpath.aircraft.builders.draft import Draft
 from airpath.aircraft.resolve import resolve
 from airpath.aircraft.spec import AircraftSpec
+from airpath.aircraft.stall import stall
 from airpath.aircraft.wing import build_wing
 from airpath.core.atmosphere import SEA_LEVEL_DENSITY_KG_M3
 from airpath.core.cells import located
@@ -56,8 +57,6 @@ def _stalling_at(spec: AircraftSpec, angle_deg: float) -> AircraftSpec:
 def _stall_angle_deg(spec: AircraftSpec, cl_max: float) -> float:
     # Few files pin their stall, and the rest need not wait for scipy.
     from scipy.optimize import brentq
-
-    from airpath.aircraft.trim import stall
 
     model = resolve(spec)
 

@@ -25,7 +25,7 @@ def list_bundled(as_json: JsonOption = False) -> None:
 
     Example: airpath aircraft list
     """
-    from airpath.workflows.aircraft import list_aircraft
+    from airpath.design import list_aircraft
 
     found = list_aircraft()
     rows = [
@@ -58,7 +58,7 @@ def new(
 
     Example: airpath aircraft new surveyor.toml --mass 7 --span 2.1 --area 0.59 --cells 6
     """
-    from airpath.workflows.aircraft import new_aircraft, show_aircraft
+    from airpath.design import new_aircraft, show_aircraft
 
     airframe = {"mass": mass, "span": span, "area": area, "layout": layout, "cruise": cruise}
     lift = {
@@ -96,8 +96,8 @@ def show_one(
 
     Example: airpath aircraft show quadplane --out quadplane.html
     """
+    from airpath.design import show_aircraft
     from airpath.report.aircraft_tables import tables
-    from airpath.workflows.aircraft import show_aircraft
 
     report = out or Path(f"{Path(aircraft).stem}.aircraft.html")
     found = show_aircraft(aircraft, params or (), report, write_params)

@@ -35,9 +35,9 @@ def bridge(
 
     Example: airpath bridge --wind 4@270 --write-params terrahawk.parm
     """
+    from airpath.flight.bridge import serve, write_sitl_params
     from airpath.flight.scenario import load_scenario
     from airpath.flight.setup import Setup
-    from airpath.workflows.bridge import serve, write_sitl_params
 
     scenario = load_scenario(
         aircraft=aircraft,

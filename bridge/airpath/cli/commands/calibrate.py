@@ -38,10 +38,10 @@ def calibrate(
     Example: airpath calibrate example --out mine.toml
     """
     from airpath.aircraft import DEFAULT_AIRCRAFT
+    from airpath.calibration.calibrate import calibrate as fit_to_logs
+    from airpath.calibration.fitted_file import new_file_for, write_aircraft
     from airpath.core.plain import plain
     from airpath.logs import read_log
-    from airpath.workflows.calibrate import calibrate as fit_to_logs
-    from airpath.workflows.calibrate_file import new_file_for, write_aircraft
 
     aircraft = aircraft or DEFAULT_AIRCRAFT
     path = new_file_for(aircraft, out)

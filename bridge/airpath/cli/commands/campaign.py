@@ -35,10 +35,10 @@ def campaign(
 
     Example: airpath campaign gusty-landing --limit 20
     """
-    from airpath.cli.campaign_output import CampaignProgress, show_campaign
-    from airpath.workflows.campaign import report_campaign, run_campaign
+    from airpath.campaign import report_campaign, run_campaign
+    from airpath.cli.campaign_output import CampaignStatus, show_campaign
 
-    with CampaignProgress() as progress:
+    with CampaignStatus() as progress:
         if report_only:
             result = report_campaign(file, out=out)
         else:

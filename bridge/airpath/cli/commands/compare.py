@@ -41,19 +41,19 @@ def compare(
     Example: airpath compare example --aircraft terrahawk-c24b-w78
     """
     from airpath.aircraft import DEFAULT_AIRCRAFT
+    from airpath.calibration import compare as comparing
     from airpath.calibration.figures import parse_tolerances
     from airpath.logs import describe, read_log
-    from airpath.workflows import compare as workflow
 
     if other and (aircraft or mass is not None or fly):
         raise InputError("two logs are compared with no model: drop --aircraft, --mass and --fly")
-    tolerances, report = parse_tolerances(tolerance or ()), workflow.report_path(log, out)
+    tolerances, report = parse_tolerances(tolerance or ()), comparing.report_path(log, out)
     logs = [read_log(p, battery=battery, temperature_c=temperature) for p in (log, other) if p]
     if other:
-        result = workflow.compare_logs(*logs, tolerances=tolerances)
+        result = comparing.compare_logs(*logs, tolerances=tolerances)
     else:
         aircraft = aircraft or DEFAULT_AIRCRAFT
-        result = workflow.compare(logs[0], aircraft, mass_kg=mass, tolerances=tolerances, fly=fly)
+        result = comparing.compare(logs[0], aircraft, mass_kg=mass, tolerances=tolerances, fly=fly)
     warn(result.warnings)
     result.write_report(report)
     last = f"\nAgainst {result.against}: {result.verdict}.\nReport: {report}"

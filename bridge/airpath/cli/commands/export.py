@@ -31,7 +31,7 @@ def sitl(
     Example: airpath export sitl terrahawk-keel --patched --out keel
     """
     from airpath.core.plain import plain
-    from airpath.workflows.export import export_sitl
+    from airpath.flight.export import export_sitl
 
     export = export_sitl(
         out,
@@ -64,7 +64,7 @@ def jsbsim(
     Example: airpath export jsbsim terrahawk-keel --out jsbsim-root
     """
     from airpath.aircraft import DEFAULT_AIRCRAFT, load_aircraft, resolve
-    from airpath.fdm import write_jsbsim_model
+    from airpath.physics import write_jsbsim_model
 
     path = write_jsbsim_model(resolve(load_aircraft(aircraft or DEFAULT_AIRCRAFT)), out)
     show({"model_file": path}, as_json, f"Wrote {path}.")

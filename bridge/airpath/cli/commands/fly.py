@@ -28,7 +28,7 @@ def fly(
     Example: airpath fly --wind 4@270 --turbulence light --seed 7
     """
     from airpath.cli.flight_output import Progress, exit_unless, show_result
-    from airpath.workflows.fly import fly
+    from airpath.flight.fly import fly
 
     progress = Progress()
     result = fly(
@@ -69,7 +69,7 @@ def check(
     Example: airpath check terrahawk-keel
     """
     from airpath.cli.flight_output import Progress, exit_unless, show_result
-    from airpath.workflows.check import check
+    from airpath.flight.check import check
 
     progress = Progress()
     result = check(

@@ -48,7 +48,7 @@ def live(
     """
     from airpath.cli.flight_output import exit_unless, show_result
     from airpath.cli.live_output import LiveProgress
-    from airpath.workflows.live import live
+    from airpath.live.flight import live
 
     progress = LiveProgress()
     result = live(

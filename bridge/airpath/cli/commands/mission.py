@@ -11,7 +11,7 @@ from airpath.core.tabular import Tabular, figure
 
 if TYPE_CHECKING:
     from airpath.mission import Item, Mission
-    from airpath.workflows.mission_plan import MissionPlan
+    from airpath.predict.mission import MissionPlan
 
 _DATUMS = {0: "sea level", 3: "home", 10: "terrain"}
 
@@ -46,8 +46,8 @@ def mission(
     from airpath.core.assets import locate
     from airpath.core.geo import Home
     from airpath.mission import read_mission
+    from airpath.predict.mission import plan_mission
     from airpath.wind import WindSpec, parse_wind
-    from airpath.workflows.mission_plan import plan_mission
 
     read = read_mission(locate("missions", file))
     start = Home.parse(home) if home else read.home

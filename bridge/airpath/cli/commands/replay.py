@@ -20,7 +20,7 @@ def replay(
     Example: airpath replay runs/20260101-120000-terrahawk-c24b-w78
     """
     from airpath.cli.flight_output import exit_unless, show_result
-    from airpath.workflows.replay import replay
+    from airpath.flight.replay import replay
 
     replayed = replay(run, sitl=sitl, out=out)
     extra = {key: value for key, value in vars(replayed).items() if key != "result"}

@@ -147,7 +147,7 @@ def _as_command(describe: Callable[..., Settings]) -> Callable[..., None]:
 
     @wraps(describe)
     def command(as_json: bool, settings: list[str] | None, **given: Any) -> None:
-        from airpath.workflows.studies.run import run_study
+        from airpath.studies.run import run_study
 
         arguments = describe(**{key: given.pop(key) for key in own})
         given |= arguments.pop("scenario", {})

@@ -25,7 +25,7 @@ def trim(
     from airpath.core.plain import plain
     from airpath.core.steady import TRIM_LINES
     from airpath.core.tabular import Tabular, figure
-    from airpath.workflows.predict import predict_trim
+    from airpath.predict.steady import predict_trim
 
     predicted = predict_trim(aircraft or DEFAULT_AIRCRAFT, eas, altitude, charge)
     warn(predicted.warnings)

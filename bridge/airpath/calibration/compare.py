@@ -1,0 +1,171 @@
+"""Setting a flight log beside an aircraft's model, or beside another log."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from airpath.aircraft import DEFAULT_AIRCRAFT, load_aircraft, resolve
+from airpath.calibration import readings
+from airpath.calibration.compare_transition import with_flown_transition
+from airpath.calibration.figures import KINDS, Figure, Tolerance, judge
+from airpath.calibration.windows import Windows, cut_windows
+from airpath.core.errors import InputError
+from airpath.core.tabular import MISSING, Tabular, figure
+from airpath.logs import FlightLog, describe
+from airpath.report.compare import Cloud, write_comparison_report
+
+_BY_AIRSPEED = ("elevon", "servo", "pitch", "throttle", "power")
+
+
+@dataclass(frozen=True)
+class Comparison:
+    flights: Sequence[Windows]
+    against: str
+    """The aircraft's name, or the second log's."""
+    figures: Sequence[Figure]
+    clouds: Sequence[Cloud]
+    warnings: Sequence[str]
+
+    @property
+    def passed(self) -> bool:
+        return all(item.verdict != "miss" for item in self.figures)
+
+    @property
+    def verdict(self) -> str:
+        verdicts = [item.verdict for item in self.figures]
+        return (
+            f"{verdicts.count('ok')} within tolerance, {verdicts.count('miss')} past it, "
+            f"{verdicts.count('unclear')} unclear, {verdicts.count('missing')} not compared"
+        )
+
+    def summary(self) -> dict[str, Any]:
+        return {
+            "passed": self.passed,
+            "against": self.against,
+            "figures": self.figures,
+            "logs": [describe.summary(flight.log, flight.measured) for flight in self.flights],
+            "warnings": self.warnings,
+        }
+
+    def tables(self) -> list[Tabular]:
+        groups: dict[str, list[tuple[str, ...]]] = {}
+        for item in self.figures:
+            title = KINDS[item.name].group
+            if item.ias_m_s is not None and item.where != "cruise":
+                title = f"{title} at {item.where}"
+            groups.setdefault(title, []).append(_row(item))
+        first, second = ("Log", "Model") if len(self.flights) == 1 else ("First", "Second")
+        columns = ("Figure", first, "Spread", second, "Difference", "Verdict", "Look at")
+        return [Tabular(columns, rows, title) for title, rows in groups.items()]
+
+    def write_report(self, path: Path) -> Path:
+        flights = [(flight.log, flight.measured) for flight in self.flights]
+        return write_comparison_report(
+            path, flights, self.against, self.verdict, self.tables(), self.clouds, self.warnings
+        )
+
+
+def compare(
+    log: FlightLog,
+    aircraft: str | Path = DEFAULT_AIRCRAFT,
+    *,
+    mass_kg: float | None = None,
+    tolerances: Mapping[str, Tolerance] | None = None,
+    fly: bool = False,
+) -> Comparison:
+    """The model follows the logged path, at the log's airspeed, air density and pack voltage.
+
+    A transition depends on the autopilot, so the model has figures for it only with `fly`.
+    """
+    changes = {} if mass_kg is None else {"mass.mass_kg": mass_kg}
+    model = resolve(load_aircraft(aircraft, changes))
+    windows = _flown(log)
+    series, notes = readings.modelled_series(model, windows)
+    found = readings.against_model(model, windows, series)
+    if any(reading.name == "transition_sink" for reading in found):
+        if fly:
+            found, note = with_flown_transition(found, windows, model, aircraft, changes)
+            notes.append(note)
+        else:
+            notes.append("the model's transition is not compared: add --fly to fly it")
+    return _checked(
+        Comparison(
+            flights=[windows],
+            against=model.name,
+            figures=[judge(reading, tolerances or {}) for reading in found],
+            clouds=_clouds(windows, series, "log", 0) + _clouds(windows, series, "model", 1),
+            warnings=[*windows.measured.warnings, *notes],
+        )
+    )
+
+
+def compare_logs(
+    first: FlightLog, second: FlightLog, *, tolerances: Mapping[str, Tolerance] | None = None
+) -> Comparison:
+    """Each flight's figures as flown, with no correction for its air or its pack."""
+    flights = [_flown(first), _flown(second)]
+    found, clouds, warnings = [], [], []
+    for label, windows in zip(("first", "second"), flights, strict=True):
+        series = readings.logged_series(windows)
+        found.append(readings.log_readings(windows, series))
+        clouds += _clouds(windows, series, label, 0)
+        warnings += [f"{label} log: {warning}" for warning in windows.measured.warnings]
+    figures = [judge(reading, tolerances or {}) for reading in readings.against_log(*found)]
+    return _checked(Comparison(flights, second.path.name, figures, clouds, warnings))
+
+
+def report_path(log: Path, out: Path | None) -> Path:
+    """`out`, or else a name in the working folder that no file has yet."""
+    if out is None:
+        names = (f"{log.resolve().stem}-compare{f'-{n}' if n > 1 else ''}.html" for n in count(1))
+        return next(path for path in map(Path, names) if not path.exists())
+    if out.exists() and (out.is_dir() or out.suffix.lower() not in (".html", ".htm")):
+        raise InputError(f"{out} exists and is not a report; name an .html file with --out")
+    return out
+
+
+def _flown(log: FlightLog) -> Windows:
+    windows = cut_windows(log)
+    if not len(windows.rows):
+        raise InputError(f"{log.path}: the log shows no flight, so there is nothing to compare")
+    return windows
+
+
+def _checked(comparison: Comparison) -> Comparison:
+    """A comparison of nothing must not pass."""
+    if all(item.verdict == "missing" for item in comparison.figures):
+        cause = (
+            f"{comparison.flights[0].log.path} and {comparison.against} have no figure in common"
+        )
+        raise InputError("; ".join([cause, *comparison.warnings]))
+    return comparison
+
+
+def _clouds(windows: Windows, series: readings.Series, label: str, side: int) -> list[Cloud]:
+    cruising = windows.on_wing & windows.steady
+    ias_m_s = windows.mean(windows.log.signals.ias_m_s)[cruising]
+    titles = {
+        name: f"{KINDS[name].label}, {KINDS[name].unit}".rstrip(", ") for name in _BY_AIRSPEED
+    }
+    return [
+        Cloud(title, label, ias_m_s, series[name][side][cruising])
+        for name, title in titles.items()
+        if name in series
+    ]
+
+
+def _row(item: Figure) -> tuple[str, ...]:
+    kind = KINDS[item.name]
+    label, spec = (
+        item.where.capitalize() if item.name == "energy" else kind.label,
+        f".{kind.decimals}f",
+    )
+    return (
+        f"{label}, {kind.unit}" if kind.unit else label,
+        *(figure(value, spec) for value in (item.log, item.spread, item.model)),
+        figure(item.difference, f"+z{spec}"),
+        {"miss": "MISS", "missing": MISSING}.get(item.verdict, item.verdict),
+        ", ".join(item.suspects),
+    )

@@ -1,0 +1,133 @@
+"""A campaign's `report.html`."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from airpath.campaign import figures
+from airpath.campaign.columns import Columns
+from airpath.campaign.summary import CampaignResult, PairedComparison
+from airpath.core.tabular import MISSING, Tabular, figure
+from airpath.report.page import Page, Section
+
+
+def campaign_page(result: CampaignResult, columns: Columns) -> Page:
+    headline = [("Flown", f"{result.flown:,} of {result.cases:,}")]
+    for variant in result.variants:
+        rate = variant.pass_rate
+        headline.append(
+            (
+                f"Pass rate{variant.name and ', '}{variant.name} (95 % interval)",
+                f"{100 * rate.value:.1f} % ({100 * rate.low:.1f} to {100 * rate.high:.1f})",
+            )
+        )
+    return Page(
+        title=f"Campaign: {result.name}",
+        subtitle=f"Simulated flights, with {result.pilot} flying.",
+        headline=headline,
+        warnings=result.warnings,
+        sections=list(_sections(result, columns)) if result.flown else [],
+    )
+
+
+def _sections(result: CampaignResult, columns: Columns) -> Iterator[Section]:
+    requirements = columns.manifest.requirements
+    rule = "A case passes if it finishes its mission"
+    rule += " and meets every requirement." if requirements else "; there are no requirements."
+    tables = [result.pass_table()]
+    if requirements:
+        rows = [
+            (name, limit, *(f"{variant.unmet.get(name, 0):,}" for variant in result.variants))
+            for name, limit in requirements.items()
+        ]
+        unmet = (f"Unmet{variant.name and ', '}{variant.name}" for variant in result.variants)
+        tables.append(Tabular(("Requirement", "Limit", *unmet), rows))
+    yield Section("Pass rate", [rule], tables)
+    yield from (_comparison(comparison, columns) for comparison in result.comparisons)
+    if columns.inputs:
+        yield _drivers(result, columns)
+    if scatter := figures.landings(result, columns):
+        where = "Each case's last touchdown, from the nearest of the mission's landing spots."
+        yield Section("Landings", [where], figures=[scatter])
+    if result.worst:
+        yield _worst(result)
+    if columns.errors:
+        errors = [(str(row.case), row.detail) for row in columns.errors]
+        yield Section("Errors", tables=[Tabular(("Case", "What went wrong"), errors)])
+    yield Section("Metrics", tables=[_metrics(columns, v.name) for v in result.variants])
+    if columns.inputs:
+        varied = Tabular(("Input", "Values"), list(columns.manifest.inputs.items()))
+        yield Section("What was varied", tables=[varied])
+
+
+def _comparison(comparison: PairedComparison, columns: Columns) -> Section:
+    variant, baseline = comparison.variant, comparison.baseline
+    text = [
+        comparison.describe(),
+        f"Each pair flew the same seed and inputs. Only {variant} passed in "
+        f"{comparison.only_variant_passed:,}, and only {baseline} in "
+        f"{comparison.only_baseline_passed:,}. Intervals are 95 %, each taken alone: among twenty "
+        "metrics, one will leave out zero by chance.",
+    ]
+    rows = [
+        (
+            name,
+            f"{comparison.metric_pairs[name]:,}",
+            figure(float(np.nanmean(columns.metrics[name][columns.of(baseline)])), ".4g"),
+            f"{change.value:+z.3g}",
+            f"{change.low:+z.3g} to {change.high:+z.3g}",
+            ("higher" if change.value > 0 else "lower") if change.excludes_zero else "",
+        )
+        for name, change in comparison.metrics.items()
+    ]
+    heads = ("Metric", "Pairs", f"Mean, {baseline}", "Difference", "Interval", f"With {variant}")
+    return Section(f"{variant} against {baseline}", text, [Tabular(heads, rows)] if rows else [])
+
+
+def _drivers(result: CampaignResult, columns: Columns) -> Section:
+    mixed = [variant for variant in result.variants if 0 < variant.passed < variant.flown]
+    heads = ("Input", "Explains", "p", "Verdict", "Fails most at", "Fails least at")
+    tables = [Tabular(heads, [d.cells() for d in v.drivers], v.name) for v in mixed]
+    text = (
+        "Cases are grouped by each input in turn. “Explains” is the share of the variance in "
+        "failing that lies between the groups, and p is how often chance would do as much, "
+        "allowing for the number of inputs. Bars are 95 % intervals."
+        if mixed
+        else "No variant has both passes and failures, so there is nothing to tell apart."
+    )
+    drawn = [
+        figures.failure_rates(result) if mixed else None,
+        figures.requirements(result, columns),
+    ]
+    return Section("What drives failure", [text], tables, [plot for plot in drawn if plot])
+
+
+def _worst(result: CampaignResult) -> Section:
+    rows = []
+    for worst in result.worst:
+        given = [f"{key} {label}" for key, label in worst.inputs.items() if label is not None]
+        inputs = ", ".join([worst.variant, *given] if worst.variant else given)
+        rows.append((str(worst.case), worst.why, inputs or MISSING))
+    commands = [(str(worst.case), worst.replay) for worst in result.worst]
+    text = (
+        "Crashes come first, then other bad endings, then the least margin to a requirement. "
+        "A replay flies the case again exactly, and writes its full log and report."
+    )
+    return Section(
+        "Worst cases",
+        [text],
+        [
+            Tabular(("Case", "Result", "Inputs"), rows),
+            Tabular(("Case", "Replay it with"), commands),
+        ],
+    )
+
+
+def _metrics(columns: Columns, variant: str) -> Tabular:
+    rows = []
+    for name, column in columns.metrics.items():
+        values = column[columns.of(variant)]
+        if len(values := values[~np.isnan(values)]):
+            points = np.percentile(values, (0, 5, 50, 95, 100))
+            rows.append((name, f"{len(values):,}", *(figure(point, "z.4g") for point in points)))
+    return Tabular(("Metric", "Cases", "Least", "5 %", "Median", "95 %", "Most"), rows, variant)

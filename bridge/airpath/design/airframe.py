@@ -1,0 +1,62 @@
+"""Aerodynamic estimates from span and area alone, with a tail or keel of usual proportions."""
+
+from math import pi, sqrt
+from typing import NamedTuple
+
+from airpath.core.atmosphere import SEA_LEVEL_DENSITY_KG_M3
+from airpath.core.units import GRAVITY_M_S2
+from airpath.design.figures import Figures
+
+ASPECT_RATIO = 8.0
+CRUISE_OVER_STALL = 1.5
+CG_CHORDS = 1.8
+
+
+class Proportions(NamedTuple):
+    """Arms are in chords from the CG. A volume is area times arm, over the wing's."""
+
+    arm: float
+    tail_volume: float
+    fin_volume: float
+    static_margin: float
+    cl0: float
+    cl_max: float
+    cd0: float
+    pitch_radius: float
+    """The radius of gyration, in chords."""
+
+
+_TAILED = Proportions(3.0, 0.55, 0.035, 0.12, 0.25, 1.15, 0.030, 0.95)
+_TAILLESS = Proportions(1.1, 0.0, 0.020, 0.08, 0.075, 0.75, 0.024, 0.75)
+# Lift slopes per radian, and the share of a whole surface's power that its flap has.
+_TAIL_SLOPE, _FIN_SLOPE, _FLAP_SHARE = 3.9, 3.0, 0.5
+_DOWNWASH_SHARE = 0.4
+
+
+class Airframe:
+    def __init__(self, figures: Figures) -> None:
+        self.tailed = figures.layout != "elevons"
+        usual = self.usual = _TAILED if self.tailed else _TAILLESS
+        self.mass_kg, self.span_m = figures.mass, figures.span
+        self.weight_n = figures.mass * GRAVITY_M_S2
+        self.area_m2 = figures.area or figures.span**2 / ASPECT_RATIO
+        self.chord_m = self.area_m2 / self.span_m
+        self.cg_station_m = CG_CHORDS * self.chord_m
+        loading = self.weight_n / (0.5 * SEA_LEVEL_DENSITY_KG_M3 * self.area_m2)
+        self.stall_m_s = sqrt(loading / usual.cl_max)
+        self.cruise_m_s = figures.cruise or round(CRUISE_OVER_STALL * self.stall_m_s)
+        self.cruise_cl = loading / self.cruise_m_s**2
+
+        # Helmbold's lift slope, less a share for the fuselage and real sections.
+        aspect_ratio = self.span_m / self.chord_m
+        self.wing_slope = 0.92 * 2 * pi * aspect_ratio / (2 + sqrt(aspect_ratio**2 + 4))
+        self.tail_slope = _TAIL_SLOPE * usual.tail_volume / usual.arm
+        self.cl_alpha = self.wing_slope + (1 - _DOWNWASH_SHARE) * self.tail_slope
+        self.cm_alpha = -usual.static_margin * self.cl_alpha
+        self.cm0 = -self.cm_alpha * (self.cruise_cl - usual.cl0) / self.cl_alpha
+        self.tail_flap = _FLAP_SHARE * self.tail_slope
+
+        self.fin_arm_spans = usual.arm * self.chord_m / self.span_m
+        self.fin_area_m2 = usual.fin_volume / self.fin_arm_spans * self.area_m2
+        self.fin_slope = _FIN_SLOPE * self.fin_area_m2 / self.area_m2
+        self.fin_flap = _FLAP_SHARE * self.fin_slope

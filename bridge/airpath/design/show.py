@@ -1,0 +1,54 @@
+"""Listing and looking over aircraft files."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from airpath.aircraft import load_aircraft, resolve
+from airpath.core.assets import bundled, locate
+from airpath.core.errors import InputError
+from airpath.core.files import write_new_text
+from airpath.design.new import params_text
+from airpath.params import read_params
+from airpath.predict.assess import Assessment, assess
+
+
+def list_aircraft() -> list[dict[str, Any]]:
+    return [
+        {
+            "name": spec.name,
+            "mass_kg": spec.mass.mass_kg,
+            "span_m": spec.wing.span_m,
+            "layout": spec.controls.layout,
+            "rotors": len(spec.rotors.at) if spec.rotors else 0,
+            "description": spec.description,
+        }
+        for spec in map(load_aircraft, bundled("aircraft").values())
+    ]
+
+
+def show_aircraft(
+    name: str | Path,
+    params: Sequence[Path] = (),
+    report: Path | None = None,
+    write_params: Path | None = None,
+) -> Assessment:
+    """Assess an aircraft under its own parameters and then `params`, and write what is asked."""
+    if report and report.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"{report}: the report is a web page, so its name must end in .html")
+    spec = load_aircraft(name)
+    model = resolve(spec)
+    values: dict[str, float] = {}
+    for own in spec.autopilot.params:
+        values |= read_params(own)
+    values |= spec.autopilot.set
+    for extra in params:
+        values |= read_params(locate("params", extra))
+    found = assess(spec, model, values)
+    if write_params:
+        write_new_text(write_params, params_text(model))
+    if report:
+        from airpath.report.aircraft import aircraft_page
+
+        aircraft_page(found, model).write(report)
+    return found

@@ -1,0 +1,1 @@
+"""What computes the physics, and who flies the aircraft."""

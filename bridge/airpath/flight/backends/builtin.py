@@ -1,0 +1,49 @@
+"""The built-in pilot flying JSBSim."""
+
+from airpath.core.frames import ZERO
+from airpath.flight.backends.base import Ending
+from airpath.flight.backends.bridged import Bridged
+from airpath.flight.setup import Setup
+from airpath.pilot import Pilot
+from airpath.run.truth import Phase, Truth
+
+
+class BuiltinBackend(Bridged):
+    def __init__(self, setup: Setup) -> None:
+        super().__init__("jsbsim")
+        self._pilot = Pilot(
+            setup.model,
+            setup.wiring,
+            setup.params,
+            setup.mission,
+            setup.home,
+            setup.scenario.rate_hz,
+        )
+        self.warnings = self._pilot.notices
+        self._channels = 32 if any(c.number > 16 for c in setup.wiring.channels.values()) else 16
+        self.start_physics(setup)
+
+    def advance(self, phase: Phase) -> Truth:
+        physics, steer, channels = self.physics, self._pilot.step, self._channels
+        physics.phase = phase
+        frame, gps_error = physics.sensors, physics.air_sample.gps_error_ned_m_s
+        for _ in self.frames_per_tick:
+            if gps_error is not ZERO:
+                frame = frame._replace(
+                    v_north_m_s=frame.v_north_m_s + gps_error[0],
+                    v_east_m_s=frame.v_east_m_s + gps_error[1],
+                    v_down_m_s=frame.v_down_m_s + gps_error[2],
+                )
+            frame = self.step_physics(steer(frame)[:channels])
+        self.status, self.crash = self._pilot.status, physics.crash
+        return physics.truth()
+
+    def take_messages(self) -> list[str]:
+        return self._pilot.take_messages()
+
+    def ending(self, truth: Truth, has_flown: bool) -> Ending | None:
+        if not self._pilot.finished:
+            return None
+        if has_flown and truth.on_ground:
+            return Ending("landed", "flew the mission and landed")
+        return Ending("completed", "the mission ended in the air")

@@ -1,0 +1,1 @@
+"""Flying in real time from a ground station."""

@@ -1,0 +1,138 @@
+"""A flight in real time, flown from a ground station.
+
+Everything that a station sends enters between two ticks and goes in the journal, so a live
+session replays like any other flight.
+"""
+
+from collections.abc import Callable
+from contextlib import closing
+from math import inf
+from pathlib import Path
+from typing import Any
+
+from airpath.ardupilot.firmware import HOW_TO_GET_ARDUPILOT, find_binary
+from airpath.ardupilot.link import LOOPBACK
+from airpath.ardupilot.station import Message, mavlink
+from airpath.core.errors import FlightError, InputError, SetupError
+from airpath.flight.backends.base import Ending
+from airpath.flight.fly import Flight
+from airpath.flight.result import Result
+from airpath.flight.scenario import Scenario
+from airpath.live.follow import MissionFollower, WindFollower
+from airpath.live.pace import Pacer
+from airpath.live.port import GroundStationPort
+
+# Any slower, and SITL would give up waiting between ticks and repeat its frames.
+MIN_SPEEDUP = 0.1
+_LONGEST_S = 86_400.0
+_READY_LIMIT_S = 70.0
+
+
+class LiveFlight(Flight):
+    """The block starts ready to arm, or with a warning that says why it is not."""
+
+    port: GroundStationPort
+    pacer: Pacer
+
+    def _begin(self) -> None:
+        super()._begin()
+        self._mission = MissionFollower(self)
+        self.station.watchers.append(self._mission.overhear)
+        # Physics inside SITL reads the wind parameters for itself.
+        self._wind = None if self.loop.backend.reads_sim_wind else WindFollower(self)
+        try:
+            self._operator.wait_until_ready(_READY_LIMIT_S)
+        except SetupError as refusal:
+            # From a ground station this can still be put right.
+            self.loop.warnings.append(str(refusal))
+
+    def connect(self, port: GroundStationPort, speedup: float) -> None:
+        """From here on, every tick waits for the clock and trades messages with the stations."""
+        self.port, self.pacer = port, Pacer(speedup, self.time_s)
+        self.station.listeners.append(port.broadcast)
+        self.loop.each_tick.append(self._relay)
+
+    def run(self, duration_s: float, should_stop: Callable[[], bool]) -> None:
+        end_s = self.time_s + duration_s
+        while self.time_s < end_s - 1e-6 and not should_stop():
+            if self._wind:
+                self._wind.follow()
+            self.advance()
+        on_ground = self.phase == "ground"
+        self._ending = Ending(
+            "landed" if on_ground and self.loop.has_flown else "completed",
+            "the session ended " + ("on the ground" if on_ground else f"in {self.phase}"),
+        )
+
+    def _relay(self) -> None:
+        for message in self.port.exchange():
+            if _asks_for_reboot(message):
+                self._refuse_reboot(message)
+            else:
+                self._mission.overhear(message)
+                self.send_bytes(bytes(message.get_msgbuf()))
+        self.pacer.wait_until(self.time_s)
+
+    def _refuse_reboot(self, request: Message) -> None:
+        """A reboot would start SITL's clock again under a flight whose record cannot follow."""
+        text = "Airpath: no reboot; restart airpath live"
+        self.loop.say(text)
+        voice = mavlink.MAVLink(None, *self.station.target)
+        asker = {
+            "target_system": request.get_srcSystem(),
+            "target_component": request.get_srcComponent(),
+        }
+        for answer in (
+            voice.command_ack_encode(request.command, mavlink.MAV_RESULT_DENIED, **asker),
+            voice.statustext_encode(mavlink.MAV_SEVERITY_WARNING, text.encode()),
+        ):
+            self.port.broadcast(answer.pack(voice))
+
+
+def _asks_for_reboot(message: Message) -> bool:
+    return bool(
+        message.get_type() in ("COMMAND_LONG", "COMMAND_INT")
+        and message.command == mavlink.MAV_CMD_PREFLIGHT_REBOOT_SHUTDOWN
+    )
+
+
+def live(
+    scenario: Scenario | str | Path | None = None,
+    *,
+    address: str = LOOPBACK,
+    port: int,
+    speedup: float = 1.0,
+    duration_s: float | None = None,
+    start_mission: bool = False,
+    watch: Callable[[LiveFlight], None] = lambda _: None,
+    should_stop: Callable[[], bool] = lambda: False,
+    **options: Any,
+) -> Result:
+    """Boot at full speed, then serve ground stations until told to stop or the aircraft crashes.
+
+    `watch` is called once the port is being served. The other arguments are `Flight`'s.
+    """
+    if not MIN_SPEEDUP <= speedup < inf:
+        raise InputError(f"the speed-up must be at least {MIN_SPEEDUP:g}, not {speedup:g}")
+    if duration_s is not None:
+        if not 0 < duration_s < _LONGEST_S:
+            raise InputError(f"the duration must be between 0 s and a day, not {duration_s:g} s")
+        options["time_limit_s"] = _LONGEST_S
+    if find_binary(options.get("sitl")) is None:
+        raise SetupError(f"a ground station needs real ArduPilot: {HOW_TO_GET_ARDUPILOT}")
+    flight = LiveFlight(scenario, autopilot="ardupilot", **options)
+
+    def notify(text: str) -> None:
+        flight.loop.say(f"Airpath: {text}")
+
+    try:
+        with closing(GroundStationPort(address, port, notify)) as stations, flight:
+            if start_mission:
+                flight.start_mission()
+            flight.connect(stations, speedup)
+            watch(flight)
+            flight.run(duration_s or inf, should_stop)
+    except FlightError:
+        if not flight.has_result:
+            raise
+    return flight.result

@@ -1,0 +1,1 @@
+"""What an aircraft will do, worked out without flying it."""

@@ -1,0 +1,124 @@
+"""Everything that can be said about an aircraft without flying it."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from math import sqrt
+from typing import NamedTuple, TypeVar
+
+from airpath.aircraft.model import Model
+from airpath.aircraft.spec import AircraftSpec
+from airpath.core.actuators import SITL_PITOT_RATIO
+from airpath.predict import performance, trim
+from airpath.predict.gains import MIN_OVER_STALL, indicated_m_s
+from airpath.predict.modes import Mode, linear_modes
+from airpath.predict.performance import RESERVE, LevelPoint
+from airpath.predict.review import review, static_margin
+
+T = TypeVar("T")
+
+# ArduPilot's defaults.
+_AIRSPEED_MIN_M_S, _AIRSPEED_RATIO = 9.0, 2.0
+
+
+class HoverPoint(NamedTuple):
+    """Throttle and current are for a full pack."""
+
+    throttle: float | None
+    current_a: float | None
+    endurance_s: float
+    margin_full: float
+    margin_reserve: float
+
+
+@dataclass(frozen=True)
+class Assessment:
+    """At sea level. What the aircraft cannot do is None."""
+
+    name: str
+    description: str
+    mass_kg: float
+    ballast_kg: float | None
+    inertia_kg_m2: tuple[float, float, float]
+    cg_station_m: float
+    neutral_point_station_m: float
+    forward_motor_station_m: float | None
+    static_margin: float
+    stall_eas_m_s: float | None
+    cl_max: float | None
+    hover: HoverPoint | None
+    cruise: LevelPoint | None
+    best_endurance: LevelPoint | None
+    best_range: LevelPoint | None
+    fastest: LevelPoint | None
+    modes: list[Mode]
+    sweep: list[LevelPoint]
+    warnings: list[str]
+
+
+def assess(spec: AircraftSpec, model: Model, params: Mapping[str, float]) -> Assessment:
+    """`params` are the autopilot's, whose speeds are held against the stall."""
+    margin, sweep = static_margin(spec), performance.level_sweep(model)
+    stall = _if_it_trims(lambda: trim.stall(model))
+    return Assessment(
+        name=spec.name,
+        description=spec.description,
+        mass_kg=model.mass_kg,
+        ballast_kg=spec.mass.ballast_kg,
+        inertia_kg_m2=model.inertia_kg_m2,
+        cg_station_m=spec.mass.cg_station_m,
+        neutral_point_station_m=spec.mass.cg_station_m + margin * spec.wing.chord_m,
+        forward_motor_station_m=spec.pusher.station_m,
+        static_margin=margin,
+        stall_eas_m_s=stall.eas_m_s if stall else None,
+        cl_max=stall.cl_max if stall else None,
+        hover=_if_it_trims(lambda: _hover(model)),
+        cruise=_if_it_trims(lambda: performance.level_point(model, model.cruise_eas_m_s)),
+        best_endurance=max(sweep, key=lambda point: point.endurance_s, default=None),
+        best_range=max(sweep, key=lambda point: point.range_m, default=None),
+        fastest=sweep[-1] if sweep else None,
+        modes=_if_it_trims(lambda: linear_modes(model, model.cruise_eas_m_s)) or [],
+        sweep=sweep,
+        warnings=[*review(spec, model), *_speed_warnings(model, params, sweep)],
+    )
+
+
+def _if_it_trims(solve: Callable[[], T]) -> T | None:
+    with suppress(trim.NoTrim):
+        return solve()
+    return None
+
+
+def _hover(model: Model) -> HoverPoint:
+    margins = performance.hover_margin(model, 1.0), performance.hover_margin(model, RESERVE)
+    state = _if_it_trims(lambda: trim.hover(model))
+    if not (state and state.current_a and state.voltage_v):
+        return HoverPoint(None, None, 0.0, *margins)
+    seconds = performance.usable_time_s(model, state.current_a * state.voltage_v)
+    return HoverPoint(state.throttle, state.current_a, seconds, *margins)
+
+
+def _speed_warnings(
+    model: Model, params: Mapping[str, float], sweep: list[LevelPoint]
+) -> Iterator[str]:
+    if not sweep:
+        return
+    gain = sqrt(max(params.get("ARSPD_RATIO", _AIRSPEED_RATIO), 0.0) / SITL_PITOT_RATIO)
+    stall_m_s = trim.stall(model).eas_m_s
+
+    def reads_m_s(eas_m_s: float) -> float:
+        flyable_m_s = min(max(eas_m_s, sweep[0].eas_m_s), sweep[-1].eas_m_s)
+        return gain * indicated_m_s(model, flyable_m_s) * eas_m_s / flyable_m_s
+
+    stall_reads = f"the stall, which reads {reads_m_s(stall_m_s):.1f} m/s"
+    least_m_s = params.get("AIRSPEED_MIN", _AIRSPEED_MIN_M_S)
+    if least_m_s < (safe_m_s := reads_m_s(MIN_OVER_STALL * stall_m_s)):
+        side = "below" if least_m_s < reads_m_s(stall_m_s) else "near"
+        yield f"AIRSPEED_MIN {least_m_s:g} is {side} {stall_reads}; {safe_m_s:.1f} is a fifth clear"
+    if model.lift and 0 < params.get("Q_ASSIST_SPEED", 0) < reads_m_s(stall_m_s):
+        yield f"Q_ASSIST_SPEED {params['Q_ASSIST_SPEED']:g} is below {stall_reads}"
+    if params.get("AIRSPEED_CRUISE", 0) > (top_m_s := reads_m_s(sweep[-1].eas_m_s)):
+        yield (
+            f"AIRSPEED_CRUISE {params['AIRSPEED_CRUISE']:g} is more than the {top_m_s:.1f} m/s "
+            "that it holds on a half-empty pack"
+        )

@@ -1,0 +1,67 @@
+"""An aircraft's predicted hover, cruise, stall and endurance."""
+
+from dataclasses import dataclass
+from math import isfinite
+
+from airpath.aircraft import load_aircraft, resolve
+from airpath.core.atmosphere import density_ratio
+from airpath.core.errors import InputError
+from airpath.core.steady import Cruise, Hover
+from airpath.params import wire
+from airpath.predict import trim
+from airpath.predict.parameters import complete_params, layer_params
+
+# Endurance ends here, a common failsafe setting.
+CUTOFF_V_PER_CELL = 3.3
+
+
+@dataclass(frozen=True)
+class Endurance:
+    cutoff_v: float
+    hover_min: float | None
+    cruise_min: float
+    range_km: float
+
+
+@dataclass(frozen=True)
+class Predicted:
+    aircraft_name: str
+    hover: Hover
+    cruise: Cruise
+    stall_eas_m_s: float
+    endurance: Endurance
+    warnings: list[str]
+
+
+def predict_trim(
+    aircraft: str, eas_m_s: float | None = None, altitude_m: float = 0.0, charge: float = 1.0
+) -> Predicted:
+    for name, value, low, high in (
+        ("airspeed", 1.0 if eas_m_s is None else eas_m_s, 1, 200),
+        ("altitude", altitude_m, -450, 11_000),
+        ("charge", charge, 0, 1),
+    ):
+        if not (isfinite(value) and low <= value <= high):
+            raise InputError(f"{name} {value:g} is outside {low} to {high}")
+    spec = load_aircraft(aircraft)
+    model, density = resolve(spec), density_ratio(altitude_m)
+    wiring = wire(complete_params(model, layer_params(spec, model, (), {})[0]), model.actuators())
+    cruise = trim.cruise(model, eas_m_s or model.cruise_eas_m_s, density, charge, wiring)
+    hover, warnings = Hover(), []
+    if model.lift:
+        try:
+            hover = trim.hover(model, density, charge, wiring.thrust_scale)
+        except trim.NoTrim as error:
+            warnings.append(str(error))
+    cutoff_v = CUTOFF_V_PER_CELL * spec.battery.cells
+
+    def minutes(state: Hover | Cruise) -> float:
+        power_w = (state.current_a or 0.0) * (state.voltage_v or 0.0)
+        return trim.endurance_s(model, power_w, charge, cutoff_v) / 60
+
+    cruise_min = minutes(cruise)
+    range_km = cruise_min * 0.06 * (cruise.tas_m_s or 0.0)
+    endurance = Endurance(
+        cutoff_v, minutes(hover) if hover.current_a else None, cruise_min, range_km
+    )
+    return Predicted(model.name, hover, cruise, trim.stall(model).eas_m_s, endurance, warnings)

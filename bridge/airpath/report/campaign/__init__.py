@@ -1,1 +1,0 @@
-"""A campaign's results: reading them, their statistics, the CSV and the report."""

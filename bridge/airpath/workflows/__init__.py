@@ -1,1 +1,0 @@
-"""What users ask for: fly, check, replay, compare, studies, campaigns."""

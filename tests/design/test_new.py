@@ -1,0 +1,96 @@
+import re
+
+import pytest
+
+from airpath.aircraft import load_aircraft, resolve
+from airpath.core.assets import bundled
+from airpath.core.errors import InputError
+from airpath.design import new_aircraft, params_text, show_aircraft
+from airpath.params import format_params, read_params, wire
+from airpath.predict import trim
+
+KINDS = {
+    "quadplane": {"mass": 7, "span": 2.1},
+    "hexa-vtail": {"mass": 12, "span": 2.8, "rotors": 6, "layout": "V-tail"},
+    "octa-twin": {"mass": 25, "span": 3.6, "rotors": 8, "motors": 2},
+    "wing": {"mass": 2.5, "span": 1.4, "area": 0.32, "layout": "elevons"},
+    "plane": {"mass": 1, "span": 1.2, "rotors": 0, "tractor": True},
+}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_each_layout_is_wired_marked_and_plausible(tmp_path, kind):
+    path, params = new_aircraft(tmp_path / kind, KINDS[kind])
+    assert show_aircraft(path).warnings == []
+    model = resolve(load_aircraft(path))
+    channels = wire(read_params(params), model.actuators()).channels
+    assert [channels[rotor.name].number - 4 for rotor in model.rotors] == list(
+        range(1, len(model.rotors) + 1)
+    )
+    assert trim.cruise(model, model.cruise_eas_m_s).elevon_deg == pytest.approx(0, abs=0.1)
+    lines = [line for line in path.read_text().splitlines() if re.search(r"[=\[] ?-?\d", line)]
+    assert [line for line in lines if not re.search("# (given|assumed|derived)", line)] == [
+        "format = 1"
+    ]
+
+
+def test_given_figures_are_kept(tmp_path):
+    figures = {"rotor_prop": "18x6", "rotor_thrust": 45, "prop": "14 x 9", "kv": 520, "cells": 8}
+    path, _ = new_aircraft(tmp_path / 'a "b".toml', KINDS["quadplane"] | figures)
+    spec = load_aircraft(path)
+    assert (spec.rotors.diameter_m, spec.pusher.table.diameter_m) == pytest.approx((0.4572, 0.3556))
+    assert (spec.pusher.table.kv_rpm_v, spec.battery.cells) == (520, 8)
+    # ArduPilot stops at 95 % duty, and thrust goes nearly as duty squared.
+    assert spec.rotors.max_thrust_n == pytest.approx(45 * 0.95**2, rel=0.03)
+
+
+@pytest.mark.parametrize(
+    ("figures", "message"),
+    [
+        ({"span": 2100}, "2100 mm is 2.1"),
+        ({"mass": 7000}, "mass: should be less than"),
+        ({"area": 5.9}, "aspect ratio of 0.747"),
+        ({"layout": "Tilt-rotor"}, "cannot fly tilt-rotors"),
+        ({"layout": "tailsitter"}, "cannot fly tailsitters"),
+        ({"rotors": 5}, "rotors: should be 0, 4, 6 or 8"),
+        ({"prop": "1510"}, "not a propeller's diameter and pitch"),
+        ({"rotor_prop": "10x4.5", "rotor_kv": 300}, "too little thrust to hover"),
+        ({"cruise": 8}, "below .* stall"),
+    ],
+)
+def test_bad_figures_write_nothing(tmp_path, figures, message):
+    with pytest.raises(InputError, match=message):
+        new_aircraft(tmp_path / "mine", KINDS["quadplane"] | figures)
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("name", ["mine.toml", "mine.parm"])
+def test_nothing_is_overwritten(tmp_path, write, name):
+    path = write(name, "precious")
+    with pytest.raises(InputError, match="already exists"):
+        new_aircraft(tmp_path / "mine.toml", KINDS["plane"])
+    assert list(tmp_path.iterdir()) == [path]
+    assert path.read_text() == "precious"
+
+
+@pytest.mark.parametrize("name", ["quadplane", "plane"])
+def test_the_examples_parameters_are_those_of_their_models(write, name):
+    fresh = read_params(write("fresh.parm", params_text(resolve(load_aircraft(name)))))
+    assert format_params(read_params(bundled("params")[name])) == format_params(fresh)
+
+
+def test_the_commands(airpath, tmp_path):
+    listed = airpath("aircraft", "list", "--json").json["aircraft"]
+    assert {"name": "plane", "rotors": 0}.items() <= listed[0].items()
+    airpath("aircraft", "new", "<b>mine", "--mass", 7, "--span", 2.1)
+    shown = airpath("aircraft", "show", "<b>mine.toml", "--json").json
+    assert shown["static_margin"] == pytest.approx(0.12, abs=1e-3)
+    assert "<h1>&lt;b&gt;mine</h1>" in (tmp_path / shown["report"]).read_text()
+
+
+@pytest.mark.parametrize("option", ["report", "write_params"])
+def test_show_does_not_write_over_the_aircraft(write, option):
+    path = write("mine.toml", 'extends = "plane"')
+    with pytest.raises(InputError):
+        show_aircraft(path, **{option: path})
+    assert path.read_text() == 'extends = "plane"'
