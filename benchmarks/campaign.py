@@ -40,18 +40,18 @@ def workers(folder: Path) -> str:
 def size(folder: Path) -> str:
     """The real driver and its files. Case 0 is flown, and its answer stands in for the others'."""
     from airpath.campaign import CampaignProgress, run_campaign
-    from airpath.campaign.job import JobResult, Order
+    from airpath.campaign.job import Job, JobResult
     from airpath.campaign.local import LocalPool
     from airpath.core.assets import asset
 
     class FliesOnce(LocalPool):
         flown: JobResult | None = None
 
-        def start(self, number: int, order: Order) -> None:
+        def start(self, number: int, job: Job) -> None:
             self.number = number
             if not self.flown:
                 seconds.append(time.perf_counter() - STARTED_AT)
-                super().start(number, order)
+                super().start(number, job)
 
         def finished(self) -> Iterator[tuple[int, JobResult]]:
             while not self.flown:

@@ -103,7 +103,7 @@ def test_the_largest_campaign_is_planned_without_listing_its_cases(write, monkey
         patch.delattr(Cases, "__getitem__")
         plan = Plan(path)
     assert plan.manifest().cases == 100_000
-    assert 0.5 <= plan.order(99_999).scenario["charge"] <= 1
+    assert 0.5 <= plan.job(99_999).scenario["charge"] <= 1
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""Each interval and test, against scipy's or against exact enumeration."""
+"""Each interval and test, against its definition, tables or exact enumeration."""
 
 import numpy as np
 import pytest
@@ -10,16 +10,18 @@ from airpath.campaign import statistics
 @pytest.mark.parametrize(("hits", "count"), [(0, 1), (0, 20), (81, 263), (99, 100), (100, 100)])
 def test_the_pass_rates_interval_is_wilsons(hits, count):
     ours = statistics.rate(hits, count)
-    theirs = stats.binomtest(hits, count).proportion_ci(method="wilson")
-    assert (ours.low, ours.high) == pytest.approx(theirs, abs=1e-12)
+    # Its ends are the rates from which the count lies 1.96 standard deviations away.
+    for end, side in ((ours.low, 1), (ours.high, -1)):
+        spread = (count * end * (1 - end)) ** 0.5
+        assert hits - count * end == pytest.approx(side * 1.959964 * spread, abs=1e-5)
+    assert ours.low < ours.high
 
 
-def test_a_means_interval_is_students():
-    values = np.array([0.3, -1.2, 2.5, 0.9, 1.1])
-    ours = statistics.mean(values)
-    assert (ours.low, ours.high) == pytest.approx(
-        stats.ttest_1samp(values, 0).confidence_interval()
-    )
+def test_a_means_interval_is_students_and_has_no_width_without_scatter():
+    ours = statistics.mean(np.array([1.0, 2, 3, 4, 5]))
+    half = 2.776 * 0.5**0.5  # From a table of t, for 4 degrees of freedom.
+    assert (ours.low, ours.high) == pytest.approx((3 - half, 3 + half), abs=1e-3)
+    assert statistics.mean(np.zeros(3)) == statistics.Interval(0, 0, 0)
 
 
 def test_the_paired_interval_covers_the_truth_and_agrees_with_mcnemar():

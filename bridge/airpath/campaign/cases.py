@@ -1,14 +1,14 @@
 """A campaign's cases. Each is worked out when asked for, from the file and its number alone."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
 from typing import Any
 
+from airpath.campaign.distribution import Option
 from airpath.campaign.file import read_campaign
-from airpath.campaign.spread import Option
 from airpath.core.assets import locate
 from airpath.core.cells import located
 from airpath.core.errors import InputError
@@ -39,8 +39,8 @@ class Case:
 class Cases:
     """Variants turn fastest, then the grid, then the seeds, so that any first part is balanced."""
 
-    def __init__(self, path: Path) -> None:
-        self.path, self.file = path, read_campaign(path)
+    def __init__(self, path: Path, binaries: Sequence[str] = ()) -> None:
+        self.path, self.file = path, read_campaign(path, binaries)
         if isinstance(self.file.scenario, str):
             with located(path):
                 source = locate("scenarios", self.file.scenario, path.parent)
@@ -49,8 +49,11 @@ class Cases:
             scenario = scenario_from(self.file.scenario, path, path.parent)
         base = _nested(scenario.model_dump(mode="json", exclude_unset=True))
         self.variants: dict[str, Table] = {}
+        self.binaries: dict[str, str | None] = {}
+        """The name of the binary that each variant chooses, if it does."""
         for name, changes in (self.file.variants or {"": {}}).items():
-            changes = _nested(changes)
+            changes = dict(_nested(changes))
+            self.binaries[name] = changes.pop("sitl", None)
             for key in self.file.vary:
                 if _sets(changes, key):
                     raise InputError(f"{path}: variant {name} sets {key}, which [vary] also sets")
@@ -65,19 +68,19 @@ class Cases:
         trial, variant = divmod(number, len(self.variants))
         seed = (stream_seed(self.file.seed, "campaign") + trial) % _SEEDS
         chosen, rest = {}, trial
-        for key, spread in self.file.vary.items():
-            if spread.grid:
-                rest, point = divmod(rest, len(spread.grid))
-                chosen[key] = spread.grid[point]
+        for key, distribution in self.file.vary.items():
+            if distribution.grid:
+                rest, point = divmod(rest, len(distribution.grid))
+                chosen[key] = distribution.grid[point]
             else:
                 # A stream for each key, so that adding an input moves no other.
-                chosen[key] = spread.at(stream(seed, f"campaign.{key}").uniform())
+                chosen[key] = distribution.at(stream(seed, f"campaign.{key}").uniform())
         return self._case(list(self.variants)[variant], seed, chosen)
 
     def extremes(self) -> Iterator[Case]:
         """Each input at its ends, with the others in the middle. These name every file in use."""
         vary = self.file.vary
-        middle = {key: spread.at(0.5) for key, spread in vary.items()}
+        middle = {key: distribution.at(0.5) for key, distribution in vary.items()}
         for variant in self.variants:
             yield self._case(variant, 0, middle)
             for key in vary:

@@ -4,29 +4,30 @@ import hashlib
 import logging
 import socket
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from tempfile import NamedTemporaryFile
+from uuid import uuid4
 
-from distributed import CancelledError, Client, Future, KilledWorker, get_worker
+from distributed import CancelledError, Client, Future, KilledWorker, get_client, get_worker
 
-from airpath.ardupilot.firmware import Firmware, inspect_firmware
-from airpath.campaign.job import JobResult, Order
-from airpath.campaign.local import POLL_S, Worker
+from airpath.ardupilot.firmware import Firmware
+from airpath.campaign.job import Job, JobResult
+from airpath.campaign.local import POLL_S, WorkerProcess
 from airpath.campaign.plan import versions
 from airpath.core.errors import SetupError
 
 _CONNECT_LIMIT_S = 10
-_COUNT_EVERY_S = 2.0
+_ASK_EVERY_S = 2.0
 
 
 class ClusterPool:
     """Dask gives a lost worker's case to another by itself."""
 
-    def __init__(self, address: str, most: int | None, firmware: Firmware | None) -> None:
+    def __init__(self, address: str, most: int | None, firmware: Iterable[Firmware]) -> None:
         # We say what went wrong, once. Dask would add its tracebacks.
         logging.getLogger("distributed").setLevel(logging.CRITICAL + 1)
         try:
@@ -34,14 +35,14 @@ class ClusterPool:
         except (OSError, ValueError, RuntimeError) as error:
             raise SetupError(f"no Dask scheduler answers at {address}: {error}") from None
         self._address, self._most = address, most
-        self._image = firmware.path.read_bytes() if firmware else None
-        self._flying: dict[Future[JobResult | None], tuple[int, Order]] = {}
+        self._images = {binary.sha256: binary.path.read_bytes() for binary in firmware}
+        self._flying: dict[Future[JobResult | None], tuple[int, Job]] = {}
         self._done: SimpleQueue[Future[JobResult | None]] = SimpleQueue()
-        self._threads, self._counted_at = 0, -_COUNT_EVERY_S
+        self._threads, self._counted_at = 0, -_ASK_EVERY_S
 
     def slots(self) -> int:
         """Workers may come and go."""
-        if time.monotonic() > self._counted_at + _COUNT_EVERY_S:
+        if time.monotonic() > self._counted_at + _ASK_EVERY_S:
             if self._client.status != "running":
                 raise self._lost()
             try:
@@ -51,10 +52,11 @@ class ClusterPool:
             self._counted_at = time.monotonic()
         return min(self._threads, self._most or self._threads)
 
-    def start(self, number: int, order: Order, image: bytes | None = None) -> None:
+    def start(self, number: int, job: Job, image: bytes | None = None) -> None:
         # Wrapped, since Dask takes a dataclass apart in search of futures.
-        future = self._client.submit(_Task(order, image), pure=False)
-        self._flying[future] = (number, order)
+        task = _Task(job, image)
+        future = self._client.submit(task, key=task.key)
+        self._flying[future] = (number, job)
         future.add_done_callback(self._done.put)
 
     def finished(self) -> Iterator[tuple[int, JobResult]]:
@@ -76,10 +78,10 @@ class ClusterPool:
             raise
         except Exception as error:
             raise SetupError(f"a Dask worker could not run Airpath: {error!r}") from None
-        number, order = self._flying.pop(future)
+        number, job = self._flying.pop(future)
         future.release()
         if flown is None:
-            self.start(number, order, self._image)
+            self.start(number, job, self._images[job.firmware.sha256] if job.firmware else None)
         else:
             yield number, flown
 
@@ -93,33 +95,35 @@ class ClusterPool:
 class _Task:
     """One case on a Dask worker, flown in a child process so that each thread has a core."""
 
-    __name__ = "airpath-case"
-
-    def __init__(self, order: Order, image: bytes | None) -> None:
-        self._order, self._image = order, image
+    def __init__(self, job: Job, image: bytes | None) -> None:
+        self._job, self._image = job, image
+        self.key = f"airpath-case-{uuid4().hex}"
 
     def __call__(self) -> JobResult | None:
-        """None asks for the firmware."""
-        order, host = self._order, get_worker()
+        """None asks for the job again, with its firmware."""
+        job = self._job
         for name, here in versions().items():
-            if here != order.versions[name]:
+            if here != job.versions[name]:
                 raise SetupError(
                     f"the worker on {socket.gethostname()} has {name} {here} and the driver has "
-                    f"{order.versions[name]}; flights repeat only with the same versions"
+                    f"{job.versions[name]}; flights repeat only with the same versions"
                 )
-        folder = Path(host.local_directory)
-        if order.firmware:
-            if (binary := self._find(order.firmware, folder)) is None:
+        folder = Path(get_worker().local_directory)
+        if job.firmware:
+            if (binary := self._find(job.firmware, folder)) is None:
                 return None
-            order = replace(order, firmware=inspect_firmware(binary))
-        task = host.state.tasks[host.get_current_task()]
-        with closing(Worker(folder)) as worker:
-            worker.start(order)
-            while not worker.link.poll(POLL_S):
-                # Dask cannot stop a running task, but marks it once the driver has gone.
-                if task.state == "cancelled":
+            job = replace(job, firmware=replace(job.firmware, path=binary))
+        with closing(WorkerProcess(folder)) as worker:
+            worker.start(job)
+            while not worker.link.poll(_ASK_EVERY_S):
+                if not self._is_wanted():
                     return None
             return worker.answer()
+
+    def _is_wanted(self) -> bool:
+        """Dask cannot stop a running task, but its scheduler forgets one whose driver has gone."""
+        address = get_worker().address
+        return self.key in get_client().processing([address])[address]
 
     def _find(self, firmware: Firmware, folder: Path) -> Path | None:
         copy = folder / f"arduplane-{firmware.sha256}"

@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 from plotly.subplots import make_subplots
 
 from airpath.campaign.columns import Array, Columns
+from airpath.campaign.groups import group_cases
+from airpath.campaign.labels import label
 from airpath.campaign.statistics import rate
 from airpath.campaign.summary import CampaignResult
 from airpath.report.page import COLOURS, plot_text
@@ -43,7 +45,7 @@ def landings(result: CampaignResult, columns: Columns) -> Any:
     return plot.update_layout(height=520)
 
 
-def failure_rates(result: CampaignResult) -> Any:
+def failure_rates(result: CampaignResult, columns: Columns) -> Any:
     """A panel for each of the likeliest inputs."""
     drivers = sorted(
         (driver for variant in result.variants for driver in variant.drivers),
@@ -70,7 +72,12 @@ def failure_rates(result: CampaignResult) -> Any:
                 showlegend=bool(variant.name) and driver.input == keys[0],
                 **place,
             )
-            plot.update_xaxes(title=plot_text(driver.input), type="category", **place)
+    for index, key in enumerate(keys):
+        # In order, though the first variant may not have flown every group.
+        order = [
+            plot_text(name) for name, cases in group_cases(columns, key).items() if cases.any()
+        ]
+        plot.update_xaxes(title=_title(key), type="category", categoryarray=order, **_place(index))
     plot.update_yaxes(range=(0, 100))
     return plot.update_yaxes(title="Failed, %", col=1)
 
@@ -90,12 +97,12 @@ def requirements(result: CampaignResult, columns: Columns) -> Any:
         key = max(columns.inputs, key=lambda key: _explained(columns.inputs[key], metric))
         for trace in _points(result, columns, columns.inputs[key], metric):
             plot.add_trace(trace.update(showlegend=not index), **place)
-        plot.update_xaxes(title=plot_text(key), **place)
+        plot.update_xaxes(title=_title(key), **place)
         if labels := columns.names.get(key):
-            ticks = [plot_text(label) for label in labels]
+            ticks = [plot_text(text) for text in labels]
             plot.update_xaxes(tickvals=list(range(len(ticks))), ticktext=ticks, **place)
         limit = columns.manifest.requirements[name]
-        plot.update_yaxes(title=f"{plot_text(name)}<br>({plot_text(limit)})", **place)
+        plot.update_yaxes(title=f"{_title(name)}<br>({plot_text(limit)})", **place)
     return plot
 
 
@@ -151,6 +158,10 @@ def _panels(count: int) -> Any:
         rows, min(count, _ACROSS), horizontal_spacing=0.1, vertical_spacing=0.4 / rows
     )
     return plot.update_layout(height=60 + 320 * rows, margin_t=20)
+
+
+def _title(key: str) -> str:
+    return plot_text(label(key))
 
 
 def _place(index: int) -> dict[str, int]:

@@ -1,14 +1,15 @@
 """The campaign file. It is data, and runs no code."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from math import prod
 from pathlib import Path
 from typing import Annotated, Any, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from airpath.campaign.results import MAX_CASES
-from airpath.campaign.spread import KINDS, Spread
+from airpath.campaign.binaries import NAME
+from airpath.campaign.distribution import KINDS, Distribution
+from airpath.campaign.folder import MAX_CASES
 from airpath.core.errors import did_you_mean
 from airpath.core.spec import MAX_NESTING, Spec, check_format, read_toml, validate
 from airpath.flight.scenario import Scenario
@@ -19,6 +20,7 @@ MAX_VARIANTS = 8
 MAX_NAMED_OPTIONS = 100
 
 _FIXED = {"seed": "the campaign gives each case its seed", "format": "it belongs at the file's top"}
+_BINARY_BY_NAME = 'a variant chooses a binary as sitl = "NAME", and --sitl NAME=PATH gives its path'
 
 
 class CampaignFile(Spec):
@@ -29,7 +31,7 @@ class CampaignFile(Spec):
     """How many times each point of the grid is flown."""
     scenario: Any = Field(default_factory=dict)
     """A scenario's table, its file or a bundled name."""
-    vary: dict[str, Spread] = Field(default_factory=dict, max_length=MAX_INPUTS)
+    vary: dict[str, Distribution] = Field(default_factory=dict, max_length=MAX_INPUTS)
     variants: dict[str, dict[str, Any]] = Field(default_factory=dict, max_length=MAX_VARIANTS)
     """Each is laid over the scenario and flies every seed. The first is the baseline."""
 
@@ -40,6 +42,8 @@ class CampaignFile(Spec):
             raise ValueError("give a [scenario] table, or the name of a scenario file")
         if isinstance(scenario, dict) and "seed" in scenario:
             raise ValueError(f"{_FIXED['seed']}; set `seed` at the top of the file")
+        if isinstance(scenario, dict) and "sitl" in scenario:
+            raise ValueError(_BINARY_BY_NAME)
         return scenario
 
     @field_validator("vary", mode="before")
@@ -48,10 +52,12 @@ class CampaignFile(Spec):
         if not isinstance(vary, dict):
             return vary
         flat: dict[str, Any] = {}
-        for key, spread in _leaves(vary, ""):
+        for key, distribution in _leaves(vary, ""):
             head = key.partition(".")[0]
             if head in _FIXED:
                 raise ValueError(f"{key} cannot vary: {_FIXED[head]}")
+            if head == "sitl":
+                raise ValueError(_BINARY_BY_NAME)
             if head not in Scenario.model_fields:
                 hint = did_you_mean(head, Scenario.model_fields) or (
                     '; parameters are "set.NAME", and aircraft values "changes.TABLE.KEY"'
@@ -61,17 +67,20 @@ class CampaignFile(Spec):
                 raise ValueError(f"{key[:40]} is nested deeper than {MAX_NESTING} levels")
             if key in flat:
                 raise ValueError(f"{key} is given twice")
-            flat[key] = spread
+            flat[key] = distribution
         return flat
 
     @field_validator("variants")
     @classmethod
-    def _leave_the_seed(cls, variants: dict[str, dict[str, Any]]) -> dict[str, dict[str, Any]]:
+    def _check_variants(cls, variants: dict[str, dict[str, Any]]) -> dict[str, dict[str, Any]]:
         for name, table in variants.items():
             if not 0 < len(name) <= 60:
                 raise ValueError("a variant's name is 1 to 60 characters long")
             for key in table.keys() & _FIXED:
                 raise ValueError(f"{name} cannot set {key}: {_FIXED[key]}")
+            binary = table.get("sitl", "unset")
+            if not (isinstance(binary, str) and NAME.fullmatch(binary)):
+                raise ValueError(f"{name}: {binary!r:.80} is not a name; {_BINARY_BY_NAME}")
         return variants
 
     @model_validator(mode="after")
@@ -80,20 +89,25 @@ class CampaignFile(Spec):
             raise ValueError(
                 f"seeds, grids and variants make {self.cases:,} cases; the limit is {MAX_CASES:,}"
             )
-        options = (option for spread in self.vary.values() for option in spread.options)
+        options = (option for distribution in self.vary.values() for option in distribution.options)
         if sum(isinstance(option.label, str) for option in options) > MAX_NAMED_OPTIONS:
             raise ValueError(f"over the limit of {MAX_NAMED_OPTIONS} values that are not numbers")
         return self
 
     @property
     def cases(self) -> int:
-        points = prod(len(spread.grid) for spread in self.vary.values() if spread.grid)
+        points = prod(
+            len(distribution.grid) for distribution in self.vary.values() if distribution.grid
+        )
         return self.seeds * points * max(1, len(self.variants))
 
 
-def read_campaign(path: Path) -> CampaignFile:
+def read_campaign(path: Path, binaries: Sequence[str] = ()) -> CampaignFile:
+    """A file with no variants gets one for each of the named `binaries`."""
     data = read_toml(path)
     check_format(data, FORMAT, path)
+    if not data.get("variants") and binaries:
+        data["variants"] = {name: {} for name in binaries}
     return validate(CampaignFile, data, path)
 
 

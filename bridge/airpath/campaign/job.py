@@ -1,26 +1,20 @@
-"""What travels to a worker and back. It names no file on either machine."""
+"""What travels to a worker and back."""
 
-import hashlib
-import json
-from collections.abc import Callable
 from dataclasses import dataclass, field
-from pathlib import Path, PurePosixPath
 from typing import Any
 
-from airpath.aircraft import load_aircraft
 from airpath.ardupilot.firmware import Firmware
-from airpath.core.errors import InputError
-from airpath.flight.scenario import Scenario
-
-MAX_JOB_BYTES = 128 * 2**20
 
 
 @dataclass(frozen=True)
-class Order:
+class Job:
+    """One case, with all that a worker needs to fly it."""
+
     scenario: dict[str, Any]
     files: dict[str, bytes]
     """By the relative names that the scenario uses."""
     firmware: Firmware | None
+    """None for the built-in pilot."""
     versions: dict[str, str]
 
 
@@ -28,65 +22,7 @@ class Order:
 class JobResult:
     outcome: str
     detail: str
-    result: dict[str, Any] = field(default_factory=dict)
-    """Empty if the flight never started."""
+    measured: dict[str, Any] = field(default_factory=dict)
+    """The flight's part of a `CaseResult`. Empty if it never started."""
     files: dict[str, bytes] = field(default_factory=dict)
     """As much of the run folder as `replay` needs."""
-
-
-class Job:
-    """The input files, each read once, so that editing one does not change a running campaign."""
-
-    def __init__(self) -> None:
-        self._files: dict[str, bytes] = {}
-        self._names: dict[Path, str] = {}
-        self._needs: dict[str, list[str]] = {}
-
-    def pack(self, scenario: Scenario) -> tuple[dict[str, Any], dict[str, bytes]]:
-        """The scenario's table with each file's name made relative, and those files."""
-        used: list[str] = []
-
-        def take(path: Path | str, add: Callable[[Path], str] = self._add_file) -> str:
-            name = add(Path(path))
-            used.extend([name, *self._needs.get(name, ())])
-            return name
-
-        moved = scenario.model_copy(
-            update={
-                "aircraft": take(scenario.aircraft, self._add_aircraft),
-                "mission": scenario.mission and take(scenario.mission),
-                "params": tuple(map(take, scenario.params)),
-                "wind": scenario.wind.with_files(lambda path: Path(take(path))),
-            }
-        )
-        table = moved.model_dump(mode="json", exclude_unset=True)
-        return table, {name: self._files[name] for name in used}
-
-    def _add_file(self, path: Path) -> str:
-        return self._names.get(path) or self._keep(path, path.name, path.read_bytes())
-
-    def _add_aircraft(self, path: Path) -> str:
-        """With what it extends and its data files worked in, only parameter files remain."""
-        if path not in self._names:
-            aircraft = load_aircraft(path).model_dump(mode="json", exclude_none=True)
-            params = [self._add_file(Path(name)) for name in aircraft["autopilot"]["params"]]
-            aircraft["autopilot"]["params"] = [f"../{name}" for name in params]
-            text = "".join(f"{key} = {_toml(value)}\n" for key, value in aircraft.items())
-            self._needs[self._keep(path, f"{path.stem}.toml", text.encode())] = params
-        return self._names[path]
-
-    def _keep(self, path: Path, name: str, content: bytes) -> str:
-        # Named by content, so that a scenario's table changes whenever one of its files does.
-        name = str(PurePosixPath(hashlib.sha256(content).hexdigest()[:16], name))
-        self._names[path], self._files[name] = name, content
-        if sum(map(len, self._files.values())) > MAX_JOB_BYTES:
-            raise InputError(f"the input files are over the limit of {MAX_JOB_BYTES >> 20} MB")
-        return name
-
-
-def _toml(value: Any) -> str:
-    if isinstance(value, dict):
-        return "{" + ", ".join(f"{_toml(k)} = {_toml(v)}" for k, v in value.items()) + "}"
-    if isinstance(value, list):
-        return f"[{', '.join(map(_toml, value))}]"
-    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")

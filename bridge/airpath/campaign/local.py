@@ -11,7 +11,7 @@ from multiprocessing.connection import wait
 from pathlib import Path
 from tempfile import TemporaryFile, mkdtemp
 
-from airpath.campaign.job import JobResult, Order
+from airpath.campaign.job import Job, JobResult
 from airpath.core.errors import SetupError
 
 POLL_S = 0.5
@@ -19,7 +19,7 @@ MAX_WORKERS = 1024
 _START = "from airpath.campaign.worker import main; main()"
 
 
-class Worker:
+class WorkerProcess:
     """The owner's end of a worker process."""
 
     def __init__(self, scratch: Path) -> None:
@@ -38,9 +38,9 @@ class Worker:
                 start_new_session=True,
             )
 
-    def start(self, order: Order) -> None:
+    def start(self, job: Job) -> None:
         with suppress(ConnectionError):  # `answer` will say that it died.
-            self.link.send(order)
+            self.link.send(job)
 
     def answer(self) -> JobResult:
         try:
@@ -75,19 +75,19 @@ class LocalPool:
     def __init__(self, workers: int | None, scratch: Path) -> None:
         cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
         self._size, self._scratch = workers or cores or 1, scratch
-        self._idle: list[Worker] = []
-        self._busy: dict[Worker, int] = {}
+        self._idle: list[WorkerProcess] = []
+        self._busy: dict[WorkerProcess, int] = {}
 
     def slots(self) -> int:
         return self._size
 
-    def start(self, number: int, order: Order) -> None:
+    def start(self, number: int, job: Job) -> None:
         if self._idle and not self._idle[-1].alive:
             self._idle.pop().close()
-            return self.start(number, order)
-        worker = self._idle.pop() if self._idle else Worker(self._scratch)
+            return self.start(number, job)
+        worker = self._idle.pop() if self._idle else WorkerProcess(self._scratch)
         self._busy[worker] = number
-        return worker.start(order)
+        return worker.start(job)
 
     def finished(self) -> Iterator[tuple[int, JobResult]]:
         ready = wait([worker.link for worker in self._busy], POLL_S)

@@ -6,7 +6,8 @@ import numpy as np
 
 from airpath.campaign import figures
 from airpath.campaign.columns import Columns
-from airpath.campaign.summary import CampaignResult, PairedComparison
+from airpath.campaign.labels import label, with_value
+from airpath.campaign.summary import CHANCE_CAVEAT, CampaignResult, PairedComparison
 from airpath.core.tabular import MISSING, Tabular, figure
 from airpath.report.page import Page, Section
 
@@ -37,13 +38,17 @@ def _sections(result: CampaignResult, columns: Columns) -> Iterator[Section]:
     tables = [result.pass_table()]
     if requirements:
         rows = [
-            (name, limit, *(f"{variant.unmet.get(name, 0):,}" for variant in result.variants))
+            (
+                label(name),
+                limit,
+                *(f"{variant.unmet.get(name, 0):,}" for variant in result.variants),
+            )
             for name, limit in requirements.items()
         ]
         unmet = (f"Unmet{variant.name and ', '}{variant.name}" for variant in result.variants)
         tables.append(Tabular(("Requirement", "Limit", *unmet), rows))
     yield Section("Pass rate", [rule], tables)
-    yield from (_comparison(comparison, columns) for comparison in result.comparisons)
+    yield from (_comparison(comparison) for comparison in result.comparisons)
     if columns.inputs:
         yield _drivers(result, columns)
     if scatter := figures.landings(result, columns):
@@ -56,32 +61,22 @@ def _sections(result: CampaignResult, columns: Columns) -> Iterator[Section]:
         yield Section("Errors", tables=[Tabular(("Case", "What went wrong"), errors)])
     yield Section("Metrics", tables=[_metrics(columns, v.name) for v in result.variants])
     if columns.inputs:
-        varied = Tabular(("Input", "Values"), list(columns.manifest.inputs.items()))
-        yield Section("What was varied", tables=[varied])
+        varied = [(label(key), key, how) for key, how in columns.manifest.inputs.items()]
+        yield Section("What was varied", tables=[Tabular(("Input", "Key", "Values"), varied)])
 
 
-def _comparison(comparison: PairedComparison, columns: Columns) -> Section:
+def _comparison(comparison: PairedComparison) -> Section:
     variant, baseline = comparison.variant, comparison.baseline
-    text = [
-        comparison.describe(),
+    heading, text = f"{variant} against {baseline}", [comparison.describe()]
+    if comparison.identical == comparison.pairs:
+        return Section(heading, text)
+    text.append(
         f"Each pair flew the same seed and inputs. Only {variant} passed in "
         f"{comparison.only_variant_passed:,}, and only {baseline} in "
-        f"{comparison.only_baseline_passed:,}. Intervals are 95 %, each taken alone: among twenty "
-        "metrics, one will leave out zero by chance.",
-    ]
-    rows = [
-        (
-            name,
-            f"{comparison.metric_pairs[name]:,}",
-            figure(float(np.nanmean(columns.metrics[name][columns.of(baseline)])), ".4g"),
-            f"{change.value:+z.3g}",
-            f"{change.low:+z.3g} to {change.high:+z.3g}",
-            ("higher" if change.value > 0 else "lower") if change.excludes_zero else "",
-        )
-        for name, change in comparison.metrics.items()
-    ]
-    heads = ("Metric", "Pairs", f"Mean, {baseline}", "Difference", "Interval", f"With {variant}")
-    return Section(f"{variant} against {baseline}", text, [Tabular(heads, rows)] if rows else [])
+        f"{comparison.only_baseline_passed:,}; {comparison.identical:,} were the same flight. "
+        f"{CHANCE_CAVEAT}"
+    )
+    return Section(heading, text, [comparison.metric_table()] if comparison.metrics else [])
 
 
 def _drivers(result: CampaignResult, columns: Columns) -> Section:
@@ -96,7 +91,7 @@ def _drivers(result: CampaignResult, columns: Columns) -> Section:
         else "No variant has both passes and failures, so there is nothing to tell apart."
     )
     drawn = [
-        figures.failure_rates(result) if mixed else None,
+        figures.failure_rates(result, columns) if mixed else None,
         figures.requirements(result, columns),
     ]
     return Section("What drives failure", [text], tables, [plot for plot in drawn if plot])
@@ -105,8 +100,8 @@ def _drivers(result: CampaignResult, columns: Columns) -> Section:
 def _worst(result: CampaignResult) -> Section:
     rows = []
     for worst in result.worst:
-        given = [f"{key} {label}" for key, label in worst.inputs.items() if label is not None]
-        inputs = ", ".join([worst.variant, *given] if worst.variant else given)
+        given = [with_value(key, value) for key, value in worst.inputs.items() if value is not None]
+        inputs = "; ".join([worst.variant, *given] if worst.variant else given)
         rows.append((str(worst.case), worst.why, inputs or MISSING))
     commands = [(str(worst.case), worst.replay) for worst in result.worst]
     text = (
@@ -129,5 +124,9 @@ def _metrics(columns: Columns, variant: str) -> Tabular:
         values = column[columns.of(variant)]
         if len(values := values[~np.isnan(values)]):
             points = np.percentile(values, (0, 5, 50, 95, 100))
-            rows.append((name, f"{len(values):,}", *(figure(point, "z.4g") for point in points)))
-    return Tabular(("Metric", "Cases", "Least", "5 %", "Median", "95 %", "Most"), rows, variant)
+            rows.append(
+                (label(name), f"{len(values):,}", *(figure(point, "z.4g") for point in points))
+            )
+    return Tabular(
+        ("Metric", "Cases", "Minimum", "5 %", "Median", "95 %", "Maximum"), rows, variant
+    )

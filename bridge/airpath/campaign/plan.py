@@ -5,15 +5,12 @@ import json
 from importlib.metadata import version
 from pathlib import Path
 
-from airpath.ardupilot.firmware import (
-    HOW_TO_GET_ARDUPILOT,
-    Firmware,
-    find_binary,
-    inspect_firmware,
-)
-from airpath.campaign.cases import Cases
-from airpath.campaign.job import Job, Order
-from airpath.campaign.results import Manifest
+from airpath.ardupilot.firmware import HOW_TO_GET_ARDUPILOT, Firmware, inspect_firmware
+from airpath.campaign import binaries
+from airpath.campaign.cases import Case, Cases
+from airpath.campaign.folder import Binary, Manifest
+from airpath.campaign.inputs import InputFiles
+from airpath.campaign.job import Job
 from airpath.core.cells import located
 from airpath.core.errors import InputError
 from airpath.core.version import __version__
@@ -23,31 +20,55 @@ from airpath.flight.setup import Setup
 
 
 def versions() -> dict[str, str]:
-    """What must be the same wherever and whenever a campaign's cases are flown."""
+    """What a flight's exact numbers depend on, apart from the firmware."""
     return {"airpath": __version__, "jsbsim": version("jsbsim"), "numpy": version("numpy")}
 
 
 class Plan:
-    def __init__(self, path: Path, sitl: Path | str | None = None) -> None:
-        self.cases = Cases(path)
-        self.firmware: Firmware | None = None
+    def __init__(self, path: Path, sitl: binaries.Sitl = None) -> None:
+        given = binaries.by_name(sitl)
+        self.cases = Cases(path, [name for name in given if name != binaries.UNNAMED])
+        self.firmware: dict[str, Firmware] = {}
+        """By variant, for those that ArduPilot flies."""
         self.warnings: list[str] = []
-        self._parcel, self._versions = Job(), versions()
-        self._pilots: set[str] = set()
+        self._inputs, self._versions = InputFiles(), versions()
+        self._pilots: dict[str, None] = {}
         self._limits: dict[str, set[str]] = {}
         self._digest = hashlib.sha256()
-        self._check(sitl)
+        extremes = []
+        for case in self.cases.extremes():
+            with located(self._place(case)):
+                extremes.append((case, self.cases.scenario(case)))
+        self._find_firmware(extremes, given)
+        self._check(extremes)
 
-    def _check(self, sitl: Path | str | None) -> None:
+    def _place(self, case: Case) -> str:
+        return ", with ".join(filter(None, [str(self.cases.path), case.describe()]))
+
+    def _find_firmware(
+        self, extremes: list[tuple[Case, Scenario]], given: dict[str, Path | str]
+    ) -> None:
+        wanted = {case.variant for case, scenario in extremes if scenario.autopilot != "builtin"}
+        with located(self.cases.path):
+            for variant, name in self.cases.binaries.items():
+                if variant not in wanted and (name or (variant and variant in given)):
+                    raise InputError(
+                        f'variant {variant} has a binary, but its autopilot is "builtin"'
+                    )
+            chosen = {v: name for v, name in self.cases.binaries.items() if v in wanted}
+            paths = binaries.assign(chosen, given)
+        self.firmware = {variant: inspect_firmware(path) for variant, path in paths.items() if path}
+
+    def _check(self, extremes: list[tuple[Case, Scenario]]) -> None:
         """Set the extremes up, so that a mistake shows now and not in the night."""
         path, file = self.cases.path, self.cases.file
         unused = dict.fromkeys(file.vary)
-        for case in self.cases.extremes():
-            with located(f"{path}, with {case.describe()}" if case.describe() else path):
-                scenario = self.cases.scenario(case)
-                choose_backend(Setup.of(scenario), sitl)
-                table, _ = self._parcel.pack(scenario)
-            self._choose_pilot(scenario, sitl)
+        for case, scenario in extremes:
+            firmware = self._firmware_of(case, scenario)
+            with located(self._place(case)):
+                choose_backend(Setup.of(scenario), firmware.path if firmware else None)
+                table, _ = self._inputs.pack(scenario)
+            self._note_pilot(scenario, firmware)
             self._digest.update(json.dumps(table, sort_keys=True).encode())
             for name, bounds in scenario.requirements.items():
                 self._limits.setdefault(name, set()).add(bounds.verdict(name, None).limit)
@@ -57,46 +78,45 @@ class Plan:
                 f"{path}: vary: {key} is in no case's scenario; "
                 "the entries of a list are numbered from 1, as in failures.1.strength"
             )
-        spreads = [(key, s.model_dump(exclude_none=True)) for key, s in file.vary.items()]
-        whole = [file.seed, file.seeds, list(file.variants), spreads]
+        varied = [(key, how.model_dump(exclude_none=True)) for key, how in file.vary.items()]
+        whole = [file.seed, file.seeds, list(file.variants), varied]
         self._digest.update(json.dumps(whole, default=str).encode())
-        if self.firmware is None and any(key.startswith("set.") for key in file.vary):
+        if not self.firmware and any(key.startswith("set.") for key in file.vary):
             self.warnings.append("the built-in pilot ignores most parameters, varied or not")
 
-    def _choose_pilot(self, scenario: Scenario, sitl: Path | str | None) -> None:
-        binary = None if scenario.autopilot == "builtin" else find_binary(sitl)
-        if binary:
-            self.firmware = self.firmware or inspect_firmware(binary)
-            self._pilots.add(self.firmware.version or "ArduPilot")
-            return
-        self._pilots.add("the built-in pilot")
-        if scenario.autopilot == "auto":
+    def _firmware_of(self, case: Case, scenario: Scenario) -> Firmware | None:
+        return None if scenario.autopilot == "builtin" else self.firmware.get(case.variant)
+
+    def _note_pilot(self, scenario: Scenario, firmware: Firmware | None) -> None:
+        self._pilots[(firmware.version or "ArduPilot") if firmware else "the built-in pilot"] = None
+        if not firmware and scenario.autopilot == "auto":
             self.warnings = [
                 "the built-in pilot is flying, not ArduPilot, because no SITL binary was found; "
                 f"to get ArduPilot, {HOW_TO_GET_ARDUPILOT}"
             ]
 
-    def order(self, number: int) -> Order:
-        scenario = self.cases.scenario(self.cases[number])
-        table, files = self._parcel.pack(scenario)
+    def job(self, number: int) -> Job:
+        case = self.cases[number]
+        scenario = self.cases.scenario(case)
+        table, files = self._inputs.pack(scenario)
         # Settled here, so that it does not depend on what a worker has installed.
-        firmware = None if scenario.autopilot == "builtin" else self.firmware
+        firmware = self._firmware_of(case, scenario)
         table["autopilot"] = "ardupilot" if firmware else "builtin"
-        return Order(table, files, firmware, self._versions)
+        return Job(table, files, firmware, self._versions)
 
     def manifest(self) -> Manifest:
-        """What a campaign's folder says of itself: enough to resume safely, and to report."""
-        firmware = self.firmware
         return Manifest(
             name=self.cases.path.stem,
             cases=len(self.cases),
             digest=self._digest.hexdigest(),
-            versions=self._versions,
+            simulators=[self._versions],
             pilot=" and ".join(sorted(self._pilots)),
-            firmware_sha256=firmware.sha256 if firmware else None,
-            sitl=str(firmware.path) if firmware else None,
+            firmware={
+                variant: Binary(version=found.version, sha256=found.sha256, path=str(found.path))
+                for variant, found in self.firmware.items()
+            },
             variants=list(self.cases.variants),
-            inputs={key: spread.describe() for key, spread in self.cases.file.vary.items()},
+            inputs={key: how.describe() for key, how in self.cases.file.vary.items()},
             requirements={
                 name: min(limits) if len(limits) == 1 else "varies"
                 for name, limits in self._limits.items()

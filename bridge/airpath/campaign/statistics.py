@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 from math import sqrt
-from statistics import NormalDist
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import stats
 from scipy.optimize import brentq
-from scipy.special import stdtrit
 
-_Z = NormalDist().inv_cdf(0.975)
+_CONFIDENCE = 0.95
+_Z = float(stats.norm.interval(_CONFIDENCE)[1])
 _SHUFFLES = 9999
 
 
@@ -26,11 +26,8 @@ class Interval:
 
 def rate(hits: int, count: int) -> Interval:
     """Wilson's score interval, which stays honest at none and at all."""
-    centre = (hits + _Z**2 / 2) / (count + _Z**2)
-    half = _Z * sqrt(hits * (count - hits) / count + _Z**2 / 4) / (count + _Z**2)
-    return Interval(
-        hits / count, centre - half if hits else 0.0, centre + half if hits < count else 1.0
-    )
+    low, high = stats.binomtest(hits, count).proportion_ci(_CONFIDENCE, method="wilson")
+    return Interval(hits / count, float(low), float(high))
 
 
 def paired_rate_difference(gained: int, lost: int, pairs: int) -> Interval:
@@ -53,15 +50,16 @@ def paired_rate_difference(gained: int, lost: int, pairs: int) -> Interval:
 
 def mean(values: NDArray[np.float64]) -> Interval:
     """Student's interval, from two values or more."""
-    count, centre = len(values), float(values.mean())
-    half = float(stdtrit(count - 1, 0.975) * values.std(ddof=1) / sqrt(count))
-    return Interval(centre, centre - half, centre + half)
+    # Scaled afterwards, since scipy gives NaN for a scale of 0, as identical flights have.
+    low, high = np.multiply(stats.t.interval(_CONFIDENCE, len(values) - 1), stats.sem(values))
+    centre = float(values.mean())
+    return Interval(centre, centre + float(low), centre + float(high))
 
 
 def association(counts: NDArray[np.int64], failures: NDArray[np.int64]) -> tuple[float, float]:
     """How much of the variance in failing lies between groups, and how often chance does as much.
 
-    Chance is the same failures dealt out at random, which holds however few they are.
+    It is a permutation test, which holds however few the failures are.
     """
     total, failed = int(counts.sum()), int(failures.sum())
     if failed in (0, total) or len(counts) < 2:

@@ -1,4 +1,4 @@
-"""A campaign's folder. A case is done once its line is whole in `results.jsonl`."""
+"""Saving into a campaign's folder. A case is done once its line is whole in `results.jsonl`."""
 
 import fcntl
 import hashlib
@@ -8,34 +8,32 @@ from collections.abc import Mapping
 from contextlib import ExitStack
 from pathlib import Path
 
-from airpath.campaign.results import (
+from airpath.campaign.folder import (
     MANIFEST,
     RESULTS,
-    Manifest,
-    Row,
+    CaseResult,
     case_folder,
     read_manifest,
     read_rows,
 )
+from airpath.campaign.plan import Plan
+from airpath.campaign.resume import resumed_manifest
 from airpath.core.errors import InputError
 from airpath.core.files import write_text
 from airpath.run.folder import INPUTS
 
-_MUST_STAY = {
-    "digest": "the campaign file, or a file that it names, has changed",
-    "firmware_sha256": "the firmware has changed",
-    "versions": "the version of Airpath, JSBSim or numpy has changed",
-}
-
 
 class Store:
-    def __init__(self, folder: Path, manifest: Manifest) -> None:
+    def __init__(self, folder: Path, plan: Plan) -> None:
+        self.manifest = plan.manifest()
         self.folder, self.scratch = folder, folder / ".scratch"
-        self.done = bytearray(manifest.cases)
+        self.done = bytearray(self.manifest.cases)
         self.count = self.passed = 0
+        self.earlier = 0
+        """How many of the saved cases were flown before an upgrade."""
         with ExitStack() as stack:
             self._open(stack)
-            self._resume(manifest)
+            self._resume(plan)
             shutil.rmtree(self.scratch, ignore_errors=True)
             self.scratch.mkdir(exist_ok=True)
             stack.callback(shutil.rmtree, self.scratch, ignore_errors=True)
@@ -58,25 +56,35 @@ class Store:
                 f"another campaign is running in {folder}; --report-only shows how far it has got"
             ) from None
 
-    def _resume(self, manifest: Manifest) -> None:
-        whole_bytes = 0
+    def _resume(self, plan: Plan) -> None:
+        whole_bytes, upgraded = 0, False
         if self._results.tell():
             before = read_manifest(self.folder)
-            for key, change in _MUST_STAY.items():
-                if getattr(before, key) != getattr(manifest, key):
-                    raise InputError(
-                        f"{change} since the results in {self.folder} were flown; "
-                        "undo that to resume, or start afresh with another --out"
-                    )
+            self.manifest = resumed_manifest(before, self.manifest, plan.cases, self.folder)
+            upgraded = self.manifest.simulators != before.simulators
             for row, _, whole_bytes in read_rows(self.folder, len(self.done)):  # noqa: B007
                 self._count(row)
         self._results.truncate(whole_bytes)
-        write_text(self.folder / MANIFEST, manifest.model_dump_json(indent=1) + "\n")
+        # Until it has a result to add, an upgrade leaves the folder to the release that made it.
+        self._manifest_saved = False
+        if not upgraded:
+            self._save_manifest()
+
+    @property
+    def simulator(self) -> int:
+        """The place of this one among the manifest's."""
+        return len(self.manifest.simulators) - 1
+
+    def _save_manifest(self) -> None:
+        self._manifest_saved = True
+        write_text(self.folder / MANIFEST, self.manifest.model_dump_json(indent=1) + "\n")
         with (self.folder / MANIFEST).open("rb") as file:
             os.fsync(file.fileno())
 
-    def add(self, row: Row, files: Mapping[str, bytes]) -> None:
+    def add(self, row: CaseResult, files: Mapping[str, bytes]) -> None:
         """The files go first, so that even after a power cut every result has its replay."""
+        if not self._manifest_saved:
+            self._save_manifest()
         folder = case_folder(self.folder, row.case)
         shutil.rmtree(folder, ignore_errors=True)
         for name, content in files.items():
@@ -97,10 +105,11 @@ class Store:
         except OSError:  # A file system without links, or with too many to this file.
             shared.replace(path)
 
-    def _count(self, row: Row) -> None:
+    def _count(self, row: CaseResult) -> None:
         self.done[row.case] = True
         self.count += 1
         self.passed += row.passed
+        self.earlier += row.simulator != self.simulator
 
     def close(self) -> None:
         self._stack.close()

@@ -4,10 +4,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from airpath.core.tabular import Tabular
+from airpath.campaign.labels import label
+from airpath.core.tabular import MISSING, Tabular, figure
 
 if TYPE_CHECKING:
     from airpath.campaign.statistics import Interval
+
+CHANCE_CAVEAT = "Each interval stands alone: of twenty metrics, one will differ by chance."
 
 
 @dataclass(frozen=True)
@@ -18,7 +21,7 @@ class Group:
 
 
 @dataclass(frozen=True)
-class Driver:
+class FailureDriver:
     """How failure goes with one input."""
 
     input: str
@@ -37,7 +40,7 @@ class Driver:
         most, least = (f"{g.label}: {g.failed} of {g.flown}" for g in (by_rate[-1], by_rate[0]))
         verdict = "drives failure" if self.is_clear else "could be chance"
         return (
-            self.input,
+            label(self.input),
             f"{100 * self.explained:.0f} %",
             f"{self.p_value:.2g}",
             verdict,
@@ -47,44 +50,70 @@ class Driver:
 
 
 @dataclass(frozen=True)
-class Variant:
+class VariantResult:
     name: str
     flown: int
     passed: int
     pass_rate: "Interval"
     outcomes: dict[str, int]
     unmet: dict[str, int]
-    drivers: list[Driver]
+    drivers: list[FailureDriver]
     """The likeliest first."""
+    firmware: str | None
+    """Its version and the start of its SHA-256. None for the built-in pilot."""
 
 
 @dataclass(frozen=True)
 class PairedComparison:
-    """A variant less the baseline, over the seeds that both have flown."""
+    """A variant minus the baseline, over the seeds that both have flown."""
 
     variant: str
     baseline: str
     pairs: int
+    identical: int
+    """Pairs with one fingerprint: the same flight, frame for frame."""
     only_variant_passed: int
     only_baseline_passed: int
     pass_rate: "Interval"
     metrics: dict[str, "Interval"]
     metric_pairs: dict[str, int]
+    baseline_means: dict[str, float]
 
     def describe(self) -> str:
+        if self.identical == self.pairs:
+            return (
+                f"No difference between {self.variant} and {self.baseline}: the flights are "
+                f"identical, frame for frame, in {self.pairs:,} of {self.pairs:,} pairs."
+            )
         change = self.pass_rate
         verdict = "no clear difference"
         if change.excludes_zero:
             verdict = f"{self.variant} is {'better' if change.value > 0 else 'worse'}"
         return (
-            f"Pass rate of {self.variant} less {self.baseline}: {100 * change.value:+z.1f} points "
+            f"Pass rate of {self.variant} minus {self.baseline}: {100 * change.value:+z.1f} points "
             f"({100 * change.low:+z.1f} to {100 * change.high:+z.1f}) over {self.pairs:,} pairs: "
             f"{verdict}."
         )
 
+    def metric_table(self, clear_only: bool = False) -> Tabular:
+        rows = [
+            (
+                label(name),
+                f"{self.metric_pairs[name]:,}",
+                figure(self.baseline_means[name], "z.4g"),
+                f"{change.value:+z.3g}",
+                f"{change.low:+z.3g} to {change.high:+z.3g}",
+                ("higher" if change.value > 0 else "lower") if change.excludes_zero else "",
+            )
+            for name, change in self.metrics.items()
+            if change.excludes_zero or not clear_only
+        ]
+        heads = ("Metric", "Pairs", f"Mean, {self.baseline}", "Difference", "95 % interval")
+        return Tabular((*heads, f"With {self.variant}"), rows)
+
 
 @dataclass(frozen=True)
-class Worst:
+class WorstCase:
     case: int
     variant: str
     outcome: str
@@ -106,10 +135,10 @@ class CampaignResult:
     errors: int
     """Cases that could not be flown to an end. They count as failed."""
     pass_rate: float | None
-    variants: list[Variant]
+    variants: list[VariantResult]
     """Without `[variants]` there is one, with an empty name."""
     comparisons: list[PairedComparison]
-    worst: list[Worst]
+    worst: list[WorstCase]
     warnings: list[str]
     folder: Path
     csv: Path
@@ -127,4 +156,9 @@ class CampaignResult:
             )
             for variant in self.variants
         ]
-        return Tabular(("Variant", "Flown", "Passed", "Rate", "95 % interval", "Outcomes"), rows)
+        heads = ("Variant", "Flown", "Passed", "Rate", "95 % interval", "Outcomes")
+        if len({variant.firmware for variant in self.variants}) < 2:
+            return Tabular(heads, rows)
+        firmware = (v.firmware or MISSING for v in self.variants)
+        cells = [(*row, name) for row, name in zip(rows, firmware, strict=True)]
+        return Tabular((*heads, "Firmware"), cells)

@@ -10,7 +10,8 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
 
-from airpath.campaign.job import JobResult, Order
+from airpath.ardupilot.firmware import inspect_firmware
+from airpath.campaign.job import Job, JobResult
 from airpath.core.errors import AirpathError
 from airpath.core.plain import plain
 from airpath.flight.fly import Flight
@@ -21,14 +22,16 @@ from airpath.run.folder import HASHES, INPUTS, JOURNAL, PARAMS, RECORD
 _TIDYING_LIMIT_S = 3.0
 
 
-def fly_order(order: Order, folder: Path) -> JobResult:
+def fly_job(job: Job, folder: Path) -> JobResult:
     """Fly in `folder`, which is new. Only a fault of the machine, such as a full disk, raises."""
-    for name, content in order.files.items():
+    if job.firmware and inspect_firmware(job.firmware.path).sha256 != job.firmware.sha256:
+        raise OSError(f"{job.firmware.path} has changed since the campaign started")
+    for name, content in job.files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content)
-    flight, sitl = None, order.firmware.path if order.firmware else None
+    flight, sitl = None, job.firmware.path if job.firmware else None
     try:
-        scenario = scenario_from(order.scenario, "scenario", folder)
+        scenario = scenario_from(job.scenario, "scenario", folder)
         flight = Flight(scenario, sitl=sitl, out=folder / "run", report=False)
         with flight:
             flight.fly_mission()
@@ -89,9 +92,9 @@ def main() -> None:
     with suppress(KeyboardInterrupt, EOFError, ConnectionError):
         threading.Thread(target=_stop_with_owner, args=(scratch,), daemon=True).start()
         while True:
-            order = link.recv()
+            job = link.recv()
             try:
-                answer: JobResult | OSError = fly_order(order, scratch / "case")
+                answer: JobResult | OSError = fly_job(job, scratch / "case")
             except OSError as error:
                 answer = error
             shutil.rmtree(scratch / "case", ignore_errors=True)

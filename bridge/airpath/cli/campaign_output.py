@@ -7,6 +7,7 @@ from typing import Self
 
 from airpath.campaign import CampaignProgress, CampaignResult
 from airpath.campaign.columns import warning_kind
+from airpath.campaign.summary import CHANCE_CAVEAT
 from airpath.cli.flight_output import clear_status
 from airpath.cli.output import say, show, warn
 from airpath.core.plain import plain
@@ -64,12 +65,15 @@ class CampaignStatus:
 def show_campaign(result: CampaignResult, as_json: bool, progress: CampaignStatus) -> None:
     warn(w for w in result.warnings if not any(k in warning_kind(w) for k in progress.warned))
     blocks: list[str | Tabular] = [result.pass_table(), ""]
-    blocks += [comparison.describe() for comparison in result.comparisons]
+    for comparison in result.comparisons:
+        blocks.append(comparison.describe())
+        if (table := comparison.metric_table(clear_only=True)).rows:
+            blocks += [table, CHANCE_CAVEAT, ""]
     for variant in result.variants:
         for driver in (driver for driver in variant.drivers if driver.is_clear):
             name, _, _, _, most, least = driver.cells()
             whose = f" of {variant.name}" if variant.name else ""
-            blocks.append(f"Failure{whose} goes with {name}: most at {most}; least at {least}.")
+            blocks.append(f"Failure{whose} goes with “{name}”: most at {most}; least at {least}.")
     for worst in result.worst[:1]:
         blocks += [f"The worst is case {worst.case}, {worst.why}", f"  {worst.replay}"]
     blocks += [f"Results: {result.csv}", f"Report: {result.report}"]

@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from airpath.cli import flight_options as opt
-from airpath.cli.output import JsonOption
+from airpath.cli.output import JsonOption, warn
+from airpath.core.errors import InputError
 
 
 def campaign(
@@ -28,7 +28,17 @@ def campaign(
     report_only: Annotated[
         bool, Option("--report-only", help="Fly nothing; report on what is saved so far.")
     ] = False,
-    sitl: opt.Sitl = None,
+    sitl: Annotated[
+        list[str] | None,
+        Option(
+            metavar="[NAME=]PATH",
+            help="The arduplane SITL binary; or repeat it with names, to compare binaries. "
+            "[default: AIRPATH_SITL, or the one installed]",
+        ),
+    ] = None,
+    junit: Annotated[
+        Path | None, Option(metavar="FILE", help="Also write JUnit XML, a test for each case.")
+    ] = None,
     as_json: JsonOption = False,
 ) -> None:
     """Fly many cases, and report the pass rate. Run it again to resume.
@@ -40,20 +50,38 @@ def campaign(
 
     with CampaignStatus() as progress:
         if report_only:
-            result = report_campaign(file, out=out)
+            result = report_campaign(file, out=out, junit=junit)
         else:
             result = run_campaign(
                 file,
                 out=out,
-                sitl=sitl,
+                sitl=_binaries(sitl or []),
                 workers=workers,
                 scheduler=scheduler,
                 limit=limit,
                 watch=progress,
+                junit=junit,
             )
     show_campaign(result, as_json, progress)
     if not all(variant.pass_rate.value >= min_pass_rate for variant in result.variants):
         raise typer.Exit(1)
+
+
+def _binaries(options: list[str]) -> dict[str, str]:
+    from airpath.campaign.binaries import NAME, UNNAMED
+
+    binaries: dict[str, str] = {}
+    for option in options:
+        name, equals, path = option.partition("=")
+        # A path may hold an equals sign too.
+        if not (equals and NAME.fullmatch(name)) or Path(option).is_file():
+            name, path = UNNAMED, option
+        if name in binaries and name != UNNAMED:
+            raise InputError(f"--sitl names two binaries {name}")
+        if name in binaries:
+            warn([f"{binaries[name]} is not flown; to compare binaries, give --sitl NAME=PATH"])
+        binaries[name] = path
+    return {name: path for name, path in binaries.items() if name or path}
 
 
 def register(app: typer.Typer) -> None:

@@ -45,7 +45,7 @@ def _as_options(given: Any) -> list[Option]:
 Options = Annotated[Any, AfterValidator(_as_options)]
 
 
-class Spread(Spec):
+class Distribution(Spec):
     grid: Options = None
     choice: Options = None
     weights: tuple[NonNegative, ...] | None = None

@@ -1,71 +1,15 @@
 """The driver, its folder and its report, with a rule in place of the flights."""
 
-import csv
 import shlex
+from xml.etree import ElementTree
 
 import pytest
 
 import airpath
 from airpath import InputError, SetupError
-from airpath.campaign import report_campaign, run
+from airpath.campaign import report_campaign
 from airpath.campaign.job import JobResult
-
-PLAIN = "seeds = 8\nscenario.params = ['own.parm']\n"
-
-
-class RulePool:
-    """Three at a time, the last started finishing first."""
-
-    def __init__(self):
-        self.rule = lambda number, scenario: landed(0.1)
-        self.started, self._flying = [], []
-
-    def slots(self):
-        return 3
-
-    def start(self, number, order):
-        self.started.append(number)
-        self._flying.append((number, order))
-
-    def finished(self):
-        number, order = self._flying.pop()
-        yield number, self.rule(number, order.scenario)
-
-    def close(self):
-        self._flying.clear()
-
-
-def landed(miss_m):
-    result = {
-        "passed": miss_m <= 1,
-        "unmet": [] if miss_m <= 1 else ["landing_error_m"],
-        "margins": {"landing_error_m": 1 - miss_m},
-        "fingerprint": "f" * 64,
-        "metrics": {"landing_error_m": miss_m, "landing_north_m": miss_m, "landing_east_m": 0},
-    }
-    return JobResult("landed", "", result, {"run.json": b"{}", "inputs/own.parm": b"A 1"})
-
-
-@pytest.fixture
-def pool(monkeypatch):
-    pool = RulePool()
-    monkeypatch.setattr(run, "_pool", lambda *_: pool)
-    return pool
-
-
-@pytest.fixture
-def fly(pool, tmp_path):
-    (tmp_path / "own.parm").write_text("WP_RADIUS 30\n")
-
-    def fly(text=PLAIN, **options):
-        (tmp_path / "trial.toml").write_text(text)
-        return airpath.run_campaign(tmp_path / "trial.toml", out=tmp_path / "it's out", **options)
-
-    return fly
-
-
-def rows_of(result):
-    return list(csv.DictReader(result.csv.read_text("utf-8-sig").splitlines()))
+from campaign.rules import PLAIN, landed, rows_of
 
 
 def test_the_report_finds_a_planted_cause_and_a_planted_gain(fly, pool):
@@ -151,3 +95,33 @@ def test_a_campaign_of_nothing_but_errors_stops_early(fly, pool):
     pool.rule = lambda *_: JobResult("error", "would not arm")
     with pytest.raises(SetupError, match="first 5 cases all ended in an error: would not arm"):
         fly()
+
+
+def test_one_broken_variant_stops_a_campaign_too(fly, pool):
+    pool.rule = lambda number, _: JobResult("error", "no boot") if number % 2 else landed(0.1)
+    with pytest.raises(SetupError, match="first 5 cases of b all ended in an error"):
+        fly("seeds = 8\nvariants = { a = {}, b = {} }")
+
+
+def test_junit_xml_has_every_verdict_and_what_is_still_to_fly(fly, pool, tmp_path):
+    text = '<b a="&">\x1b[31m]]>'
+    pool.rule = lambda n, _: JobResult("error", text) if n == 3 else landed(2 if n == 2 else 0.1)
+    campaign = """seeds = 3
+        scenario.requirements.landing_error_m.max = 1
+        variants = { 'a "<&' = {}, b = {} }"""
+    result = fly(campaign, limit=5, junit=tmp_path / "ci" / "junit.xml")
+    first, second = ElementTree.parse(tmp_path / "ci" / "junit.xml").getroot()
+    counts = ("name", "tests", "failures", "errors", "skipped")
+    assert [first.get(key) for key in counts] == ['trial.a "<&', "3", "1", "0", "0"]
+    assert [second.get(key) for key in counts] == ["trial.b", "3", "0", "1", "1"]
+    assert [[mark.tag for mark in case] for case in first] == [[], ["failure"], []]
+    assert [[mark.tag for mark in case] for case in second] == [[], ["error"], ["skipped"]]
+    assert first[1].get("name") == "case 2"
+    assert first[1][0].get("message") == "failed: landing_error_m 2 (at most 1)"
+    assert first[1][0].text.endswith(result.worst[0].replay)
+    assert second[1][0].get("message") == 'error: <b a="&">?[31m]]>'
+
+    pool.started.clear()
+    with pytest.raises(InputError, match=r"not an \.xml file"):
+        fly(campaign, junit=tmp_path / "own.parm")
+    assert not pool.started

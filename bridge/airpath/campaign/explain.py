@@ -1,0 +1,29 @@
+"""One case in words: why it failed, and how to fly it again."""
+
+import shlex
+from pathlib import Path
+
+from airpath.campaign.columns import tightest
+from airpath.campaign.folder import CaseResult, Manifest, case_folder
+from airpath.core.tabular import figure
+
+
+def explain(row: CaseResult, manifest: Manifest) -> str:
+    """Why a case failed, or how near it came."""
+
+    def measured(name: str) -> str:
+        value, limit = row.metrics.get(name), manifest.requirements.get(name)
+        shown = "not measured" if value is None else figure(value, ".4g")
+        return f"{name} {shown}" + (f" ({limit})" if limit else "")
+
+    if row.outcome not in ("landed", "completed"):
+        return f"{row.outcome}: {row.detail}"
+    if row.unmet:
+        return f"failed: {', '.join(map(measured, row.unmet))}"
+    return f"passed: {measured(tightest(row)[1] or 'landing_error_m')}"
+
+
+def replay_command(row: CaseResult, manifest: Manifest, folder: Path) -> str:
+    binary = manifest.firmware.get(row.variant)
+    sitl = ("--sitl", binary.path) if binary else ()
+    return shlex.join(("airpath", "replay", str(case_folder(folder, row.case)), *sitl))
