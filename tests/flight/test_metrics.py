@@ -2,9 +2,10 @@
 
 import pytest
 
+from airpath.core.phases import PhaseTracker
 from airpath.flight.jumps import JumpWatch
 from airpath.flight.metrics import Bounds, MetricsRecorder
-from airpath.flight.phases import next_phase
+from airpath.flight.vehicles import Quadplane
 from airpath.run.truth import PilotStatus, Truth
 
 STILL = Truth._make([0.0] * len(Truth._fields))._replace(voltage_v=20.0, current_a=18.0)
@@ -23,15 +24,15 @@ LEGS = [
 
 
 def test_phases_and_metrics():
-    recorder, phase, ticks = MetricsRecorder(stall_alpha_deg=12), "ground", 0
+    recorder, phases, ticks = MetricsRecorder(stall_alpha_deg=12), PhaseTracker(hovers=True), 0
     recorder.landing_spots_m = [(0, 0), (100, 0)]
     for seconds, expected, assisting, state in LEGS:
         for _ in range(25 * seconds):
             ticks += 1
             truth, status = STILL._replace(time_s=ticks / 25, **state), PilotStatus(1, assisting)
-            phase = next_phase(phase, truth, status, has_rotors=True)
+            phase = phases.step(Quadplane().support(truth, True if assisting else None))
             assert phase == expected
-            recorder.add(truth, status, phase)
+            recorder.add(truth, status, phase, phases.on_wing)
     assert recorder.metrics() == pytest.approx(
         {
             "flight_time_s": 29,

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from airpath.core.actuators import SITL_PITOT_RATIO, ThrustScale
 from airpath.logs import FlightLog, Measured, measure
 from airpath.logs.airspeed import air_data, equivalent
-from airpath.logs.phases import Phase, rows_between, wing_borne
+from airpath.logs.phases import Period, rows_between, wing_borne
 from airpath.logs.series import RATE_HZ, Array, Mask
 from airpath.logs.steady import ROUGH, slow_descent_rows, steady_rows
 
@@ -88,10 +88,10 @@ def cut_windows(log: FlightLog) -> Windows:
     )
 
 
-def _starts(log: FlightLog, measured: Measured) -> list[tuple[int, Phase, int]]:
+def _starts(log: FlightLog, measured: Measured) -> list[tuple[int, Period, int]]:
     """Each window's first sample, phase and flight. The wait before take-off shows the pack."""
     phases = measured.phases
-    on_wing: list[tuple[int, Phase, int]] = []
+    on_wing: list[tuple[int, Period, int]] = []
     others = on_wing.copy()
     for phase, following in zip(phases, [*phases[1:], *phases[-1:]], strict=True):
         start_s = phase.start_s if phase.flight else phase.end_s - _BEFORE_TAKEOFF_S

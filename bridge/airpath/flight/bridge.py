@@ -8,11 +8,12 @@ from airpath.ardupilot.firmware import find_binary, inspect_firmware
 from airpath.ardupilot.link import LOOPBACK, JsonLink, Restarted
 from airpath.ardupilot.lockstep import PITOT_COVERED_S
 from airpath.core.files import read_text, write_new_text
+from airpath.core.phases import PhaseTracker
 from airpath.flight.backends.replies import Replies
-from airpath.flight.phases import next_phase
 from airpath.flight.setup import Setup
+from airpath.flight.vehicles import vehicle_of
 from airpath.params import format_params
-from airpath.run.truth import TICK_HZ, PilotStatus
+from airpath.run.truth import TICK_HZ
 
 DEFAULT_PORT = 9002
 
@@ -50,6 +51,8 @@ def _serve_one(
     send, receive = link.send, link.receive
     frames_per_tick = range(physics.rate_hz // TICK_HZ)
     needs_phase = any(gust.at_phase for gust in setup.scenario.wind.gusts)
+    vehicle = vehicle_of(setup.model)
+    phases = PhaseTracker(vehicle.hovers)
     say(f"{setup.model.name} is waiting for SITL on UDP {where}")
     pwm = receive()
     say("SITL connected")
@@ -59,9 +62,7 @@ def _serve_one(
             send(reply(step(pwm)))
             pwm = receive()
         if needs_phase:
-            physics.phase = next_phase(
-                physics.phase, physics.truth(), PilotStatus(), bool(setup.model.lift)
-            )
+            physics.phase = phases.step(vehicle.support(physics.truth(), None))
         if physics.crash and not crash_told:
             crash_told = True
             say(f"crashed: {physics.crash} at {physics.sensors.time_s:.1f} s")

@@ -10,8 +10,9 @@ from pydantic import AfterValidator, Field, model_validator
 
 from airpath.aircraft import Model
 from airpath.core.errors import InputError, did_you_mean
+from airpath.core.phases import Phase
 from airpath.core.spec import Fraction, NonNegative, Positive, Spec
-from airpath.run.truth import Phase, Truth
+from airpath.run.truth import Truth
 
 _CONDITION = re.compile(r"\s*(\w+)\s*(<=|>=|<|>)\s*([-+]?(?:\d+(?:\.\d*)?|\.\d+))\s*", re.ASCII)
 _COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}

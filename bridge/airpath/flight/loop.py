@@ -8,19 +8,20 @@ from pathlib import Path
 from typing import Any
 
 from airpath.core.errors import FlightError, InputError
+from airpath.core.phases import Phase, PhaseTracker
 from airpath.core.spec import validate
 from airpath.flight.backends.base import Ending
 from airpath.flight.backends.choose import choose_backend
 from airpath.flight.failures import Failure
 from airpath.flight.jumps import JumpWatch
 from airpath.flight.metrics import MetricsRecorder
-from airpath.flight.phases import next_phase
 from airpath.flight.route import landing_spots_m
 from airpath.flight.setup import Setup
+from airpath.flight.vehicles import vehicle_of
 from airpath.predict import trim
 from airpath.run.folder import TRUTH, new_run_folder
 from airpath.run.journal import Entry, Journal
-from airpath.run.truth import TICK_HZ, Phase, TruthWriter
+from airpath.run.truth import TICK_HZ, TruthWriter
 from airpath.wind import WindSpec
 
 _MAX_MESSAGES = 5000
@@ -48,6 +49,8 @@ class Loop:
         self.wind = validate(WindSpec, self.inputs["scenario"]["wind"], "wind")
         self.ticks = 0
         self.phase: Phase = "ground"
+        self._vehicle = vehicle_of(setup.model)
+        self._phases = PhaseTracker(self._vehicle.hovers)
         self.has_flown = False
         self.armed_at_s: float | None = None
         self.messages: list[tuple[float, str]] = []
@@ -80,12 +83,13 @@ class Loop:
         status = backend.status
         # Together, so that a flight interrupted within a tick still replays to its fingerprint.
         self.ticks, self.fingerprint = self.ticks + 1, backend.fingerprint()
-        self.phase = next_phase(self.phase, truth, status, bool(self.setup.model.lift))
+        support = self._vehicle.support(truth, True if status.assisting else backend.wants_wing)
+        self.phase = self._phases.step(support)
         self.has_flown |= self.phase != "ground"
         if status.armed and self.armed_at_s is None:
             self.armed_at_s = truth.time_s
         self._truth_file.write(truth, status, self.phase)
-        self.recorder.add(truth, status, self.phase)
+        self.recorder.add(truth, status, self.phase, self._phases.on_wing)
         self.jumps.add(truth)
         for text in backend.take_messages():
             self.say(text)

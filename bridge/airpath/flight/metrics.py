@@ -6,8 +6,9 @@ from typing import Self
 
 from pydantic import model_validator
 
+from airpath.core.phases import Phase
 from airpath.core.spec import Spec
-from airpath.run.truth import TICK_HZ, Phase, PilotStatus, Truth
+from airpath.run.truth import TICK_HZ, PilotStatus, Truth
 
 # The wing goes on sinking for a while after the rotors stop.
 _SETTLING_S = 10.0
@@ -109,7 +110,7 @@ class MetricsRecorder:
         self._transition_start: Truth | None = None
         self._settled_at_s = 0.0
 
-    def add(self, truth: Truth, status: PilotStatus, phase: Phase) -> None:
+    def add(self, truth: Truth, status: PilotStatus, phase: Phase, on_wing: bool) -> None:
         metrics, dt_s = self._metrics, 1 / TICK_HZ
         last, last_phase = self._last or (truth, phase)
         self._last = (truth, phase)
@@ -128,10 +129,10 @@ class MetricsRecorder:
         self._attitude.add(hypot(roll_error_deg, truth.pitch_deg - status.pitch_demand_deg))
         if phase == "cruise":
             self._cross_track.add(status.cross_track_m)
-            if not truth.disc_thrust_n > 0:
-                margin_deg = self._stall_alpha_deg - truth.alpha_deg
-                metrics.stall_margin_deg = _least(metrics.stall_margin_deg, margin_deg)
-        elif phase != "transition":
+        if on_wing:
+            margin_deg = self._stall_alpha_deg - truth.alpha_deg
+            metrics.stall_margin_deg = _least(metrics.stall_margin_deg, margin_deg)
+        elif phase in ("hover", "landing"):
             upright = cos(radians(truth.roll_deg)) * cos(radians(truth.pitch_deg))
             metrics.max_hover_tilt_deg = _most(metrics.max_hover_tilt_deg, degrees(acos(upright)))
         self._follow_transition(truth, phase, last_phase)

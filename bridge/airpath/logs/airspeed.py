@@ -12,7 +12,7 @@ from math import nan
 import numpy as np
 
 from airpath.core.atmosphere import SEA_LEVEL_DENSITY_KG_M3
-from airpath.logs.phases import Phase, rows_of, wing_borne
+from airpath.logs.phases import Period, rows_of, wing_borne
 from airpath.logs.series import RATE_HZ, Array, Mask, median, runs
 from airpath.logs.table import FlightLog, Signals
 
@@ -29,7 +29,7 @@ class AirData:
     pitot_fault: str | None
 
 
-def air_data(log: FlightLog, phases: Sequence[Phase]) -> AirData:
+def air_data(log: FlightLog, phases: Sequence[Period]) -> AirData:
     signals = log.signals
     on_wing = rows_of(signals, filter(wing_borne, phases))
     fault = (

@@ -46,7 +46,8 @@ def phase_table(measured: Measured) -> Tabular:
     rows = [
         (
             str(phase.flight or MISSING),
-            phase.name,
+            phase.phase,
+            "" if phase.name == phase.phase else phase.name,
             "" if phase.flight is None else "rotors" if phase.on_rotors else "wing",
             figure(phase.start_s, ".1f"),
             figure(phase.end_s - phase.start_s, ".1f"),
@@ -54,7 +55,8 @@ def phase_table(measured: Measured) -> Tabular:
         )
         for phase in measured.phases
     ]
-    return Tabular(("Flight", "Phase", "On", "From, s", "For, s", "Energy, Wh"), rows, "Phases")
+    columns = ("Flight", "Phase", "Doing", "On", "From, s", "For, s", "Energy, Wh")
+    return Tabular(columns, rows, "Phases")
 
 
 def stretch_table(measured: Measured) -> Tabular:

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from airpath.logs.phases import Phase, rows_between, wing_borne
+from airpath.logs.phases import Period, rows_between, wing_borne
 from airpath.logs.table import FlightLog
 
 # The deepest sag comes after the rotors stop.
@@ -13,7 +13,7 @@ _AFTER_TRANSITION_S = 8.0
 _NEAR_ASSIST_SPEED_M_S = 1.0
 
 
-def transition_sinks_m(log: FlightLog, phases: Sequence[Phase]) -> list[float]:
+def transition_sinks_m(log: FlightLog, phases: Sequence[Period]) -> list[float]:
     """The height lost in each transition from the rotors to the wing."""
     sinks = []
     for before, phase, after in zip(phases, phases[1:], phases[2:], strict=False):
@@ -25,7 +25,7 @@ def transition_sinks_m(log: FlightLog, phases: Sequence[Phase]) -> list[float]:
     return sinks
 
 
-def assist_onsets(log: FlightLog, phases: Sequence[Phase]) -> list[int]:
+def assist_onsets(log: FlightLog, phases: Sequence[Period]) -> list[int]:
     """The samples at which the rotors came on in wing-borne flight, for want of speed."""
     threshold_m_s = log.params.get("Q_ASSIST_SPEED", 0.0)
     onsets = []

@@ -7,7 +7,7 @@ import numpy as np
 
 from airpath.core.steady import Cruise, Hover
 from airpath.logs.airspeed import air_data, equivalent
-from airpath.logs.phases import Phase, find_phases, rows_of, wing_borne
+from airpath.logs.phases import Period, find_phases, rows_of, wing_borne
 from airpath.logs.series import Array, Mask, duration_s, first_known, mean, median
 from airpath.logs.steady import (
     CALM,
@@ -38,7 +38,7 @@ class Stretch:
 class Measured:
     hover: Hover
     cruise: Cruise
-    phases: Sequence[Phase]
+    phases: Sequence[Period]
     stretches: Sequence[Stretch]
     warnings: Sequence[str]
 
@@ -80,7 +80,7 @@ def measure(log: FlightLog) -> Measured:
     return Measured(hover, cruise, phases, stretches, warnings)
 
 
-def _oddities(log: FlightLog, phases: Sequence[Phase]) -> list[str]:
+def _oddities(log: FlightLog, phases: Sequence[Period]) -> list[str]:
     notes = []
     throttle = log.signals.throttle[rows_of(log.signals, filter(wing_borne, phases))]
     if len(throttle) and (share := np.mean(throttle > FULL_THROTTLE)) > 0.3:
@@ -115,7 +115,7 @@ def _missing(log: FlightLog, cruise: Cruise) -> list[str]:
     return notes
 
 
-def _steadiest(signals: Signals, phases: Sequence[Phase], kind: Kind) -> tuple[list[slice], str]:
+def _steadiest(signals: Signals, phases: Sequence[Period], kind: Kind) -> tuple[list[slice], str]:
     """The calm limits leave out the last of each transient, but find nothing in turbulence."""
     rough, why_none = steady_rows(signals, phases, kind, ROUGH)
     calm, _ = steady_rows(signals, phases, kind, CALM)

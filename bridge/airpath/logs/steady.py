@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from airpath.logs.phases import Phase, rows_between, rows_of
+from airpath.logs.phases import Period, rows_between, rows_of
 from airpath.logs.series import RATE_HZ, Mask, first_known, runs, slope, smooth
 from airpath.logs.table import Signals
 
@@ -49,7 +49,7 @@ ROUGH = Limits("rough", 0.3, 1.5, 0.8, 8.0, 0.3)
 
 
 def steady_rows(
-    signals: Signals, phases: Sequence[Phase], kind: Kind, limits: Limits
+    signals: Signals, phases: Sequence[Period], kind: Kind, limits: Limits
 ) -> tuple[list[slice], str]:
     """The steady stretches and, for when there are none, what ruled them out."""
     steady = np.zeros(len(signals.time_s), bool)
@@ -67,7 +67,7 @@ def steady_rows(
     return runs(steady, SHORTEST_S[kind]), ""
 
 
-def slow_descent_rows(signals: Signals, phases: Sequence[Phase]) -> list[slice]:
+def slow_descent_rows(signals: Signals, phases: Sequence[Period]) -> list[slice]:
     """The nearest thing to a hover in an AUTO mission, which never stands still."""
     sinking = (p for p in phases if p.on_rotors and p.name in ("landing", "descent"))
     climb_m_s = smooth(signals.climb_m_s, 1.0)

@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 
 from airpath.core.steady import trim_table
 from airpath.core.tabular import Tabular, figure
-from airpath.logs.phases import Phase, find_phases
+from airpath.logs.phases import Period, find_phases
 from airpath.logs.run import run_signals
 from airpath.logs.series import Array
 from airpath.logs.table import Message, Signals
@@ -62,7 +62,7 @@ def _subtitle(record: Record) -> str:
     )
 
 
-def _headline(truth: Truth, signals: Signals, phases: Sequence[Phase]) -> list[tuple[str, str]]:
+def _headline(truth: Truth, signals: Signals, phases: Sequence[Period]) -> list[tuple[str, str]]:
     if not len(truth["time_s"]):
         return []
     flown = [phase for phase in phases if phase.flight]
@@ -108,7 +108,7 @@ def _results(record: Record) -> list[Section]:
     return sections
 
 
-def _track(truth: Truth, phases: Sequence[Phase], waypoints: Sequence[Record]) -> Any:
+def _track(truth: Truth, phases: Sequence[Period], waypoints: Sequence[Record]) -> Any:
     rows = np.union1d(thin(truth["north_m"]), thin(truth["east_m"]))
     starts = np.searchsorted(truth["time_s"], [phase.start_s for phase in phases])
     rows = np.union1d(rows, starts[starts < len(truth["time_s"])])

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from airpath.logs.phases import Phase
+from airpath.logs.phases import Period
 from airpath.logs.series import Array
 from airpath.logs.table import Message
 from airpath.report.page import COLOURS, plot_text
@@ -51,7 +51,7 @@ def extremes(values: Array, width: int) -> Any:
 
 
 def timeline(
-    time_s: Array, panels: Sequence[Panel], phases: Sequence[Phase], messages: Sequence[Message]
+    time_s: Array, panels: Sequence[Panel], phases: Sequence[Period], messages: Sequence[Message]
 ) -> Any:
     """One figure whose panels zoom together. Lines and panels with no data are left out."""
     known = [
@@ -103,7 +103,7 @@ def _legend(y: float, **place: Any) -> dict[str, Any]:
     return {"orientation": "h", "y": y, "yanchor": "bottom", "bgcolor": "rgba(0,0,0,0)", **place}
 
 
-def _shade(phase: Phase, top: float) -> dict[str, Any]:
+def _shade(phase: Period, top: float) -> dict[str, Any]:
     return {
         "type": "rect",
         "x0": phase.start_s,
@@ -118,7 +118,7 @@ def _shade(phase: Phase, top: float) -> dict[str, Any]:
     }
 
 
-def _phase_bars(phases: Sequence[Phase]) -> list[Any]:
+def _phase_bars(phases: Sequence[Period]) -> list[Any]:
     return [
         go.Bar(
             name=name,

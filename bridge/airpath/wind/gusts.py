@@ -9,11 +9,10 @@ from typing import Literal, Self
 from pydantic import model_validator
 
 from airpath.core.frames import ZERO, Matrix3, Vec3, rotate
+from airpath.core.phases import Phase
 from airpath.core.spec import NonNegative, Positive
 from airpath.wind.mean import Velocity
 from airpath.wind.ways_in import GustSource
-
-Phase = Literal["ground", "hover", "transition", "cruise", "landing"]
 
 
 class GustSpec(GustSource):

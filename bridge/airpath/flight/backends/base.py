@@ -34,6 +34,8 @@ class Backend(ABC):
     crash: str | None = None
     """How the aircraft hit the ground, once it has."""
     status = PilotStatus()
+    wants_wing: bool | None = None
+    """Whether the autopilot is trying to fly on the wing or on the rotors, if it says."""
     reads_sim_wind = False
     """Whether the physics follows `SIM_WIND_*` by itself."""
     gps_error_ned_m_s: Vec3 = ZERO

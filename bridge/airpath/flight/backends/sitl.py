@@ -11,6 +11,7 @@ from airpath.ardupilot.firmware import Firmware
 from airpath.ardupilot.log_end import await_log_end
 from airpath.ardupilot.process import SitlProcess
 from airpath.ardupilot.station import Message, Station, mavlink
+from airpath.ardupilot.vtol import VtolIntent
 from airpath.flight.backends.base import Backend, Ending
 from airpath.flight.route import last_landings
 from airpath.flight.setup import Setup
@@ -30,14 +31,14 @@ class SitlBackend(Backend):
         self.folder = run_dir / "sitl"
         self.follow(setup.mission)
         self._lands_at_home = bool(setup.model.lift and setup.params.get("Q_RTL_MODE"))
-        self._on_the_wing = False
+        self._intent = VtolIntent()
         self._log_bytes: dict[Path, int] = {}
         self.stack.callback(self._keep_logs)
         self.stack.enter_context(one_core())
 
     def attach(self, process: SitlProcess, station: Station) -> None:
         self.process, self.station = process, station
-        station.watchers.append(self._note_reached)
+        station.watchers += [self._note_reached, self._intent.overhear]
 
     def _note_reached(self, message: Message) -> None:
         if message.get_type() == "MISSION_ITEM_REACHED":
@@ -46,16 +47,12 @@ class SitlBackend(Backend):
     def listen(self) -> None:
         self.station.poll()
         latest = self.station.latest
-        vtol_state = getattr(latest.get("EXTENDED_SYS_STATE"), "vtol_state", None)
-        # Q_assist reports itself as a forward transition that follows wing-borne flight.
-        transitioning = vtol_state == mavlink.MAV_VTOL_STATE_TRANSITION_TO_FW
-        self._on_the_wing = vtol_state == mavlink.MAV_VTOL_STATE_FW or (
-            self._on_the_wing and transitioning
-        )
+        intent = self._intent
+        self.wants_wing = intent.wants_wing
         nav = latest.get("NAV_CONTROLLER_OUTPUT")
         self.status = PilotStatus(
             float(self.station.armed),
-            float(self._on_the_wing and transitioning),
+            float(intent.assisting),
             getattr(latest.get("MISSION_CURRENT"), "seq", 0),
             *((nav.nav_roll, nav.nav_pitch, nav.xtrack_error) if nav else (nan, nan, nan)),
         )
