@@ -100,6 +100,8 @@ def test_a_linear_pusher_is_fitted_and_flown_as_one(variant, write):
         "0,3;3;24;2\r\n0,5;8;24;7\r\n0,7;15;24;17\r\n",
         "# bench\npwm\tthrust_n\tvoltage_v\tcurrent_ma\n"
         "1300\t3\t24\t2000\n1500\t8\t24\t7000\n1700\t15\t24\t17000",
+        "Time (s),ESC (µs),Thrust (N),Voltage (V),Current (A)\n"
+        "1,1300,3,24,2\n2,1500,8,24,7\n3,1700,15,24,17",
         "current  voltage  thrust_N  throttle\n17  24  15  70\n2  24  3  30\n7  24  8  50\n",
     ],
 )
@@ -133,6 +135,15 @@ def test_an_apc_file_gives_the_block_nearest_to_cruise(variant, write):
         table = variant(f'[pusher.table]\napc_file = "prop.dat"\n{setting}').pusher.table
         assert table.ct == pytest.approx((ct0, 0, -ct0, 0), abs=1e-9)
         assert (table.diameter_m, table.max_advance_ratio) == pytest.approx((11 * 0.0254, 1))
+
+
+@pytest.mark.parametrize(
+    ("title", "error"), [("4.1x4.1E", 1e-9), ("My propeller", 2e-3), ("4x4", 2e-3)]
+)
+def test_an_apc_diameter_is_not_rounded(write, title, error):
+    rows = (f"{j * 300 * 4.1 * 0.0254 / 0.44704:.1f} {j:.2f} 0.5 0.1 0.05" for j in DUTIES)
+    path = write("prop.dat", "\n".join([title, "PROP RPM = 18000", *rows]))
+    assert read_apc(path, 18000).diameter_m == pytest.approx(4.1 * 0.0254, rel=error)
 
 
 def test_a_bad_apc_file_is_refused_with_its_cause(write):

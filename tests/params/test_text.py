@@ -62,8 +62,18 @@ def test_a_faulty_first_setting_is_not_taken_for_a_title(read, row):
 
 
 def test_a_point_among_decimal_commas_may_group_thousands(read):
-    with pytest.raises(InputError, match=r"p\.param, line 2: numbers with points and with commas"):
+    with pytest.raises(InputError, match=r"p\.param, line 2: the point in .* may mark thousands"):
         read("BATT_LOW_VOLT;22,8\nBATT_CAPACITY;3.300\n")
+
+
+def test_a_comma_between_tabs_may_group_thousands(read):
+    with pytest.raises(InputError, match=r"line 1: .* write 5200 or 5\.200"):
+        read("BATT_CAPACITY\t5,200\nWP_RADIUS\t45\n")
+
+
+def test_a_file_of_two_vehicles_is_refused(read):
+    with pytest.raises(InputError, match="line 2: holds vehicles 3 and 7"):
+        read("3\t1\tWP_RADIUS\t45\t4\n7\t1\tWP_RADIUS\t90\t4\n")
 
 
 def test_an_empty_file_is_refused(read):

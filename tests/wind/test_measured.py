@@ -54,13 +54,59 @@ def test_gaps_are_bridged_with_a_warning(save):
 
 
 @pytest.mark.parametrize(
+    ("top", "size_m_s"),
+    [
+        ("#time speed direction\n#s kt deg", 1852 / 3600),
+        ("s,kt,deg\ntime,speed,direction", 1852 / 3600),
+        ("time,speed (kph),direction (degT)", 1 / 3.6),
+        ("time_s,wind_speed_mph,dir_deg", 0.44704),
+        ("time,WindSpeedKnots,direction", 1852 / 3600),
+        ("Gusting 25 kt\ntime,speed,direction", 1),
+    ],
+)
+def test_a_unit_counts_wherever_the_file_gives_it(save, top, size_m_s):
+    body = "0,9,90\n1,11,90\n".replace(",", "," if "," in top else " ")
+    record = read_record(save(f"{top}\n{body}"))
+    assert (record.speed_m_s, record.from_deg) == pytest.approx((10 * size_m_s, 90))
+
+
+def test_a_unit_counts_in_a_heading_of_the_files_own(save):
+    path = save("time,WS_kt_80m,direction\n0,9,90\n1,11,90\n")
+    assert read_record(path, columns={"speed": "WS_kt_80m"}).speed_m_s == pytest.approx(
+        5.1444, 1e-4
+    )
+
+
+@pytest.mark.parametrize(
+    "lost", ["-99,90", "99.0,90", "99.9,90", "-1,90", "MM,90", "INF,90", "7,999", "7,-99"]
+)
+def test_a_mark_for_a_lost_sample_is_no_wind(save, lost):
+    rows = [f"{t},{lost if t == 4 else f'{5 + t},90'}" for t in range(9)]
+    record = read_record(save("\n".join(["time,speed,direction", *rows])))
+    assert record.gusts_m_s[:, 0] == pytest.approx(np.arange(9) - 4)
+    assert "1 of 9 samples" in record.warnings[0]
+
+
+def test_a_bearing_of_99_among_its_like_is_a_bearing(save):
+    record = read_record(save("time,speed,direction\n0,5,97\n1,5,99\n2,5,101\n"))
+    assert (record.from_deg, record.warnings) == (pytest.approx(99), ())
+
+
+def test_unix_milliseconds_space_the_samples_by_the_mean_wind(save):
+    path = save("timestamp,u,v\n1750000000000,7,0\n1750000000500,9,0\n")
+    assert read_record(path).spacing_m == pytest.approx(4)
+
+
+@pytest.mark.parametrize(
     ("text", "message"),
     [
         ("u,v\n1,2\n2,1\n", "no time column"),
         ("time,u,v\n45356.4166,1,1\n45356.4167,1,2\n", "days or seconds"),
         ("time,u\n0,1\n1,2\n", "no column for v"),
         ("time,u,v\n0,1,1\n0,1,2\n", "line 3: time: does not rise"),
-        ("time,u,v\n01/02/2024 10:00,1,1\n", "line 2: time: .* not a time like"),
+        ("time,u,v\n01/02/2024 10:00,1,1\n", "line 2: time: .*01/02/2024.* is ambiguous"),
+        ("Speeds in knots\ntime,u,v\n0,1,1\n1,2,1\n", "line 1 mentions knots"),
+        ("s,furlongs,m/s\ntime,u,v\n0,1,1\n1,2,1\n", "'furlongs' is not known"),
         ("time,u,v\n0,1,1\n1,-1,-1\n", "too little"),
         ("time,u,v\n0,1,1\n1,1,1\n2,1,1\n1e8,1,1\n", "missing, over the limit"),
     ],

@@ -20,9 +20,16 @@ def read_params(path: Path | str) -> dict[str, float]:
     """Names in upper case, in the file's order. As in ArduPilot, a repeated name's last wins."""
     text = read_text(Path(path), MAX_BYTES)
     params: dict[str, float] = {}
+    vehicles: set[str] = set()
     with located(path, ","):
         for line, cells in rows(text):
             with located(f"line {line}"):
+                if len(cells) == 5 and cells[1] == _AUTOPILOT_COMPONENT:
+                    vehicles.add(cells[0])
+                if len(vehicles) > 1:
+                    raise InputError(
+                        f"holds vehicles {' and '.join(sorted(vehicles)):.40}; keep one's rows"
+                    )
                 if (params or not _is_title(cells)) and (setting := _parse_row(cells)):
                     params[setting[0]] = setting[1]
     if not params:

@@ -1,12 +1,8 @@
 """`truth.csv`: what really happened, 25 times a simulated second."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
-from warnings import catch_warnings
-
-from airpath.core.errors import InputError
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -105,34 +101,19 @@ def read_truth(path: Path) -> "dict[str, NDArray[Any]]":
     """Each column by name: `phase` as text, the rest as numbers. A cut last row is dropped."""
     import numpy as np
 
-    try:
-        with path.open(encoding="utf-8-sig") as file, catch_warnings(action="ignore"):
-            names = file.readline().strip().split(",")
-            kinds = [(name, "U10" if name == "phase" else "f8") for name in names]
-            whole_rows = (row for row in file if row.endswith("\n"))
-            table = np.loadtxt(whole_rows, dtype=kinds, delimiter=",", ndmin=1)
-    except (OSError, ValueError) as error:
-        raise InputError(f"{path}: not an Airpath truth table: {error}") from None
-    return {name: table[name] for name in names}
+    from airpath.core.columns import column_blocks
+
+    names = {name: [name] for name in COLUMNS}
+    blocks = list(column_blocks(path, names, ["time_s"], text=["phase"]))
+    if not blocks:
+        return {name: np.zeros(0) for name in COLUMNS}
+    return {name: np.concatenate([block[name] for block in blocks]) for name in blocks[0]}
 
 
 def truth_blocks(
     path: Path, columns: Sequence[str], rows: int = 2000
 ) -> "Iterator[dict[str, NDArray[Any]]]":
     """Numeric columns, some rows at a time, so that a long flight is never held whole."""
-    import numpy as np
+    from airpath.core.columns import column_blocks
 
-    try:
-        with path.open(encoding="utf-8-sig") as file:
-            names = file.readline().strip().split(",")
-            if absent := [name for name in columns if name not in names]:
-                raise ValueError(f"it has no column {absent[0]}")
-            places = [names.index(name) for name in columns]
-            whole_rows = (row for row in file if row.endswith("\n") and row.strip())
-            while lines := list(islice(whole_rows, rows)):
-                table = np.loadtxt(lines, delimiter=",", usecols=places, ndmin=2, comments=None)
-                yield dict(zip(columns, table.T, strict=True))
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from None
-    except ValueError as error:
-        raise InputError(f"{path}: not an Airpath truth table: {error}") from None
+    return column_blocks(path, {name: [name] for name in columns}, columns, rows)

@@ -4,9 +4,9 @@ Taylor's hypothesis turns time into distance: the mean wind carries the field pa
 unchanged. Left out: tilt correction, despiking, and the sensor's own response.
 """
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from math import atan2, cos, degrees, hypot, radians, sin
 from pathlib import Path
 from typing import Literal
@@ -16,7 +16,8 @@ import numpy as np
 from airpath.core.columns import Column, read_columns
 from airpath.core.errors import InputError
 from airpath.core.frames import ZERO, Vec3
-from airpath.core.units import FOOT_M, KNOT_M_S
+from airpath.core.times import elapsed_s
+from airpath.core.unit_names import ANGLE, LENGTH, SPEED, TIME, headings
 from airpath.wind.normals import Array
 from airpath.wind.scales import MAX_SPEED_M_S, check_range
 
@@ -26,33 +27,23 @@ MIN_MEAN_M_S = 0.1
 MOST_FILLED = 0.2
 
 _HEADINGS = {
-    "time": ["time_s", "timestamp", "datetime", "date/time", "time", "seconds", "t", "t_s"],
-    "distance": ["s_m", "distance_m", "distance"],
-    "u": ["u", "ux", "u_m_s"],
-    "v": ["v", "uy", "v_m_s"],
-    "w": ["w", "uz", "w_m_s", "up", "up_m_s", "vertical wind speed"],
-    "north": ["north", "north_m_s", "vn"],
-    "east": ["east", "east_m_s", "ve"],
-    "down": ["down", "down_m_s", "vd"],
-    "speed": ["speed", "speed_m_s", "wind speed", "wind_speed_m_s", "ws", "wspd"],
-    "direction": ["direction", "from_deg", "direction_deg", "wind direction", "dir", "wd", "wdir"],
+    "time": headings(
+        ("time_s", "timestamp", "datetime", "date/time", "time", "seconds", "t", "millis"), TIME
+    ),
+    "distance": ["s_m", *headings(("distance_m", "distance"), LENGTH)],
+    "u": headings(("u", "ux"), SPEED),
+    "v": headings(("v", "uy"), SPEED),
+    "w": headings(("w", "uz", "up", "vertical wind speed"), SPEED),
+    "north": headings(("north", "vn"), SPEED),
+    "east": headings(("east", "ve"), SPEED),
+    "down": headings(("down", "vd"), SPEED),
+    "speed": headings(("speed", "wind speed", "ws", "wspd"), SPEED),
+    "direction": headings(("direction", "from_deg", "wind direction", "dir", "wd", "wdir"), ANGLE),
 }
-_SPEED_UNITS = {
-    **dict.fromkeys(["", "m/s", "m s-1", "m s^-1", "mps", "meters/second"], 1.0),
-    **dict.fromkeys(["kt", "kts", "kn", "knots"], KNOT_M_S),
-    "cm/s": 0.01,
-    "km/h": 1 / 3.6,
-    "mph": 5280 * FOOT_M / 3600,
-    "ft/s": FOOT_M,
-}
-_ANGLE_UNITS = {**dict.fromkeys(["", "deg", "degrees", "°"], radians(1)), "rad": 1.0}
-_TIME_UNITS = {
-    **dict.fromkeys(["", "s", "sec", "seconds"], 1.0),
-    "ms": 1e-3,
-    "min": 60.0,
-    "d": 864e2,
-}
-_DISTANCE_UNITS = {"": 1.0, "m": 1.0, "ft": FOOT_M}
+# After a number, a unit belongs to that number, and says nothing of the columns.
+_OTHER_SPEED_UNIT = re.compile(
+    rf"(?<!\d )\b({'|'.join(unit for unit, size in SPEED.items() if size != 1)})\b", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,7 +82,7 @@ def read_record(
         raise InputError(f"{min(unknown)!r} is not one of the columns {', '.join(_HEADINGS)}")
     found = read_columns(path, _HEADINGS | chosen, required=list(chosen))
     if "distance" in found and "time" not in found and rate_hz is None:
-        distance_m = found["distance"].numbers() * found["distance"].scale(_DISTANCE_UNITS)
+        distance_m = found["distance"].numbers() * found["distance"].scale(LENGTH)
         _check_rising(found["distance"], distance_m)
         gusts, spacing_m, warnings = _evenly(path, distance_m, _components(path, found, "uvw"))
         return WindRecord(gusts, spacing_m, radians(u_bearing_deg), warnings=warnings)
@@ -116,10 +107,20 @@ def turned(rows: Array, bearing_rad: float) -> Array:
     return np.column_stack([c * forward - s * right, s * forward + c * right, down])
 
 
-def _measured(column: Column, units: Mapping[str, float], most: float) -> Array:
-    """Loggers mark a lost sample with NaN or with a number such as -9999."""
-    values = column.numbers(allow_missing=True) * column.scale(units)
+def _measured(column: Column, scale: float, most: float) -> Array:
+    values = column.readings() * scale
     return np.where(np.abs(values) <= most, values, np.nan)
+
+
+def _speed_scale(column: Column) -> float:
+    """A bare heading means m/s, unless a title or a comment puts that in doubt."""
+    for line, note in enumerate([] if column.unit_among(SPEED) else column.notes, 1):
+        if found := _OTHER_SPEED_UNIT.search(note):
+            raise InputError(
+                f"{column.path}: {column.name} has no unit, and line {line} mentions {found[0]}; "
+                f"put ({found[0]}) or (m/s) after the heading"
+            )
+    return column.scale(SPEED)
 
 
 def _components(path: Path, found: Mapping[str, Column], keys: str | list[str]) -> Array:
@@ -128,7 +129,9 @@ def _components(path: Path, found: Mapping[str, Column], keys: str | list[str]) 
             f"{path}: no column for {' or '.join(missing)}; a record needs u and v, north and "
             "east, or speed and direction, and other headings must be named"
         )
-    return np.column_stack([_measured(found[key], _SPEED_UNITS, MAX_SPEED_M_S) for key in keys])
+    return np.column_stack(
+        [_measured(found[key], _speed_scale(found[key]), MAX_SPEED_M_S) for key in keys]
+    )
 
 
 def _wind_ned_m_s(
@@ -140,7 +143,8 @@ def _wind_ned_m_s(
     )
     if first == "speed" and second in found:
         speed = _components(path, found, [first])[:, 0]
-        bearing = _measured(found[second], _ANGLE_UNITS, radians(720))
+        speed[speed < 0] = np.nan  # No cup turns backwards: this too marks a lost sample.
+        bearing = _measured(found[second], found[second].scale(ANGLE), radians(720))
         a, b = -speed * np.cos(bearing), -speed * np.sin(bearing)
     else:
         a, b = _components(path, found, [first, second]).T
@@ -160,31 +164,12 @@ def _times_s(path: Path, found: Mapping[str, Column], rate_hz: float | None, row
     if "time" not in found:
         raise InputError(f"{path}: no time column; name it, or give the sample rate")
     column = found["time"]
-    if ":" in column.cells[0]:
-        stamps = [_timestamp(column, row) for row in range(rows)]
-        times_s = np.array([(stamp - stamps[0]).total_seconds() for stamp in stamps])
-    else:
-        times_s = column.numbers() * column.scale(_TIME_UNITS)
-        # A spreadsheet writes a date as days since 1900; 0.009 of a day is 13 minutes.
-        if (
-            not column.unit
-            and 25_000 < times_s[0] < 80_000
-            and times_s[-1] < times_s[0] + 0.009 * rows
-        ):
-            raise column.error(0, "may be in days or seconds; put (d) or (s) after the heading")
+    try:
+        times_s = elapsed_s(column)
+    except InputError as error:
+        raise InputError(f"{error}, or give the sample rate") from None
     _check_rising(column, times_s, "; if the times are too coarse, give the sample rate")
     return times_s
-
-
-def _timestamp(column: Column, row: int) -> datetime:
-    cell = column.cells[row]
-    try:
-        stamp = datetime.fromisoformat(f"2000-01-01 {cell}" if cell[2:3] == ":" else cell)
-    except ValueError:
-        raise column.error(
-            row, f"{cell!r:.40} is not a time like 2012-06-07 12:45:00.05; give the sample rate"
-        ) from None
-    return stamp if stamp.tzinfo else stamp.replace(tzinfo=UTC)
 
 
 def _check_rising(column: Column, values: Array, advice: str = "") -> None:

@@ -6,22 +6,18 @@ import numpy as np
 
 from airpath.aircraft.builders.draft import Draft
 from airpath.aircraft.builders.quantities import (
-    VOLTS,
-    headings,
     mean_at_each,
     read_table,
     refuse,
-    unit_of,
     values,
 )
 from airpath.core.errors import InputError
+from airpath.core.unit_names import AMP_HOURS, PER_CENT, VOLTS, headings
 
-_SHARE = dict.fromkeys(("", "%", "pct", "percent"), 1.0)
-_AMP_HOURS = {"": 1.0, "Ah": 1.0, "mAh": 1e-3}
 _HEADINGS = {
     "voltage": headings(("voltage", "volts", "OCV", "cell", "V"), VOLTS),
-    "charge": headings(("charge", "SoC", "state of charge"), _SHARE),
-    "used": headings(("used", "discharged", "capacity", "discharge capacity"), _AMP_HOURS),
+    "charge": headings(("charge", "SoC", "state of charge"), PER_CENT),
+    "used": headings(("used", "discharged", "capacity", "discharge capacity"), AMP_HOURS),
 }
 _CELL_V = (0.8, 5.0)
 _MAX_POINTS = 101
@@ -41,11 +37,11 @@ def read_cell(path: Path, cells: int) -> list[tuple[float, float]]:
     is_wrong = (volts < _CELL_V[0]) | (volts > _CELL_V[1])
     refuse(columns["voltage"], is_wrong, f"is neither one cell's voltage nor that of {cells}")
     if column := columns.get("charge"):
-        charge = values(column, _SHARE)
+        charge = values(column, PER_CENT)
         refuse(column, (charge < 0) | (charge > 100), "is not from 0 to 100 %")
-        charge /= 100 if unit_of(column, _SHARE) or charge.max() > 1 else 1
+        charge /= 100 if column.unit_among(PER_CENT) or charge.max() > 1 else 1
     elif column := columns.get("used"):
-        used_ah = np.abs(values(column, _AMP_HOURS))
+        used_ah = np.abs(values(column, AMP_HOURS))
         charge = 1 - used_ah / (used_ah.max() or 1)
     else:
         raise InputError(f"{path}: no column called charge, for what is left, or used, in Ah")

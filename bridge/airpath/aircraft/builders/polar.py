@@ -9,7 +9,6 @@ from numpy.polynomial import polynomial
 from airpath.aircraft.builders.draft import Draft
 from airpath.aircraft.builders.quantities import (
     Array,
-    headings,
     mean_at_each,
     read_table,
     refuse,
@@ -19,11 +18,12 @@ from airpath.aircraft.spec import AlphaPoints, Coefficient, Size
 from airpath.aircraft.wing import held
 from airpath.core.errors import InputError
 from airpath.core.spec import Positive
+from airpath.core.unit_names import ANGLE, headings
 
 Curve = tuple[Array, Array]
 """Angles of attack in degrees, rising, and a coefficient at each."""
 
-_DEGREES = {"": 1.0, "deg": 1.0, "degrees": 1.0, "\N{DEGREE SIGN}": 1.0, "rad": 180 / pi}
+_DEGREES = {unit: size_rad / ANGLE["deg"] for unit, size_rad in ANGLE.items()}
 _HEADINGS = {
     "alpha": headings(("alpha", "AoA", "angle of attack"), _DEGREES),
     "beta": headings(("beta", "sideslip"), _DEGREES),

@@ -13,10 +13,10 @@ from airpath.core.cells import located, number, rows
 from airpath.core.errors import InputError
 from airpath.core.files import read_text
 from airpath.core.spec import Positive
-from airpath.core.units import FOOT_M, INCH_M
+from airpath.core.unit_names import MPH_M_S
+from airpath.core.units import INCH_M
 
 _TABLE = "pusher.table"
-_MPH_M_S = 5280 * FOOT_M / 3600
 _SIZE = re.compile(r"\s*(\d+(?:\.\d+)?)\s*[x\u00d7]\s*(\d+(?:\.\d+)?)\s*[a-z]*\s*", re.IGNORECASE)
 # Ct and Cp over their static values, by J over its zero-thrust value: an APC 10x7E's shape.
 _CT_SHAPE = (1.0, 0.30, -1.86, 0.56)
@@ -24,6 +24,8 @@ _CP_SHAPE = (1.0, 0.75, -0.59, -1.08)
 # A cruise at about 60 % throttle on nominal cells.
 _CRUISE_V_PER_CELL = 0.6 * 3.7
 _FIT_DEGREE = 3
+# V and J are printed to so few digits that they give the diameter only to about this share.
+_DIAMETER_ERROR = 0.005
 
 
 class Propeller(NamedTuple):
@@ -70,8 +72,9 @@ def typical_propeller(size: str) -> Propeller:
 
 def read_apc(path: Path, rpm: float) -> Propeller:
     """Cubics fitted to the block of an APC PER3 file that is nearest to `rpm`."""
+    text = read_text(path)
     blocks = {
-        key: block for key, block in _apc_blocks(path).items() if len(block) > 2 * _FIT_DEGREE
+        key: block for key, block in _apc_blocks(path, text).items() if len(block) > 2 * _FIT_DEGREE
     }
     if not blocks:
         raise InputError(f"{path}: not an APC performance file: no table under a PROP RPM line")
@@ -81,18 +84,21 @@ def read_apc(path: Path, rpm: float) -> Propeller:
         raise InputError(
             f"{path}: at {block_rpm:g} rpm, J must rise down the table, from positive Ct and Cp"
         )
-    # J = V/nD gives the diameter, which the file states only in its name.
-    diameter_m = _MPH_M_S * (speed_mph @ advance) / (advance @ advance) / (block_rpm / 60)
+    # J = V/nD gives the diameter that Ct and Cp go with. The title has it exactly, if it agrees.
+    diameter_in = MPH_M_S * (speed_mph @ advance) / (advance @ advance) / (block_rpm / 60) / INCH_M
+    title = _SIZE.search(text[:1000].replace(",", "."))
+    if title and abs(float(title[1]) / diameter_in - 1) < _DIAMETER_ERROR:
+        diameter_in = float(title[1])
     ct_terms, cp_terms = polynomial.polyfit(advance, np.transpose([ct, cp]), _FIT_DEGREE).T.tolist()
-    diameter_in = round(4 * diameter_m / INCH_M) / 4
-    return Propeller(diameter_in * INCH_M, tuple(ct_terms), tuple(cp_terms), float(advance[-1]))
+    return Propeller(
+        float(diameter_in) * INCH_M, tuple(ct_terms), tuple(cp_terms), float(advance[-1])
+    )
 
 
-def _apc_blocks(path: Path) -> dict[float, list[list[float]]]:
+def _apc_blocks(path: Path, text: str) -> dict[float, list[list[float]]]:
     """V, J, Ct and Cp by rpm. Every edition starts its rows with V, J, Pe, Ct and Cp."""
     blocks: dict[float, list[list[float]]] = {}
     block = None
-    text = read_text(path)
     with located(path, ","):
         table = list(rows(text))
     for line, cells in table:

@@ -10,12 +10,9 @@ import numpy as np
 
 from airpath.aircraft.builders.draft import Draft
 from airpath.aircraft.builders.quantities import (
-    VOLTS,
     Array,
-    headings,
     read_table,
     refuse,
-    unit_of,
     values,
 )
 from airpath.aircraft.pusher import balance_motor
@@ -26,22 +23,15 @@ from airpath.core.cells import located
 from airpath.core.columns import Column
 from airpath.core.errors import InputError
 from airpath.core.spec import Fraction
-from airpath.core.units import FOOT_M, GRAVITY_M_S2, INCH_M, POUND_FORCE_N
+from airpath.core.unit_names import AMPS, FORCE, PER_CENT, TORQUE, VOLTS, headings
 
-_GRAM_N = GRAVITY_M_S2 / 1000
-_THRUST = {"N": 1.0, "g": _GRAM_N, "gf": _GRAM_N, "kg": GRAVITY_M_S2, "kgf": GRAVITY_M_S2}
-_THRUST |= {"lbf": POUND_FORCE_N, "lb": POUND_FORCE_N, "ozf": POUND_FORCE_N / 16}
-_TORQUE = {"N m": 1.0, "N\N{MIDDLE DOT}m": 1.0, "N\N{DOT OPERATOR}m": 1.0, "N.m": 1.0, "N*m": 1.0}
-_TORQUE |= {"lbf\N{MIDDLE DOT}ft": POUND_FORCE_N * FOOT_M}
-_TORQUE |= {"lbf\N{MIDDLE DOT}in": POUND_FORCE_N * INCH_M}
-_AMPS = {"": 1.0, "A": 1.0, "mA": 1e-3}
-_THROTTLE = dict.fromkeys(("", "us", "\N{MICRO SIGN}s", "%", "pct", "percent"), 1.0)
+_THROTTLE = PER_CENT | {"us": 1.0, "\N{MICRO SIGN}s": 1.0}
 _HEADINGS = {
-    "throttle": headings(("throttle", "ESC signal", "ESC throttle", "PWM"), _THROTTLE),
-    "thrust": headings(("thrust",), _THRUST),
+    "throttle": headings(("throttle", "ESC signal", "ESC throttle", "ESC", "PWM"), _THROTTLE),
+    "thrust": headings(("thrust",), FORCE),
     "voltage": headings(("voltage", "volts"), VOLTS),
-    "current": headings(("current", "amps"), _AMPS),
-    "torque": headings(("torque",), _TORQUE),
+    "current": headings(("current", "amps"), AMPS),
+    "torque": headings(("torque",), TORQUE),
 }
 # Below this share of the highest thrust, a load cell's noise and the ESC's idle dominate.
 _IDLE_SHARE = 0.05
@@ -73,8 +63,8 @@ def read_stand(path: Path) -> Stand:
     columns = read_table(path, _HEADINGS, "throttle", "thrust", "voltage", "current")
     duty, pack_v = _duty(columns["throttle"]), values(columns["voltage"], VOLTS)
     # A stand reads a pushing propeller's thrust as negative.
-    thrust_n = np.abs(values(columns["thrust"], _THRUST))
-    current_a = values(columns["current"], _AMPS)
+    thrust_n = np.abs(values(columns["thrust"], FORCE))
+    current_a = values(columns["current"], AMPS)
     running = (thrust_n > _IDLE_SHARE * thrust_n.max()) & (duty > 0)
     refuse(columns["voltage"], running & (pack_v < 1), "is no voltage for a running motor")
     refuse(columns["current"], running & (current_a < 1e-3), "is no current for a running motor")
@@ -84,7 +74,7 @@ def read_stand(path: Path) -> Stand:
     rows = rows[np.argsort(thrust_n[rows])][:: -1 - len(rows) // _FITTED_ROWS]
     arm_m = None
     if "torque" in columns and any(columns["torque"].cells):
-        torque_n_m = np.abs(values(columns["torque"], _TORQUE))
+        torque_n_m = np.abs(values(columns["torque"], TORQUE))
         arm_m = float(torque_n_m[rows].sum() / thrust_n[rows].sum()) or None
     volts, power_w = (duty * pack_v)[rows], (current_a * pack_v)[rows]
     return Stand(volts, thrust_n[rows], power_w, float(pack_v[rows[0]]), arm_m)
@@ -92,7 +82,7 @@ def read_stand(path: Path) -> Stand:
 
 def _duty(column: Column) -> Array:
     """From microseconds, per cent or a fraction. With no unit, their ranges tell them apart."""
-    numbers, unit = values(column, _THROTTLE), unit_of(column, _THROTTLE).lower()
+    numbers, unit = values(column, _THROTTLE), column.unit_among(_THROTTLE).lower()
     if unit.endswith("s") or (not unit and numbers.max() > 100):
         refuse(
             column, (numbers > 2200) | ((numbers < 800) & (numbers != 0)), "is not 1000 to 2000 us"
