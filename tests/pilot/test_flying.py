@@ -171,7 +171,7 @@ def test_jumps_speed_changes_a_second_take_off_and_return_to_launch():
             item("DO_JUMP", params=[6, 1]),
             item("NAV_RETURN_TO_LAUNCH"),
         ],
-        params=TERRAHAWK,
+        params=TERRAHAWK | {"MIS_OPTIONS": 4, "Q_RTL_MODE": 1},
     )
     reached = [text.split()[1] for text in flown.messages if text.startswith("Item")]
     assert reached == ["1:", "2:", "4:", "6:", "7:", "6:", "7:", "9:"]
@@ -199,7 +199,8 @@ def test_an_endless_mission_keeps_flying(last):
 def test_flies_the_dalby_mission_with_both_landings(public_data):
     mission = read_mission(public_data / "missions/vtol_dalby_obc2016.txt")
     wind = WindSpec(speed_m_s=3, from_deg=270, turbulence=TurbulenceSpec(severity="light"))
-    flown = fly(mission.items, wind=wind, params=TERRAHAWK, limit_s=3000, home=mission.home)
+    params = TERRAHAWK | {"MIS_OPTIONS": 4}
+    flown = fly(mission.items, wind=wind, params=params, limit_s=3000, home=mission.home)
     last = mission.items[-1]
     assert_landed(flown, *mission.home.to_north_east(last.lat_deg, last.lon_deg))
     assert sum(text.startswith("Landed") for text in flown.messages) == 2

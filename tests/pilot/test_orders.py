@@ -4,7 +4,7 @@ import pytest
 
 from airpath.core.errors import InputError
 from airpath.core.sensors import SensorFrame
-from pilot_bench import bundled, item, make_pilot
+from pilot_bench import HOME, bundled, fly, item, make_pilot
 
 TAKE_OFF = item("NAV_VTOL_TAKEOFF", height_m=10)
 
@@ -35,3 +35,28 @@ def test_motors_are_stopped_until_it_arms():
     pwm = pilot.step(SensorFrame(*[0.0] * 17, 25.0, 0.0))
     assert list(pwm) == [1500, 1500, 1000, 0, 1000, 1000, 1000, 1000] + [0] * 8
     assert not pilot.status.armed
+
+
+def test_splines_are_refused_as_plane_refuses_them():
+    with pytest.raises(InputError, match=r"NAV_SPLINE_WAYPOINT, which ArduPilot.*\(item 2\)"):
+        make_pilot([TAKE_OFF, item("NAV_SPLINE_WAYPOINT", 100, 0, 30)])
+
+
+def items_flown(flown):
+    return [int(text[5:].split(":")[0]) for text in flown.messages if text.startswith("Item")]
+
+
+@pytest.mark.parametrize(("options", "height_m"), [(0, 7), (8, 3)])
+def test_a_take_off_follows_its_frame_only_if_told_and_a_landing_ends_it_all(options, height_m):
+    up = replace(item("NAV_VTOL_TAKEOFF", height_m=7), frame=0)
+    mission = [up, item("NAV_VTOL_LAND"), TAKE_OFF, item("NAV_LOITER_UNLIM")]
+    flown = fly(mission, params={"Q_OPTIONS": options}, home=replace(HOME, alt_m=4.0))
+    assert flown.rows.height_m.max() == pytest.approx(height_m, abs=0.5)
+    assert flown.pilot.finished and items_flown(flown) == [1, 2]
+
+
+def test_a_return_joins_the_landing_sequence():
+    low, homeward = item("NAV_VTOL_TAKEOFF", height_m=3), item("NAV_RETURN_TO_LAUNCH")
+    mission = [low, homeward, item("DO_LAND_START"), item("NAV_VTOL_LAND", 0, 10)]
+    flown = fly(mission, params={"RTL_AUTOLAND": 2})
+    assert items_flown(flown) == [1, 2, 4] and flown.miss_m(0, 10) < 1

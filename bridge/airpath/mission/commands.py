@@ -34,6 +34,8 @@ class Command(IntEnum):
     DO_RETURN_PATH_START = 188
     DO_LAND_START = 189
     DO_GO_AROUND = 191
+    DO_PAUSE_CONTINUE = 193
+    DO_SET_REVERSE = 194
     DO_SET_ROI_LOCATION = 195
     DO_SET_ROI_WPNEXT_OFFSET = 196
     DO_SET_ROI_NONE = 197
@@ -49,16 +51,19 @@ class Command(IntEnum):
     DO_INVERTED_FLIGHT = 210
     DO_GRIPPER = 211
     DO_AUTOTUNE_ENABLE = 212
+    NAV_SET_YAW_SPEED = 213
     DO_SET_CAM_TRIGG_INTERVAL = 214
     DO_SET_RESUME_REPEAT_DIST = 215
     DO_SPRAYER = 216
     DO_SEND_SCRIPT_MESSAGE = 217
     DO_AUX_FUNCTION = 218
+    DO_GUIDED_LIMITS = 222
     DO_ENGINE_CONTROL = 223
     DO_SET_MISSION_CURRENT = 224
     SET_CAMERA_MODE = 530
     SET_CAMERA_ZOOM = 531
     SET_CAMERA_FOCUS = 532
+    SET_CAMERA_SOURCE = 534
     JUMP_TAG = 600
     DO_JUMP_TAG = 601
     DO_GIMBAL_MANAGER_PITCHYAW = 1000
@@ -73,7 +78,9 @@ class Command(IntEnum):
     NAV_FENCE_CIRCLE_INCLUSION = 5003
     NAV_FENCE_CIRCLE_EXCLUSION = 5004
     NAV_RALLY_POINT = 5100
+    DO_WINCH = 42600
     NAV_SCRIPT_TIME = 42702
+    NAV_ATTITUDE_TIME = 42703
 
 
 class Frame(IntEnum):
@@ -89,14 +96,14 @@ class Frame(IntEnum):
 INTEGER_FRAMES = {5: Frame.SEA_LEVEL, 6: Frame.HOME, 11: Frame.TERRAIN}
 
 TAKEOFFS = frozenset({Command.NAV_TAKEOFF, Command.NAV_VTOL_TAKEOFF})
-LANDINGS = frozenset({Command.NAV_LAND, Command.NAV_VTOL_LAND, Command.NAV_RETURN_TO_LAUNCH})
+TOUCHDOWNS = frozenset({Command.NAV_LAND, Command.NAV_VTOL_LAND})
+LANDINGS = TOUCHDOWNS | {Command.NAV_RETURN_TO_LAUNCH}
 LOITERS = frozenset(command for command in Command if command.name.startswith("NAV_LOITER"))
-PLACES = (
-    TAKEOFFS
-    | LOITERS
-    | {Command.NAV_WAYPOINT, Command.NAV_SPLINE_WAYPOINT, Command.NAV_LAND, Command.NAV_VTOL_LAND}
-)
+WAYPOINTS = frozenset({Command.NAV_WAYPOINT, Command.NAV_SPLINE_WAYPOINT})
+PLACES = TAKEOFFS | WAYPOINTS | LOITERS | TOUCHDOWNS | {Command.NAV_PAYLOAD_PLACE}
 """Commands whose last three numbers are somewhere to fly."""
+MOVES = PLACES | {Command.NAV_RETURN_TO_LAUNCH, Command.NAV_CONTINUE_AND_CHANGE_ALT}
+"""Commands that move the aircraft."""
 FENCES = frozenset(command for command in Command if command.name.startswith("NAV_FENCE"))
 _PAYLOAD_WORDS = (
     "CAM",

@@ -7,7 +7,6 @@ LOCATED = {
     *FENCES,
     Command.NAV_RALLY_POINT,
     Command.NAV_CONTINUE_AND_CHANGE_ALT,
-    Command.NAV_PAYLOAD_PLACE,
     Command.DO_SET_HOME,
     Command.DO_LAND_START,
     Command.DO_RETURN_PATH_START,

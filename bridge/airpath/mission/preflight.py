@@ -6,8 +6,7 @@ from itertools import islice
 from airpath.core.errors import InputError
 from airpath.mission.commands import PLACES, TAKEOFFS, Command
 from airpath.mission.model import Item, Mission
-from airpath.mission.order import flight_order, is_jump, repeats_for_ever
-from airpath.mission.route import MAX_STEPS
+from airpath.mission.order import MAX_STEPS, flight_order, is_jump
 
 _ON_ROTORS = (Command.NAV_VTOL_TAKEOFF, Command.NAV_VTOL_LAND)
 
@@ -43,7 +42,7 @@ def _why_endless(reached: Sequence[tuple[int, Item]]) -> str | None:
     for seq, item in reached:
         if item.command == Command.NAV_LOITER_UNLIM:
             return f"item {seq} loiters for ever"
-        if repeats_for_ever(item):
+        if is_jump(item) and item.params[1] == -1:
             # One that only skips ahead is taken once.
             if seq in since_counted_jump:
                 return f"item {seq} jumps back for ever"

@@ -1,22 +1,17 @@
 """A mission as stretches of flight: what is flown, before asking what it costs."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import islice
 from math import pi
 from typing import Literal
 
 from airpath.core.geo import Home
 from airpath.mission.commands import LANDINGS, LOITERS, PLACES, TAKEOFFS, Command
-from airpath.mission.model import Item, Mission
-from airpath.mission.order import (
-    commanded_ias_m_s,
-    flight_order,
-    is_jump,
-    loiter_radius_m,
-    repeats_for_ever,
-)
-
-MAX_STEPS = 3000
+from airpath.mission.model import Mission
+from airpath.mission.order import MAX_STEPS, one_pass, settings_needed, steps
+from airpath.mission.rules import Rules
+from airpath.mission.site import Site
 
 Kind = Literal["take-off", "cruise", "loiter", "wait", "approach", "landing"]
 
@@ -48,7 +43,9 @@ def route(
         stretches.append(Segment(seq, kind, to_m - spot_m, height_m, up_to_m, ias_m_s, **lasting))
         spot_m, height_m = to_m, up_to_m
 
-    for seq, item in _one_pass(mission, warnings):
+    rules = Rules(settings_needed(mission) | dict(params))
+    for step in (step for step in one_pass(mission, rules, Site(home)) if step.seq):
+        seq, item = step.seq, step.item
         command, amount = item.command, max(item.params[0], 0.0)
         to_m = 0j if command == Command.NAV_RETURN_TO_LAUNCH else spot_m
         if command in PLACES and item.has_position:
@@ -63,32 +60,20 @@ def route(
             add("cruise", to_m, height_m)
             seconds = amount if command == Command.NAV_LOITER_TIME else 0.0
             turns = amount if command == Command.NAV_LOITER_TURNS else 0.0
-            circling_m = turns * 2 * pi * abs(loiter_radius_m(item, params))
+            circling_m = turns * 2 * pi * abs(rules.loiter_radius_m(item))
             add("loiter", to_m, up_to_m, seconds=seconds, circling_m=circling_m)
         elif command in PLACES:
             add("cruise", to_m, up_to_m)
         elif command == Command.NAV_DELAY:
             add("wait", spot_m, height_m, seconds=amount)
         elif command == Command.DO_CHANGE_SPEED:
-            ias_m_s = commanded_ias_m_s(item, params, cruise_ias_m_s) or ias_m_s
+            ias_m_s = rules.commanded_ias_m_s(item, cruise_ias_m_s) or ias_m_s
         if command == Command.NAV_LOITER_UNLIM:
             warnings.append(f"item {seq} loiters for ever; the count stops on reaching it")
         elif command == Command.DO_VTOL_TRANSITION:
             warnings.append(f"item {seq}, {item.name}, is not followed: legs count as wing-borne")
+    if again := next(
+        (s for s in islice(steps(mission, rules, Site(home)), MAX_STEPS) if s.again), None
+    ):
+        warnings.append(f"the mission repeats for ever from item {again.seq}; one lap is counted")
     return stretches, warnings
-
-
-def _one_pass(mission: Mission, warnings: list[str]) -> Iterator[tuple[int, Item]]:
-    """The items in order, until they start to repeat for ever."""
-    since_counted_jump: set[int] = set()
-    for step, (seq, item) in enumerate(flight_order(mission)):
-        if seq in since_counted_jump:
-            warnings.append(f"the mission repeats for ever from item {seq}; one lap is counted")
-            return
-        if step >= MAX_STEPS:
-            warnings.append(f"only the first {MAX_STEPS} items reached are counted")
-            return
-        since_counted_jump.add(seq)
-        if is_jump(item) and not repeats_for_ever(item):
-            since_counted_jump.clear()
-        yield seq, item

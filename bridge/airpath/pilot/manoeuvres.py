@@ -60,12 +60,13 @@ class Manoeuvres:
 
     def take_off(self, height_m: float) -> Steps:
         state = self._state
-        if self.flying:
+        if self.on_wing:
             return
-        self.flying, self.height_m = True, height_m
+        was_flying, self.flying, self.height_m = self.flying, True, height_m
         if self._model.lift:
-            self._rotors.reset()
-            self.spot_m = state.position_m
+            if not was_flying:
+                self._rotors.reset()
+                self.spot_m = state.position_m
             while state.height_m < height_m - _HEIGHT_REACHED_M / 2:
                 yield self._hover()
         else:

@@ -10,12 +10,13 @@ from airpath.core.errors import InputError
 from airpath.core.geo import Home
 from airpath.mission import Command, Item, Mission
 from airpath.mission.commands import LANDINGS, LOITERS, PAYLOAD, TAKEOFFS
-from airpath.mission.order import commanded_ias_m_s, flight_order, is_jump, loiter_radius_m
+from airpath.mission.order import Step, flight_order, is_jump, steps
+from airpath.mission.rules import Rules
+from airpath.mission.site import Site
 from airpath.pilot.manoeuvres import Manoeuvres, Steps
 from airpath.pilot.state import Envelope
 
-_WAYPOINTS = {Command.NAV_WAYPOINT, Command.NAV_SPLINE_WAYPOINT}
-_MOVES = _WAYPOINTS | LOITERS | LANDINGS
+_MOVES = {Command.NAV_WAYPOINT} | LOITERS | LANDINGS
 _VTOL = {Command.NAV_VTOL_TAKEOFF, Command.NAV_VTOL_LAND, Command.DO_VTOL_TRANSITION}
 _MARKERS = {Command.DO_LAND_START, Command.DO_RETURN_PATH_START, Command.JUMP_TAG}
 _FLOWN = _MOVES | TAKEOFFS | _VTOL | _MARKERS | {Command.NAV_DELAY, Command.DO_CHANGE_SPEED}
@@ -49,14 +50,16 @@ def review(mission: Mission, model: Model) -> list[str]:
         )
     passed = Counter(item.name for item in mission.items if item.command in _PASSED_OVER)
     notices = [f"the built-in pilot passes over {name} ({n} in all)" for name, n in passed.items()]
-    if mission.fence or mission.rally:
-        notices.append("the built-in pilot ignores fences and rally points")
+    if mission.fence:
+        notices.append("the built-in pilot ignores fences")
     return notices
 
 
 def _fault(item: Item, model: Model) -> str | None:
     if item.command in _VTOL and not model.lift:
         return f"{item.name} without lift rotors"
+    if item.command == Command.NAV_SPLINE_WAYPOINT:
+        return f"{item.name}, which ArduPilot Plane refuses too"
     if item.command == Command.NAV_DELAY and item.params[0] < 0:
         return "NAV_DELAY until a time of day"
     return None if is_jump(item) or item.command in _FLOWN | _PASSED_OVER else item.name
@@ -73,8 +76,8 @@ class Orders:
         home: Home,
         manoeuvres: Manoeuvres,
     ) -> None:
-        self._model, self._envelope, self._params, self._home = model, envelope, params, home
-        self._fly = manoeuvres
+        self._rules, self._site = Rules(params, bool(model.lift)), Site(home)
+        self._envelope, self._fly = envelope, manoeuvres
         self.seq = 0
         usual_m_s = envelope.ias_m_s.at(model.cruise_eas_m_s)
         self._cruise_ias_m_s = params.get("AIRSPEED_CRUISE", usual_m_s)
@@ -82,25 +85,26 @@ class Orders:
 
     def run(self, mission: Mission) -> Steps:
         fly = self._fly
-        for self.seq, item in flight_order(mission):
+        for step in steps(mission, self._rules, self._site):
+            # A mission with no landing of its own is over at its last item.
+            if not (step.seq or mission.landings()):
+                return
+            self.seq, item = step.seq or self.seq, step.item
             if item.command in _MOVES and not fly.flying:
                 fly.messages.append(f"No take-off before item {self.seq}: staying on the ground")
                 return
             if item.command in _MOVES | TAKEOFFS:
-                fly.messages.append(f"Item {self.seq}: {item.name}")
-            yield from self._obey(item)
+                fly.messages.append(f"{step.label.capitalize()}: {item.name}")
+            yield from self._obey(step)
 
-    def _obey(self, item: Item) -> Steps:
-        fly, (first, second, _, _) = self._fly, item.params
-        spot_m = fly.spot_m
-        if item.has_position:
-            spot_m = complex(*self._home.to_north_east(item.lat_deg, item.lon_deg))
-        height_m = item.height_m(self._home) if item.alt_m else fly.height_m
-        radius_m = loiter_radius_m(item, self._params)
+    def _obey(self, step: Step) -> Steps:
+        fly, item, spot_m, height_m = self._fly, step.item, step.spot_m, step.height_m
+        first, second, _, _ = item.params
+        radius_m = self._rules.loiter_radius_m(item)
         match item.command:
             case Command.NAV_TAKEOFF | Command.NAV_VTOL_TAKEOFF:
                 yield from fly.take_off(max(height_m, _LEAST_TAKEOFF_M))
-            case Command.NAV_WAYPOINT | Command.NAV_SPLINE_WAYPOINT:
+            case Command.NAV_WAYPOINT:
                 yield from fly.go_to(spot_m, height_m, max(second, 0.0))
             case Command.NAV_LOITER_UNLIM:
                 yield from fly.loiter(spot_m, height_m, radius_m, seconds=inf)
@@ -112,23 +116,25 @@ class Orders:
                 yield from fly.loiter(spot_m, height_m, radius_m)
             case Command.NAV_LAND | Command.NAV_VTOL_LAND:
                 yield from fly.land(spot_m)
-            case Command.NAV_RETURN_TO_LAUNCH:
-                yield from fly.land(0j) if self._model.lift else fly.go_to(0j, fly.height_m)
+            case Command.NAV_RETURN_TO_LAUNCH if step.ending == "lands":
+                yield from fly.land(spot_m)
+            case Command.NAV_RETURN_TO_LAUNCH if step.way_back and not step.way_back.at_once:
+                yield from fly.go_to(spot_m, fly.height_m)
             case Command.NAV_DELAY:
                 yield from fly.wait(first)
             case Command.DO_VTOL_TRANSITION:
                 fly.stay_on_rotors = first == _MULTICOPTER_STATE
             case Command.DO_CHANGE_SPEED:
-                if ias_m_s := commanded_ias_m_s(item, self._params, self._cruise_ias_m_s):
+                if ias_m_s := self._rules.commanded_ias_m_s(item, self._cruise_ias_m_s):
                     self._set_speed(ias_m_s)
                 elif second > 0:
                     fly.messages.append(
                         f"Item {self.seq}: {second:g} m/s is passed over, as it is not an airspeed "
                         "from AIRSPEED_MIN to AIRSPEED_MAX"
                     )
-            case Command.DO_JUMP | Command.DO_JUMP_TAG:
-                # Time must pass, or a loop of items that are already done would never yield.
-                yield from fly.wait(0.01)
+        if step.again or is_jump(item):
+            # Time must pass, or a loop of items that are already done would never yield.
+            yield from fly.wait(0.01)
 
     def _set_speed(self, ias_m_s: float) -> None:
         envelope = self._envelope

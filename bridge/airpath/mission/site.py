@@ -1,0 +1,33 @@
+"""Where a mission is flown: its items as metres from home, and the ground under them.
+
+A spot is a complex number, north real and east imaginary, so its phase is its bearing.
+Every height is above home.
+"""
+
+from dataclasses import dataclass
+
+from airpath.core.geo import Home
+from airpath.mission.commands import Frame
+from airpath.mission.model import Item
+
+
+@dataclass(frozen=True)
+class Site:
+    home: Home
+
+    def ground_m(self, spot_m: complex) -> float:
+        """The ground's height, which is flat."""
+        return 0.0
+
+    def spot_m(self, item: Item, otherwise_m: complex = 0j) -> complex:
+        if not item.has_position:
+            return otherwise_m
+        return complex(*self.home.to_north_east(item.lat_deg, item.lon_deg))
+
+    def height_m(self, item: Item, spot_m: complex, home_height_m: float = 0.0) -> float:
+        """An item's altitude over `spot_m`. DO_SET_HOME may have moved home to `home_height_m`."""
+        if item.datum == Frame.TERRAIN:
+            return self.ground_m(spot_m) + item.alt_m
+        if item.datum == Frame.HOME:
+            return home_height_m + item.alt_m
+        return item.alt_m - self.home.alt_m
