@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from airpath.core.confine import permitted
 from airpath.core.errors import InputError, did_you_mean
 
 _PACKAGE = Path(__file__).resolve().parents[1]
@@ -20,7 +21,7 @@ def bundled(folder: str) -> dict[str, Path]:
 
 def locate(folder: str, name: str | Path, base: Path = Path()) -> Path:
     """The file at `name`, taken from `base`, or else the bundled file of that name."""
-    path = base / Path(name).expanduser()
+    path = permitted(base / Path(name).expanduser())
     if path.is_file():
         return path.absolute()
     known = bundled(folder)

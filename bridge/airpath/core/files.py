@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
+from airpath.core.confine import permitted
 from airpath.core.errors import InputError
 
 MAX_TEXT_BYTES = 8 * 2**20
@@ -11,6 +12,7 @@ MAX_TEXT_BYTES = 8 * 2**20
 
 def read_text(path: Path, limit_bytes: int = MAX_TEXT_BYTES) -> str:
     """A UTF-8 file's text, without a byte-order mark and with every line ending as `\\n`."""
+    permitted(path)
     try:
         if path.exists() and not path.is_file():
             raise InputError(f"{path}: not a regular file")
