@@ -58,7 +58,7 @@ def failure_rates(result: CampaignResult, columns: Columns) -> Any:
             rates = [rate(group.failed, group.flown) for group in driver.groups]
             place = _place(keys.index(driver.input))
             plot.add_bar(
-                x=[plot_text(group.label) for group in driver.groups],
+                x=[_tick(group.label) for group in driver.groups],
                 y=[100 * r.value for r in rates],
                 error_y={
                     "array": [100 * (r.high - r.value) for r in rates],
@@ -74,9 +74,7 @@ def failure_rates(result: CampaignResult, columns: Columns) -> Any:
             )
     for index, key in enumerate(keys):
         # In order, though the first variant may not have flown every group.
-        order = [
-            plot_text(name) for name, cases in group_cases(columns, key).items() if cases.any()
-        ]
+        order = [_tick(name) for name, cases in group_cases(columns, key).items() if cases.any()]
         plot.update_xaxes(title=_title(key), type="category", categoryarray=order, **_place(index))
     plot.update_yaxes(range=(0, 100))
     return plot.update_yaxes(title="Failed, %", col=1)
@@ -155,13 +153,18 @@ def _thin(cases: NDArray[np.int64], x: Array, y: Array) -> NDArray[np.int64]:
 def _panels(count: int) -> Any:
     rows = -(-count // _ACROSS)
     plot = make_subplots(
-        rows, min(count, _ACROSS), horizontal_spacing=0.1, vertical_spacing=0.4 / rows
+        rows, min(count, _ACROSS), horizontal_spacing=0.13, vertical_spacing=0.4 / rows
     )
     return plot.update_layout(height=60 + 320 * rows, margin_t=20)
 
 
 def _title(key: str) -> str:
     return plot_text(label(key))
+
+
+def _tick(group: str) -> str:
+    """On two lines, so that six of them fit without slanting."""
+    return plot_text(group).replace(" to ", "<br>to ")
 
 
 def _place(index: int) -> dict[str, int]:

@@ -37,7 +37,7 @@ class FailureDriver:
 
     def cells(self) -> tuple[str, ...]:
         by_rate = sorted(self.groups, key=lambda group: group.failed / group.flown)
-        most, least = (f"{g.label}: {g.failed} of {g.flown}" for g in (by_rate[-1], by_rate[0]))
+        most, least = (f"{g.label} ({g.failed} of {g.flown})" for g in (by_rate[-1], by_rate[0]))
         verdict = "drives failure" if self.is_clear else "could be chance"
         return (
             label(self.input),
