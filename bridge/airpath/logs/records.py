@@ -6,6 +6,7 @@ minutes on a long log, and they stop at the first damaged record.
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import repeat
 from math import nan
 from pathlib import Path
 from typing import Any
@@ -16,7 +17,8 @@ from numpy.typing import NDArray
 from scipy.ndimage import median_filter
 
 from airpath.core.errors import InputError
-from airpath.logs.series import MAX_DURATION_S, Array, grid, hold, resample
+from airpath.logs.parameters import ParamHistory
+from airpath.logs.series import MAX_DURATION_S, Array, Mask, Trace, gaps, grid, hold, resample
 from airpath.logs.table import Message
 
 Bytes = NDArray[np.uint8]
@@ -70,6 +72,25 @@ def text_of(raw: bytes) -> str:
     return raw.partition(b"\0")[0].decode(errors="replace")
 
 
+def rows_where(table: Columns, rows: Mask) -> Columns:
+    """Empty if there are none."""
+    if rows.all():
+        return dict(table)
+    return {column: values[rows] for column, values in table.items()} if rows.any() else {}
+
+
+def trace_of(table: Columns, *names: str, scale: float | Array = 1.0) -> Trace | None:
+    """These fields as they were logged, less the records whose time is damaged."""
+    if not {"time_s", *names} <= set(table):
+        return None
+    values = table[names[0]] if len(names) == 1 else np.transpose([table[x] for x in names])
+    values = values if np.all(scale == 1.0) else values * scale
+    timed = np.isfinite(table["time_s"])
+    if timed.all():
+        return Trace(table["time_s"], values)
+    return Trace(table["time_s"][timed], values[timed]) if timed.any() else None
+
+
 @dataclass
 class Records:
     """The messages that Airpath uses from one log."""
@@ -78,6 +99,7 @@ class Records:
     tables: dict[str, Columns]
     warnings: list[str]
     time_s: Array = field(init=False)
+    gaps: Mask = field(init=False)
 
     def __post_init__(self) -> None:
         self.tables = {name: table for name, table in self.tables.items() if len(table["offset"])}
@@ -89,6 +111,7 @@ class Records:
         if end_s - start_s > MAX_DURATION_S:
             raise InputError(f"{self.path}: longer than the limit of {MAX_DURATION_S // 3600} h")
         self.time_s = grid(start_s, end_s)
+        self.gaps = gaps(self.time_s, times_s)
 
     def _mend_clock(self, timed: list[Columns]) -> Array:
         """Drop time stamps that disagree with their neighbours, and close up restarts."""
@@ -117,9 +140,7 @@ class Records:
         rows = np.ones(len(table.get("offset", ())), bool)
         for column, value in equal.items():
             rows &= table.get(column, 0) == value
-        if rows.all():
-            return dict(table)
-        return {column: values[rows] for column, values in table.items()} if rows.any() else {}
+        return rows_where(table, rows)
 
     def signal(self, table: Columns, *names: str, scale: float = 1.0) -> Array:
         """The first of the named fields that this firmware logs, on the common clock."""
@@ -133,23 +154,28 @@ class Records:
             return np.full(len(self.time_s), nan)
         return hold(self.time_s, table["time_s"], table[name], before)
 
-    def params(self, table: Columns, name: str, value: str) -> dict[str, float]:
-        """Each parameter's last value."""
-        pairs = zip(table.get(name, ()), table.get(value, ()), strict=False)
-        return {
-            text_of(key): float(f"{number:.7g}") for key, number in pairs if np.isfinite(number)
-        }
+    def params(self, table: Columns, name: str, value: str) -> ParamHistory:
+        names = [text_of(raw) for raw in table.get(name, ())]
+        times_s = table.get("time_s", np.full(len(names), nan))
+        return ParamHistory.of(zip(times_s, names, table.get(value, ()), strict=False))
 
-    def messages(self, table: Columns, name: str) -> list[Message]:
-        pairs = zip(table.get("time_s", ()), table.get(name, ()), strict=False)
-        return [Message(round(float(t), 3), text_of(raw)) for t, raw in pairs if np.isfinite(t)]
+    def messages(self, table: Columns, name: str, part: str) -> list[Message]:
+        """A long text comes in parts, which the field `part` counts from 0."""
+        messages: list[Message] = []
+        columns = table.get("time_s", ()), table.get(name, ()), table.get(part, repeat(0))
+        for time_s, raw, number in zip(*columns, strict=False):
+            if number and messages:
+                messages[-1] = messages[-1]._replace(text=messages[-1].text[:500] + text_of(raw))
+            elif np.isfinite(time_s):
+                messages.append(Message(round(float(time_s), 3), text_of(raw)))
+        return messages
 
 
 def columns_of(rows: NDArray[np.void], scales: Mapping[str, float]) -> Columns:
-    """Packed records as columns: text as bytes, and numbers as scaled floats."""
+    """Packed records as columns: text and data as bytes, and numbers as scaled floats."""
     columns = {}
     for name in rows.dtype.names or ():
         values = rows[name]
-        is_text = values.dtype.kind == "S"
-        columns[name] = values.copy() if is_text else values.astype(float) * scales.get(name, 1.0)
+        is_bytes = values.dtype.kind == "S" or (values.ndim > 1 and values.dtype == np.uint8)
+        columns[name] = values.copy() if is_bytes else values.astype(float) * scales.get(name, 1.0)
     return columns

@@ -1,7 +1,7 @@
 """An Airpath run folder as a flight log.
 
 Every flight ends by being read here, so `truth.csv` is averaged a block at a time, and only the
-signals themselves, 2 kB for each second flown, are ever held whole.
+signals themselves, 3 kB for each second flown, are ever held whole.
 """
 
 from array import array
@@ -13,14 +13,15 @@ from pathlib import Path
 import numpy as np
 
 from airpath.core.errors import InputError
-from airpath.logs.kinematics import specific_force
-from airpath.logs.series import MAX_DURATION_S, RATE_HZ, Array, grid, resample
-from airpath.logs.table import FlightLog, Message, Signals
+from airpath.logs import quaternions
+from airpath.logs.kinematics import completed, named
+from airpath.logs.series import MAX_DURATION_S, Array, grid, resample
+from airpath.logs.table import ANGLES, ATTITUDE, FlightLog, Message, Signals
 from airpath.params import read_params
 from airpath.run.folder import PARAMS, TRUTH, read_record
 from airpath.run.truth import COLUMNS, truth_blocks
 
-_SHARED = [field.name for field in fields(Signals) if field.name in COLUMNS]
+_SHARED = [field.name for field in fields(Signals) if field.name in set(COLUMNS) - {*ATTITUDE}]
 _NEEDED = (*_SHARED, "v_down_m_s", "assisting")
 _ROTORS_OFF_THROTTLE = 0.005
 _PILOTS = {"ardupilot": ", flown by ArduPilot", "builtin": ", flown by the built-in pilot"}
@@ -64,22 +65,28 @@ def _averaged(blocks: Iterable[Mapping[str, Array]]) -> Signals:
         logged_s = block["time_s"]
         time_s = grid(logged_s.min(), logged_s.max())
         kept["time_s"].frombytes(time_s.tobytes())
-        for name, values in _columns(block).items():
-            kept[name].frombytes(resample(time_s, logged_s, values).tobytes())
+        for name, values in on_grid(time_s, logged_s, _columns(block)).items():
+            kept[name].frombytes(values.tobytes())
     if not kept:
         return Signals.of(np.zeros(0), {})
-    # Each block was unwrapped alone, and may share its last sample with the next one.
-    kept["yaw_deg"] = array("d", np.unwrap(kept["yaw_deg"], period=360).tobytes())
+    # A block may share its last sample with the next one.
     logged_s = np.asarray(kept.pop("time_s"))
     time_s = grid(logged_s.min(), logged_s.max())
-    columns = {name: resample(time_s, logged_s, np.asarray(kept.pop(name))) for name in list(kept)}
-    return Signals.of(time_s, columns | specific_force(columns, 1 / RATE_HZ))
+    columns = on_grid(time_s, logged_s, {name: np.asarray(kept.pop(name)) for name in list(kept)})
+    return Signals.of(time_s, completed(time_s, columns))
+
+
+def on_grid(time_s: Array, logged_s: Array, columns: dict[str, Array]) -> dict[str, Array]:
+    """Empties `columns` as it goes, so that a long flight is not held twice."""
+    attitude = np.transpose([columns.pop(name) for name in ATTITUDE])
+    found = named(ATTITUDE, quaternions.resampled(time_s, logged_s, attitude))
+    return found | {name: resample(time_s, logged_s, columns.pop(name)) for name in list(columns)}
 
 
 def _columns(truth: Mapping[str, Array]) -> dict[str, Array]:
     lifting = (truth["hover_throttle"] > _ROTORS_OFF_THROTTLE) | (truth["assisting"] > 0)
-    return {name: truth[name] for name in _SHARED if name != "time_s"} | {
+    return {name: truth[name] for name in _SHARED if name not in ("time_s", *ANGLES)} | {
+        **named(ATTITUDE, quaternions.from_euler(*(truth[name] for name in ANGLES))),
         "climb_m_s": -truth["v_down_m_s"],
-        "yaw_deg": np.unwrap(truth["yaw_deg"], period=360),
         "rotors_on": lifting.astype(float),
     }

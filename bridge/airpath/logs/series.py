@@ -1,6 +1,8 @@
 """Arithmetic on evenly sampled signals that may have gaps. A gap is NaN."""
 
+from collections.abc import Iterator
 from math import nan
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,8 +11,28 @@ Array = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 
 RATE_HZ = 10
-MAX_GAP_S = 3.0
+MAX_GAP_S = 5.0
+"""The longest drop-out that is interpolated across."""
 MAX_DURATION_S = 48 * 3600
+
+
+class Trace(NamedTuple):
+    """Samples as they were logged: a value, or a row of them, for each time."""
+
+    time_s: Array
+    values: Array
+
+    @property
+    def rate_hz(self) -> float:
+        step_s = median(np.diff(self.time_s))
+        return 1 / step_s if step_s else nan
+
+    def rows(self) -> Iterator[tuple[float, Any]]:
+        return zip(self.time_s.tolist(), self.values.tolist(), strict=True)
+
+    def resampled(self, time_s: Array) -> Array:
+        """Of rows of values."""
+        return np.transpose([resample(time_s, self.time_s, part) for part in self.values.T])
 
 
 def grid(start_s: float, end_s: float) -> Array:
@@ -33,8 +55,22 @@ def resample(time_s: Array, sample_time_s: Array, values: Array) -> Array:
     result: Array = np.interp(every, filled, means)
     before = filled[np.maximum(np.searchsorted(filled, every, "right") - 1, 0)]
     after = filled[np.minimum(np.searchsorted(filled, every), len(filled) - 1)]
-    result[np.abs(every - before) + np.abs(after - every) > MAX_GAP_S * RATE_HZ] = nan
+    result[after - before > MAX_GAP_S * RATE_HZ] = nan
+    # The first and last samples reach as far as the usual step between samples.
+    reach = min(
+        int(np.median(np.diff(filled))) if len(filled) > 1 else 1, round(MAX_GAP_S * RATE_HZ)
+    )
+    result[(every < filled[0] - reach) | (every > filled[-1] + reach)] = nan
     return result
+
+
+def gaps(time_s: Array, sample_time_s: Array) -> Mask:
+    """Where the samples pause for over a second, and for three times as long as they usually do."""
+    logged = np.zeros(len(time_s), bool)
+    slot = np.rint((sample_time_s[np.isfinite(sample_time_s)] - time_s[0]) * RATE_HZ)
+    logged[np.clip(slot, 0, len(time_s) - 1).astype(np.intp)] = True
+    usual_s = (median(np.diff(time_s[logged])) or 0.0) * 3
+    return lasting(~logged, max(1.0, usual_s))
 
 
 def hold(time_s: Array, sample_time_s: Array, values: Array, before: float = nan) -> Array:

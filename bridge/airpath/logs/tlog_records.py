@@ -30,6 +30,9 @@ _V1_HEADER, _V2_HEADER, _CRC_BYTES, _SIGNATURE_BYTES = 6, 10, 2, 13
 _SHORTEST = _STAMP_BYTES + _V1_HEADER + _CRC_BYTES + 1
 # Microseconds since 1970 start with these two bytes until the year 2112.
 _LATEST_STAMP = (0, 15)
+_GROUND_STATION = mavlink.MAV_COMP_ID_MISSIONPLANNER
+# Ground stations send these too, by the thousand.
+_SHARED = ("PARAM_", "MISSION_", "FILE_")
 
 
 def decode_tlog(path: Path, wanted: Wanted) -> Records:
@@ -48,7 +51,9 @@ def _split(path: Path, data: Bytes, wanted: Wanted) -> tuple[dict[str, Columns],
     ends[signed] += _SIGNATURE_BYTES
     whole = chained(starts, ends, len(data)) if len(starts) else np.zeros(0, bool)
     if not whole.any():
-        raise InputError(f"{path}: not a DataFlash log, a telemetry log or an Airpath run")
+        raise InputError(
+            f"{path}: not a DataFlash log, a telemetry log, an Airpath run or a CSV with time_s"
+        )
     lost = int(starts[whole][0] + np.maximum(starts[whole][1:] - ends[whole][:-1], 0).sum())
     warnings = damage(lost, int(ends[whole][-1]), len(data))
 
@@ -115,7 +120,8 @@ def _crc(rows: Bytes, extra: int) -> NDArray[np.uint16]:
 
 def _of_main_vehicle(tables: dict[str, Columns], warnings: list[str]) -> dict[str, Columns]:
     """Ground stations, radios, gimbals and other aircraft share the link."""
-    every = np.concatenate([table["sender"] for table in tables.values()]).astype(int)
+    streams = [t["sender"] for name, t in tables.items() if not name.startswith(_SHARED)]
+    every = np.concatenate(streams).astype(int)
     if not len(every):
         return {}
     main = np.bincount(every).argmax()
@@ -123,9 +129,15 @@ def _of_main_vehicle(tables: dict[str, Columns], warnings: list[str]) -> dict[st
     if others := others - {main // 256}:
         warnings.append(f"read system {main // 256}; the log also holds system {min(others)}")
     first = min((t["offset"][0], t["time_s"][0]) for t in tables.values() if len(t["offset"]))
-    for table in tables.values():
+    kept = {}
+    for name, table in tables.items():
         table["time_s"] -= first[1]
-    return {
-        name: {column: values[table["sender"] == main] for column, values in table.items()}
-        for name, table in tables.items()
-    }
+        rows = table["sender"] == main
+        if "target_system" in table:
+            rows |= table["target_system"] == main // 256
+        elif name == "PARAM_VALUE":
+            # Having fetched them as a file, MAVProxy logs them under a ground station's component.
+            system, component = np.divmod(table["sender"], 256)
+            rows |= (component == _GROUND_STATION) & ~np.isin(system, list(others))
+        kept[name] = {column: values[rows] for column, values in table.items()}
+    return kept
