@@ -11,9 +11,10 @@ from numpy.typing import ArrayLike
 
 from airpath.logs import quaternions
 from airpath.logs.parameters import ParamHistory, Params, is_tailsitter
-from airpath.logs.series import Array, Trace
+from airpath.logs.series import Array, Mask, Trace
 
 _TAILSITTER_VIEW_DEG = 90.0
+_JUMP_DEG, _GAP_S = 40.0, 1.2
 
 
 def view_pitch_deg(params: Params) -> float:
@@ -45,6 +46,17 @@ def from_view(angles_deg: Trace, params: Params) -> Array:
     """The aircraft's attitude, from roll, pitch and yaw as they are logged in VTOL flight."""
     view = quaternions.from_euler(0.0, view_pitch_deg(params), 0.0)
     return quaternions.product(quaternions.from_euler(*angles_deg.values.T), view)
+
+
+def tailsitter_view(shown_deg: Trace, votes: Array) -> Mask:
+    """Which records are the VTOL view, from evidence that is positive where it seems to be.
+
+    The view changes only with a jump of the angles or in a gap, so each piece is voted on whole.
+    """
+    shown = quaternions.from_euler(*shown_deg.values.T)
+    alike = np.abs((shown[1:] * shown[:-1]).sum(axis=1)) > np.cos(np.radians(_JUMP_DEG) / 2)
+    piece = np.cumsum(np.r_[False, ~alike | (np.diff(shown_deg.time_s) > _GAP_S)])
+    return np.asarray(np.bincount(piece, np.nan_to_num(votes))[piece] > 0)
 
 
 def misfit(attitude: Array, felt_body_m_s2: Array, felt_ned_m_s2: Array) -> Array:

@@ -21,11 +21,12 @@ from airpath.logs.outputs import (
 from airpath.logs.parameters import ParamHistory, cruises_on_lift_motors, is_tailsitter
 from airpath.logs.records import Records
 from airpath.logs.route import Listed, find_home, find_mission, track
-from airpath.logs.series import Array, Mask, Trace, duration_s, first_known, resample, runs
+from airpath.logs.series import RATE_HZ, Array, Mask, Trace, duration_s, first_known, resample, runs
 from airpath.logs.table import (
     ACCELERATIONS,
     ATTITUDE,
     RATES,
+    VELOCITY,
     FlightLog,
     FullRate,
     Kind,
@@ -93,6 +94,9 @@ class Assembly:
             sound = np.where(np.abs(values) < _WILD, values, nan)
             self.columns[name] = first_known(self.columns.get(name, sound), sound)
 
+    def _vectors(self, names: Sequence[str]) -> Array:
+        return np.transpose([self.columns.get(name, nan * self.time_s) for name in names])
+
     def rotors_turning(self) -> Mask | None:
         """By the outputs; None if they do not show whether the aircraft is on its rotors."""
         if not self._duties or cruises_on_lift_motors(self.params):
@@ -125,12 +129,11 @@ class Assembly:
             upright = attitude.from_view(shown_deg, self.params)
             rows = np.searchsorted(time_s[:-1], logged_s - 0.05)
             in_view = hovering[rows]
-            if is_tailsitter(self.params) and ACCELERATIONS[0] in self.columns:
-                felt = np.transpose([self.columns[name] for name in ACCELERATIONS])[rows]
-                speeds = (self.columns[name] for name in ("v_north_m_s", "v_east_m_s", "climb_m_s"))
-                path = specific_force_ned(*speeds)[rows]
+            if is_tailsitter(self.params):
+                felt = self._vectors(ACCELERATIONS)[rows]
+                path = specific_force_ned(*self._vectors(VELOCITY).T)[rows]
                 better = attitude.misfit(found, felt, path) - attitude.misfit(upright, felt, path)
-                in_view = np.where(np.isfinite(better), better > 0, in_view)
+                in_view = attitude.tailsitter_view(shown_deg, first_known(better, in_view - 0.5))
                 hovering = resample(time_s, logged_s, in_view.astype(float)) > 0.5
             found = np.where(in_view[:, None], upright, found)
         self.columns |= named(ATTITUDE, quaternions.resampled(time_s, logged_s, found))
@@ -183,7 +186,7 @@ class Assembly:
         columns["density_kg_m3"] = density_kg_m3(pressure_pa, options.temperature_c)
         columns["in_gap"] = records.gaps.astype(float)
 
-        parked = np.array([columns.get(n, nan * time_s)[self._flight.start] for n in ATTITUDE])
+        parked = self._vectors(ATTITUDE)[min(self._flight.start + RATE_HZ, len(time_s) - 1)]
         sources = [trace for trace in (homes, places) if trace is not None]
         home = find_home(
             sources, self._arming_s + _HOME_LAG_S, float(quaternions.heading_deg(parked))

@@ -8,9 +8,9 @@ import numpy as np
 from airpath.core.units import GRAVITY_M_S2
 from airpath.logs import quaternions
 from airpath.logs.series import RATE_HZ, Array, first_known, slope, smooth
-from airpath.logs.table import ACCELERATIONS, ANGLES, ATTITUDE, RATES
+from airpath.logs.table import ACCELERATIONS, ANGLES, ATTITUDE, RATES, VELOCITY
 
-_PLACES = {"north_m": "v_north_m_s", "east_m": "v_east_m_s", "height_m": "climb_m_s"}
+_PLACES = dict(zip(("north_m", "east_m", "height_m"), VELOCITY, strict=True))
 
 
 def named(names: Iterable[str], vectors: Array) -> dict[str, Array]:
@@ -38,7 +38,7 @@ def completed(time_s: Array, columns: Mapping[str, Array]) -> dict[str, Array]:
     turning = np.transpose([slope(part) for part in attitude.T])
     rates_rad_s = 2 * quaternions.product(quaternions.inverse(attitude), turning)[:, 1:]
     fill(named(RATES, np.degrees(rates_rad_s)))
-    felt = specific_force_ned(*(whole[speed] for speed in _PLACES.values()))
+    felt = specific_force_ned(*(whole[speed] for speed in VELOCITY))
     fill(named(ACCELERATIONS, quaternions.rotate(quaternions.inverse(attitude), felt)))
     return whole
 

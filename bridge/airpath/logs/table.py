@@ -17,6 +17,7 @@ from airpath.mission import Mission
 
 ATTITUDE = ("quat_w", "quat_x", "quat_y", "quat_z")
 ANGLES = ("roll_deg", "pitch_deg", "yaw_deg")
+VELOCITY = ("v_north_m_s", "v_east_m_s", "climb_m_s")
 RATES = ("p_deg_s", "q_deg_s", "r_deg_s")
 ACCELERATIONS = ("accel_x_m_s2", "accel_y_m_s2", "accel_z_m_s2")
 
