@@ -1,4 +1,4 @@
-"""True airspeed from GPS, and what that says about the pitot.
+"""The wind and true airspeed from GPS, and what they say about the pitot.
 
 Over a flight, ground velocity is the wind plus a fixed multiple of the indicated speed along the
 heading. That is linear in complex numbers, where the multiple's angle takes up any compass error.
@@ -8,18 +8,30 @@ It needs headings that differ, and takes the wind as steady and the same at ever
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import nan
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from airpath.core.atmosphere import SEA_LEVEL_DENSITY_KG_M3
 from airpath.logs.phases import Period, rows_of, wing_borne
-from airpath.logs.series import RATE_HZ, Array, Mask, median, runs
+from airpath.logs.series import RATE_HZ, Array, Mask, mean, median, runs
 from airpath.logs.table import FlightLog, Signals
 
 _LEAST_S = 15.0
 # Two equal legs 65 degrees apart spread this much.
 _LEAST_HEADING_SPREAD = 0.29
 _PLAUSIBLE_READING = (0.75, 1.3)
+_ROUNDS_WITHOUT_HEADING = 30
+
+
+@dataclass(frozen=True)
+class MeanWind:
+    speed_m_s: float
+    from_deg: float
+    height_m: float
+    """The mean height at which it was met."""
+    source: str
 
 
 @dataclass(frozen=True)
@@ -27,30 +39,59 @@ class AirData:
     gps_tas_m_s: Array
     """Ground velocity less the flight's mean wind; NaN where the wind could not be found."""
     pitot_fault: str | None
+    wind: MeanWind | None
+    """Of the flight that was longest on the wing."""
 
 
 def air_data(log: FlightLog, phases: Sequence[Period]) -> AirData:
-    signals = log.signals
+    signals, has_pitot = log.signals, log.has_pitot is not False
     on_wing = rows_of(signals, filter(wing_borne, phases))
-    fault = (
-        _stuck(signals, on_wing, noisy=log.kind != "run") if log.has_pitot is not False else None
-    )
+    is_noisy = log.kind in ("dataflash", "tlog")
+    fault = _stuck(signals, on_wing, is_noisy) if has_pitot else None
     ground = signals.v_north_m_s + 1j * signals.v_east_m_s
-    usable = on_wing & (np.abs(signals.roll_deg) < 20) & np.isfinite(ground + signals.yaw_deg)
-    tas_m_s = np.full(len(ground), nan)
-    trusted = not fault and (signals.ias_m_s[usable] > 5).all()
+    usable = on_wing & np.isfinite(ground) & ~(signals.in_gap > 0)
+    if has_heading := bool(np.isfinite(signals.yaw_deg[usable]).any()):
+        usable &= ~(np.abs(signals.roll_deg) > 20) & np.isfinite(signals.yaw_deg)
+    trusted = not fault and (signals.ias_m_s[usable] > 5).sum() > 0.9 * usable.sum()
     speed = signals.ias_m_s if trusted else np.ones(len(ground))
+    usable &= speed > (5 if trusted else 0)
+    tas_m_s, winds = np.full(len(ground), nan), []
     for flight in {phase.flight for phase in phases} - {None}:
         rows = rows_of(signals, (phase for phase in phases if phase.flight == flight))
         fit = rows & usable
-        heading = np.exp(1j * np.radians(signals.yaw_deg[fit]))
-        if fit.sum() > _LEAST_S * RATE_HZ and np.var(heading) > _LEAST_HEADING_SPREAD:
-            terms = np.c_[speed[fit] * heading, np.ones(len(heading))]
-            wind = np.linalg.lstsq(terms, ground[fit])[0][1]
+        yaw_deg = signals.yaw_deg[fit] if has_heading else None
+        if (wind := _fitted_wind(ground[fit], speed[fit], yaw_deg)) is not None:
             tas_m_s[rows] = np.hypot(np.abs(ground[rows] - wind), signals.climb_m_s[rows])
-    if log.has_pitot is not False:
+            winds.append((fit.sum(), _mean_wind(wind, signals.height_m[fit], "fitted to GPS")))
+    if has_pitot:
         fault = fault or _implausible(signals, on_wing, tas_m_s)
-    return AirData(tas_m_s, fault)
+    longest = max(winds, key=lambda pair: pair[0], default=None)
+    return AirData(tas_m_s, fault, longest[1] if longest else _logged_wind(signals, phases))
+
+
+def _fitted_wind(ground: NDArray[Any], speed: Array, yaw_deg: Array | None) -> complex | None:
+    """With no heading the nose is taken to point into the air, and the two are found in turn."""
+    wind = 0j
+    for _ in range(_ROUNDS_WITHOUT_HEADING if yaw_deg is None else 1):
+        heading = np.exp(1j * (np.angle(ground - wind) if yaw_deg is None else np.radians(yaw_deg)))
+        if len(heading) <= _LEAST_S * RATE_HZ or np.var(heading) <= _LEAST_HEADING_SPREAD:
+            return None
+        wind = complex(np.linalg.lstsq(np.c_[speed * heading, np.ones(len(heading))], ground)[0][1])
+    return wind
+
+
+def _logged_wind(signals: Signals, phases: Sequence[Period]) -> MeanWind | None:
+    wind = signals.wind_north_m_s + 1j * signals.wind_east_m_s
+    rows = rows_of(signals, (phase for phase in phases if phase.flight)) & np.isfinite(wind)
+    return (
+        _mean_wind(wind[rows].mean(), signals.height_m[rows], "as logged") if rows.any() else None
+    )
+
+
+def _mean_wind(velocity: complex, height_m: Array, source: str) -> MeanWind:
+    return MeanWind(
+        abs(velocity), float(np.angle(-velocity, deg=True) % 360), mean(height_m), source
+    )
 
 
 def equivalent(signals: Signals, tas_m_s: Array) -> Array:

@@ -8,7 +8,7 @@ import numpy as np
 
 from airpath.logs.autopilot import Assembly, Options
 from airpath.logs.parameters import ParamHistory, Params, pitot_enabled
-from airpath.logs.records import Columns, Records, rows_where, text_of, trace_of
+from airpath.logs.records import Columns, Records, merged, rows_where, text_of, trace_of
 from airpath.logs.route import FENCE, MISSION, RALLY, Listed
 from airpath.logs.series import Array, Trace, first_known, hold, resample
 from airpath.logs.table import FlightLog, Monitor
@@ -49,11 +49,15 @@ WANTED = {
         ("ARSP", "ASP2"), ("I", "Airspeed", "DiffPress", "H", "Health", "Pri", "Primary")
     ),
     **dict.fromkeys(("BAT", "BAT2", "CURR", "CUR2"), ("Inst", "Instance", "Volt", "Curr", "H")),
-    **dict.fromkeys(("XKF1", "NKF1", "EKF1"), ("C", "VN", "VE", "VD", "GX", "GY", "GZ")),
-    **dict.fromkeys(("XKF2", "NKF2", "EKF2"), ("C", "VWN", "VWE")),
+    **dict.fromkeys(
+        ("XKF1", "XKF6", "NKF1", "NKF6", "EKF1"), ("C", "VN", "VE", "VD", "GX", "GY", "GZ")
+    ),
+    **dict.fromkeys(("XKF2", "XKF7", "NKF2", "NKF7", "EKF2"), ("C", "VWN", "VWE")),
     **dict.fromkeys(("XKF4", "NKF4"), ("C", "PI")),
-    **dict.fromkeys(("XKQ", "XKQ1", "NKQ", "NKQ1"), ("C", *_QUATERNION)),
+    **dict.fromkeys(("XKQ", "XKQ1", "XKQ2", "NKQ", "NKQ1", "NKQ2"), ("C", *_QUATERNION)),
 }
+# Before 4.1 the second core had messages of its own.
+_SECOND_CORE = {"F1": "F6", "F2": "F7", "Q1": "Q2"}
 _GPS_3D_FIX = 3
 _HOME_ORIGIN = 1
 _ARMED_EVENT, _DISARMED_EVENT = 10, 11
@@ -132,6 +136,10 @@ def _estimate(records: Records, params: Params, *parts: str) -> Columns:
     filters = ("NK", "XK", "EK") if params.get("AHRS_EKF_TYPE") == 2 else ("XK", "NK", "EK")
     for prefix, part in ((prefix, part) for prefix in filters for part in parts):
         if "time_s" in (table := records.select(prefix + part)):
+            if set(second := records.select(prefix + _SECOND_CORE.get(part, ""))) == set(table):
+                table = merged(
+                    {**table, "C": 0 * table["offset"]}, {**second, "C": 1 + 0 * second["offset"]}
+                )
             status = trace_of(records.select(f"{prefix}F4"), "PI")
             primary = 0 if status is None else np.maximum(hold(table["time_s"], *status, 0), 0)
             return rows_where(table, table["C"] == primary) if "C" in table else table

@@ -1,14 +1,14 @@
 """Hover and cruise figures from any flight, simulated or real."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from airpath.core.steady import Cruise, Hover
-from airpath.logs.airspeed import air_data, equivalent
+from airpath.logs.airspeed import MeanWind, air_data, equivalent
 from airpath.logs.phases import Period, find_phases, rows_of, wing_borne
-from airpath.logs.series import Array, Mask, duration_s, first_known, mean, median
+from airpath.logs.series import Array, Mask, duration_s, first_known, mean, median, runs
 from airpath.logs.steady import (
     CALM,
     FULL_THROTTLE,
@@ -32,6 +32,16 @@ class Stretch:
     used: bool
     """Whether it went into the figures. Cruise is reported at the speed that was held longest."""
     why: str
+    ground_speed_m_s: float | None = None
+
+
+@dataclass(frozen=True)
+class Rotor:
+    """One lift motor's medians in the hover."""
+
+    motor: int
+    duty: float | None
+    rpm: float | None
 
 
 @dataclass(frozen=True)
@@ -41,6 +51,8 @@ class Measured:
     phases: Sequence[Period]
     stretches: Sequence[Stretch]
     warnings: Sequence[str]
+    wind: MeanWind | None = None
+    rotors: Sequence[Rotor] = ()
 
 
 def measure(log: FlightLog) -> Measured:
@@ -49,14 +61,15 @@ def measure(log: FlightLog) -> Measured:
     phases = find_phases(signals)
     warnings = list(log.warnings)
     if all(phase.name == "ground" for phase in phases):
-        return Measured(Hover(), Cruise(), phases, [], [*warnings, "the log shows no flight"])
+        why = "" if np.isfinite(signals.height_m).any() else ": it has no height or climb rate"
+        return Measured(Hover(), Cruise(), phases, [], [*warnings, f"the log shows no flight{why}"])
     air = air_data(log, phases)
     warnings += filter(None, [air.pitot_fault, *_oddities(log, phases)])
     stretches: list[Stretch] = []
     used = {kind: np.zeros(len(signals.time_s), bool) for kind in ("hover", "cruise")}
     for kind in ("hover", "cruise"):
         found, why = _steadiest(signals, phases, kind)
-        if not found:
+        if not found and _could(log, phases, kind):
             warnings.append(f"no steady {kind}: {why}")
         chosen = found if kind == "hover" else _at_main_speed(signals, found)
         for rows in found:
@@ -70,14 +83,24 @@ def measure(log: FlightLog) -> Measured:
                     median(signals.ias_m_s[rows]) if kind == "cruise" else None,
                     rows in chosen,
                     why if rows in chosen else "steady, but not at the speed held longest",
+                    median(signals.ground_speed_m_s[rows]),
                 )
             )
     stretches.sort(key=lambda stretch: stretch.start_s)
     hover = _hover(signals, used["hover"])
     cruise = _cruise(signals, used["cruise"], first_known(signals.tas_m_s, air.gps_tas_m_s))
+    cruise = replace(cruise, alpha_deg=None) if log.vehicle == "copter" else cruise
     if log.kind != "run":
         warnings += _missing(log, cruise)
-    return Measured(hover, cruise, phases, stretches, warnings)
+    rotors = _rotors(log, used["hover"]) if used["hover"].any() else []
+    return Measured(hover, cruise, phases, stretches, warnings, air.wind, rotors)
+
+
+def _could(log: FlightLog, phases: Sequence[Period], kind: Kind) -> bool:
+    """A plane is not expected to hover, nor a multirotor that only hovered to cruise."""
+    if kind == "hover":
+        return any(phase.on_rotors for phase in phases)
+    return log.vehicle != "copter" or any(phase.name == "cruise" for phase in phases)
 
 
 def _oddities(log: FlightLog, phases: Sequence[Period]) -> list[str]:
@@ -85,6 +108,10 @@ def _oddities(log: FlightLog, phases: Sequence[Period]) -> list[str]:
     throttle = log.signals.throttle[rows_of(log.signals, filter(wing_borne, phases))]
     if len(throttle) and (share := np.mean(throttle > FULL_THROTTLE)) > 0.3:
         notes.append(f"the throttle is saturated for {share:.0%} of wing-borne flight: not trim")
+    flying = rows_of(log.signals, (phase for phase in phases if phase.flight))
+    if lost := runs(flying & (log.signals.in_gap > 0)):
+        seconds = sum(map(duration_s, lost))
+        notes.append(f"the log has {len(lost)} gap(s) in flight, of {seconds:.0f} s in all")
     if log.kind != "run" and phases[-1].flight:
         notes.append("the log ends in the air")
     return notes
@@ -92,25 +119,26 @@ def _oddities(log: FlightLog, phases: Sequence[Period]) -> list[str]:
 
 def _missing(log: FlightLog, cruise: Cruise) -> list[str]:
     signals = log.signals
-    absent = [
-        label
-        for label, values in (
-            ("airspeed", signals.ias_m_s),
-            ("air pressure", signals.density_kg_m3),
-            ("attitude", signals.pitch_deg),
-            ("battery voltage", signals.voltage_v),
-            ("battery current", signals.current_a),
-            ("forward throttle", signals.throttle),
-            ("pitch servo output that its parameters identify", signals.elevon_us),
-        )
-        if not np.isfinite(values).any()
-    ]
-    notes = [f"the log has no {label}" for label in absent]
+    wanted = {
+        "air density" if log.kind == "csv" else "air pressure": signals.density_kg_m3,
+        "attitude": signals.pitch_deg,
+        "battery voltage": signals.voltage_v,
+        "battery current": signals.current_a,
+    }
+    if log.vehicle != "copter":
+        servo = "pitch servo output" + (" that its parameters identify" * (log.kind != "csv"))
+        wanted["airspeed"] = first_known(signals.ias_m_s, signals.tas_m_s)
+        wanted["forward throttle"] = signals.throttle
+        wanted[servo] = first_known(signals.elevon_us, signals.elevon_deg)
+    notes = [f"the log has no {label}" for label, x in wanted.items() if not np.isfinite(x).any()]
+    if log.vehicle == "copter":
+        return notes
     if log.has_pitot is False and cruise.ias_m_s is not None:
         notes.append("the log has no airspeed sensor: its airspeed is the autopilot's estimate")
     if cruise.pitch_deg is not None and cruise.tas_m_s is None:
         notes.append("no true or equivalent airspeed: finding the wind needs legs on two headings")
-    if not any(name in log.params for name in ("Q_ENABLE", "SERVO5_FUNCTION", "RC5_FUNCTION")):
+    wiring = ("Q_ENABLE", "SERVO5_FUNCTION", "RC5_FUNCTION")
+    if log.kind != "csv" and not any(name in log.params for name in wiring):
         notes.append("the log lacks the parameters that would show whether it has lift rotors")
     return notes
 
@@ -129,7 +157,9 @@ def _steadiest(signals: Signals, phases: Sequence[Period], kind: Kind) -> tuple[
 
 
 def _at_main_speed(signals: Signals, found: list[slice]) -> list[slice]:
-    speeds = [mean(signals.ias_m_s[rows]) for rows in found]
+    speeds = [
+        mean(first_known(signals.ias_m_s[rows], signals.ground_speed_m_s[rows])) for rows in found
+    ]
     groups = [
         [
             rows
@@ -139,6 +169,12 @@ def _at_main_speed(signals: Signals, found: list[slice]) -> list[slice]:
         for centre in speeds
     ]
     return max(groups, key=lambda group: sum(map(duration_s, group)), default=[])
+
+
+def _rotors(log: FlightLog, rows: Mask) -> list[Rotor]:
+    rpms = [median(rpm[rows]) for rpm in log.rotor_rpm] or [None] * len(log.rotor_duties)
+    pairs = enumerate(zip(log.rotor_duties, rpms, strict=True), 1)
+    return [Rotor(motor, median(duty[rows]), rpm) for motor, (duty, rpm) in pairs]
 
 
 def _hover(signals: Signals, rows: Mask) -> Hover:

@@ -13,14 +13,17 @@ from typing import Any
 import numpy as np
 
 from airpath.core.phases import AIRBORNE_M, OPEN_THROTTLE, Phase, PhaseTracker, Support
+from airpath.logs.airborne import across_gaps, at_flying_speed, in_the_air
 from airpath.logs.series import (
     RATE_HZ,
     Array,
     Mask,
     bridge_gaps,
+    first_known,
     lasting,
     mean,
     runs,
+    slope,
     smooth,
 )
 from airpath.logs.table import Signals
@@ -30,12 +33,14 @@ _GROUND, _HOVER, _CLIMB, _TRANSITION, _CRUISE, _TURN, _DESCENT, _LANDING = range
 
 _SHORTEST_S = 1.5
 _SHORTEST_ON_WING_S = 3.0
-_LIFTING_THROTTLE = 0.12
 _ROTOR_CLIMB_M_S = 0.35
 _WING_CLIMB_M_S = 1.0
 _TURN_BANK_DEG = 10.0
 _WING_SPEED_M_S = 12.0
 _DRIFT_M_S = 2.0
+_ROTOR_CRUISE_M_S = 1.7
+_FLARE_M = 3.0
+_APPROACH_SINK_M_S = 0.25
 _GATHERING_SPEED_S = 4.0
 
 
@@ -53,10 +58,13 @@ class Period:
 
 
 def find_phases(signals: Signals) -> list[Period]:
-    airborne = _airborne(signals)
+    power_w = signals.voltage_v * signals.current_a
+    signals = across_gaps(signals)
+    airborne = in_the_air(signals)
     rotors = airborne & lasting(bridge_gaps(signals.rotors_on > 0.5, 2.0), 0.5)
-    wing = lasting(airborne & ~rotors & _moving(signals), _SHORTEST_S)
-    transition = _transition(signals, airborne & ~wing, wing)
+    wing = lasting(airborne & ~rotors & at_flying_speed(signals), _SHORTEST_S)
+    wingless = not (wing.any() or np.isfinite(signals.throttle).any())
+    transition = _transition(signals, airborne & ~wing & (not wingless), wing)
     codes = np.select(
         [wing, transition, airborne],
         [_wing_codes(signals), _TRANSITION, _rotor_codes(signals)],
@@ -68,13 +76,15 @@ def find_phases(signals: Signals) -> list[Period]:
     for rows in flights:
         _absorb_blips(codes[rows], _SHORTEST_S)
         if rows.stop < len(codes) and np.isfinite(signals.height_m[rows.stop]):
-            _mark_landing(codes[rows], signals.height_m[rows])
+            _mark_landing(codes[rows], signals.height_m[rows], wing[rows])
     phases = _follow(signals, airborne, wing, transition, hovers=bool(rotors.any()))
+    if wingless:
+        # Climbs and descents are its ordinary work, and only the last one is a landing.
+        phases = ["hover" if flying else "ground" for flying in airborne.tolist()]
     for rows in runs(codes == _LANDING):
         # A log shows where the last descent began; a flight has to wait until it is sure.
         phases[rows] = ["landing"] * (rows.stop - rows.start)
     starts = [rows.start for rows in flights]
-    power_w = signals.voltage_v * signals.current_a
     return [
         Period(
             name=_NAMES[codes[rows.start]],
@@ -82,7 +92,7 @@ def find_phases(signals: Signals) -> list[Period]:
             end_s=round(float(signals.time_s[rows.stop - 1]) + 1 / RATE_HZ, 3),
             flight=int(np.searchsorted(starts, rows.start, "right")) if codes[rows.start] else None,
             on_rotors=bool(rotors[rows].mean() > 0.5),
-            energy_wh=_energy_wh(power_w[rows]),
+            energy_wh=energy_wh(power_w[rows]),
             phase=Counter(phases[rows]).most_common(1)[0][0],
         )
         for rows in _equal_runs(codes)
@@ -122,36 +132,19 @@ def rows_of(signals: Signals, phases: Iterable[Period]) -> Mask:
     return rows
 
 
+def is_wingless(signals: Signals, phases: Iterable[Period]) -> bool:
+    """Whether the log shows neither flight on a wing nor a forward motor."""
+    return not (any(map(wing_borne, phases)) or np.isfinite(signals.throttle).any())
+
+
 def wing_borne(phase: Period) -> bool:
     return not phase.on_rotors and phase.name not in ("ground", "hover", "transition", "landing")
 
 
-def _energy_wh(power_w: Array) -> float | None:
-    if np.isfinite(power_w).mean() < 0.9:
+def energy_wh(power_w: Array) -> float | None:
+    if not len(power_w) or np.isfinite(power_w).mean() < 0.9:
         return None
     return mean(power_w) * len(power_w) / RATE_HZ / 3600
-
-
-def _moving(signals: Signals) -> Mask:
-    return (signals.ground_speed_m_s > 5) | (signals.ias_m_s > 8)
-
-
-def _airborne(signals: Signals) -> Mask:
-    if np.isfinite(signals.on_ground).any():
-        return lasting(bridge_gaps(signals.on_ground < 0.5, 1.0), 0.5)
-    aloft = (signals.height_m > 5) & ((signals.ias_m_s > 8) | (signals.rotors_on > 0.5))
-    active = ~(signals.armed < 0.5) & (
-        (signals.hover_throttle > _LIFTING_THROTTLE)
-        | (signals.ground_speed_m_s > 5)
-        | (np.abs(smooth(signals.climb_m_s, 1.0)) > 0.7)
-        | (aloft & ~(signals.hover_throttle <= _LIFTING_THROTTLE))
-    )
-    airborne = np.zeros_like(active)
-    for rows in runs(bridge_gaps(active, 4.0), 3.0):
-        # A run-up on the bench or a drive to the field is as active, but goes no higher.
-        height_m = signals.height_m[rows][np.isfinite(signals.height_m[rows])]
-        airborne[rows] = len(height_m) > 0 and (np.ptp(height_m) > 1.5 or height_m.min() > 5)
-    return airborne
 
 
 def _transition(signals: Signals, on_rotors: Mask, wing: Mask) -> Mask:
@@ -172,13 +165,18 @@ def _transition(signals: Signals, on_rotors: Mask, wing: Mask) -> Mask:
 
 def _rotor_codes(signals: Signals) -> Array:
     climb = smooth(signals.climb_m_s, 1.5)
-    moving = [climb > _ROTOR_CLIMB_M_S, climb < -_ROTOR_CLIMB_M_S]
-    return np.select(moving, [_CLIMB, _DESCENT], _HOVER)
+    # The brief stop at each corner of a route is no hover.
+    travelling = bridge_gaps(smooth(signals.ground_speed_m_s, 1.5) > _ROTOR_CRUISE_M_S, 3.0)
+    travelling &= signals.rotors_on > 0.5
+    moving = [climb > _ROTOR_CLIMB_M_S, climb < -_ROTOR_CLIMB_M_S, travelling]
+    return np.select(moving, [_CLIMB, _DESCENT, _CRUISE], _HOVER)
 
 
 def _wing_codes(signals: Signals) -> Array:
     climb = smooth(signals.climb_m_s, 6.0)
-    banked = np.abs(smooth(signals.roll_deg, 3.0)) > _TURN_BANK_DEG
+    banked = (
+        np.abs(smooth(first_known(signals.roll_deg, signals.path_bank_deg), 3.0)) > _TURN_BANK_DEG
+    )
     moving = [banked, climb > _WING_CLIMB_M_S, climb < -_WING_CLIMB_M_S]
     return np.select(moving, [_TURN, _CLIMB, _DESCENT], _CRUISE)
 
@@ -195,10 +193,16 @@ def _absorb_blips(codes: Array, shortest_s: float) -> None:
             codes[rows] = codes[rows.start - 1 if rows.start else min(rows.stop, len(codes) - 1)]
 
 
-def _mark_landing(codes: Array, height_m: Array) -> None:
+def _mark_landing(codes: Array, height_m: Array, wing: Mask) -> None:
     """The last descent before touchdown, with the flare or the settling that follows it."""
     for rows in reversed(_equal_runs(codes)):
         if codes[rows.start] == _DESCENT:
             codes[rows.start :] = _LANDING
-        if codes[rows.start] == _LANDING or height_m[rows.start] > height_m[-1] + 3:
             return
+        if height_m[rows.start] > height_m[-1] + _FLARE_M:
+            break
+    # A plane's approach may be too shallow to count as a descent.
+    above = np.flatnonzero(height_m > height_m[-1] + _FLARE_M)
+    if len(above) and wing[above[-1]]:
+        sinking = (slope(smooth(height_m, 6.0)) < -_APPROACH_SINK_M_S) & (codes != _TURN) & wing
+        codes[np.flatnonzero(~sinking[: above[-1]]).max(initial=-1) + 1 :] = _LANDING

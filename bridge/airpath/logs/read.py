@@ -16,6 +16,7 @@ from airpath.core.assets import locate
 from airpath.core.errors import InputError
 from airpath.logs.run import read_run
 from airpath.logs.table import FlightLog
+from airpath.run.folder import RECORD, TRUTH
 
 MAX_LOG_BYTES = 4 * 2**30
 MAX_UNPACKED_BYTES = 2**30
@@ -45,7 +46,7 @@ def read_log(
         return read_run(path)
     if not path.is_file():
         path = locate("logs", path)
-    if path.name in ("truth.csv", "run.json"):
+    if path.name == RECORD or (path.name == TRUTH and path.with_name(RECORD).exists()):
         return read_run(path.parent)
     batteries = tuple(battery) if isinstance(battery, Collection) else (battery,) if battery else ()
     try:
@@ -78,6 +79,7 @@ def _read_file(path: Path, batteries: Collection[int], temperature_c: float | No
     # pymavlink takes long to import, and a run folder does not need it.
     from airpath.logs import dataflash, tlog
     from airpath.logs.autopilot import Options
+    from airpath.logs.csv_log import is_csv, read_csv
     from airpath.logs.dataflash_records import HEADER, decode_binary, decode_text
     from airpath.logs.tlog_records import decode_tlog
 
@@ -98,4 +100,8 @@ def _read_file(path: Path, batteries: Collection[int], temperature_c: float | No
             return dataflash.dataflash_log(decode_text(path, dataflash.WANTED), options)
         if head.startswith((b"\xff\xfe", b"\xfe\xff")):
             raise InputError(f"{path}, line 1: not UTF-8 text; save the file as UTF-8")
+        if is_csv(head):
+            if set(batteries) - {1}:
+                raise InputError(f"{path}: a CSV has one battery, so leave out --battery")
+            return read_csv(path, head, temperature_c)
         return tlog.telemetry_log(decode_tlog(path, tlog.WANTED), options)

@@ -79,6 +79,12 @@ def rows_where(table: Columns, rows: Mask) -> Columns:
     return {column: values[rows] for column, values in table.items()} if rows.any() else {}
 
 
+def merged(first: Columns, second: Columns) -> Columns:
+    """Two tables with the same fields, in the file's order."""
+    order = np.argsort(np.r_[first["offset"], second["offset"]])
+    return {name: np.concatenate([values, second[name]])[order] for name, values in first.items()}
+
+
 def trace_of(table: Columns, *names: str, scale: float | Array = 1.0) -> Trace | None:
     """These fields as they were logged, less the records whose time is damaged."""
     if not {"time_s", *names} <= set(table):

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import nan
 from typing import Literal
 
 import numpy as np
 
-from airpath.logs.phases import Period, rows_between, rows_of
+from airpath.logs.phases import Period, is_wingless, rows_between, rows_of
 from airpath.logs.series import RATE_HZ, Mask, first_known, runs, slope, smooth
 from airpath.logs.table import Signals
 
@@ -39,7 +40,7 @@ class Limits:
                 f"{self.hover_drift_m_s:g} m/s (2 s means)"
             )
         return (
-            f"rotors off, climb within {self.climb_m_s:g} m/s, bank within {self.bank_deg:g} deg, "
+            f"climb within {self.climb_m_s:g} m/s, bank within {self.bank_deg:g} deg, "
             f"speed change within {self.acceleration_m_s2:g} m/s2 (6 s means)"
         )
 
@@ -53,13 +54,18 @@ def steady_rows(
 ) -> tuple[list[slice], str]:
     """The steady stretches and, for when there are none, what ruled them out."""
     steady = np.zeros(len(signals.time_s), bool)
+    wingless = is_wingless(signals, phases)
     for phase in phases:
         if phase.name == kind:
             settled_s = phase.start_s + _SETTLING_S[kind]
             steady[rows_between(signals, settled_s, phase.end_s - 0.5)] = True
     if not runs(steady, SHORTEST_S[kind]):
         return [], f"no {kind} lasts {SHORTEST_S[kind] + _SETTLING_S[kind] + 0.5:g} s"
-    for fault, where in (_hover_faults if kind == "hover" else _cruise_faults)(signals, limits):
+    if kind == "hover":
+        faults = _hover_faults(signals, limits)
+    else:
+        faults = _cruise_faults(signals, limits, wingless)
+    for fault, where in [("the log has gaps", signals.in_gap > 0), *faults]:
         before_s = steady.sum() / RATE_HZ
         steady &= ~where
         if not runs(steady, SHORTEST_S[kind]):
@@ -91,16 +97,18 @@ def _hover_faults(signals: Signals, limits: Limits) -> list[tuple[str, Mask]]:
     ]
 
 
-def _cruise_faults(signals: Signals, limits: Limits) -> list[tuple[str, Mask]]:
+def _cruise_faults(signals: Signals, limits: Limits, wingless: bool) -> list[tuple[str, Mask]]:
     # Speed over the ground shows the aircraft's own acceleration, without the gusts.
     speed_m_s = first_known(signals.ground_speed_m_s, signals.ias_m_s)
     acceleration = smooth(slope(smooth(speed_m_s, 1.0)), 6.0)
     throttle = smooth(signals.throttle, 4.0)
+    # A multirotor banks to hold its line against the wind, and need not point along it.
+    bank_deg = first_known(signals.roll_deg * (nan if wingless else 1), signals.path_bank_deg)
     return [
         ("the throttle is saturated", throttle > FULL_THROTTLE),
         ("the throttle is closed", throttle < 0.02),
-        ("the lift rotors are running", signals.rotors_on > 0.5),
+        ("the lift rotors are running", (signals.rotors_on > 0.5) & (not wingless)),
         ("the height changes", ~(np.abs(smooth(signals.climb_m_s, 6.0)) < limits.climb_m_s)),
-        ("the wings are not level", np.abs(smooth(signals.roll_deg, 6.0)) > limits.bank_deg),
+        ("the wings are not level", np.abs(smooth(bank_deg, 6.0)) > limits.bank_deg),
         ("the speed changes", np.abs(acceleration) > limits.acceleration_m_s2),
     ]

@@ -9,10 +9,11 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from airpath.core.geo import Home
+from airpath.core.units import GRAVITY_M_S2
 from airpath.logs import quaternions
 from airpath.logs.outputs import Output
 from airpath.logs.parameters import ParamChange, ParamHistory
-from airpath.logs.series import Array, Trace
+from airpath.logs.series import Array, Trace, slope, smooth
 from airpath.mission import Mission
 
 ATTITUDE = ("quat_w", "quat_x", "quat_y", "quat_z")
@@ -97,6 +98,13 @@ class Signals:
     @property
     def ground_speed_m_s(self) -> Array:
         return np.hypot(self.v_north_m_s, self.v_east_m_s)
+
+    @property
+    def path_bank_deg(self) -> Array:
+        """The bank that a balanced turn along the path over the ground would need."""
+        north, east = smooth(self.v_north_m_s, 1.0), smooth(self.v_east_m_s, 1.0)
+        turning = (north * slope(east) - east * slope(north)) / np.maximum(np.hypot(north, east), 1)
+        return np.degrees(np.arctan(turning / GRAVITY_M_S2))
 
 
 class Message(NamedTuple):

@@ -85,7 +85,7 @@ def _flight(log: FlightLog, measured: Measured) -> list[Section]:
     ]
     history = timeline(signals.time_s, panels, measured.phases, log.messages)
     lines = [(f"{m.time_s:.1f}", m.text) for m in log.messages[:_MAX_MESSAGES]]
-    tables = [*describe.tables(measured), Tabular(("Time, s", "Message"), lines, "Messages")]
+    tables = [*describe.tables(log, measured), Tabular(("Time, s", "Message"), lines, "Messages")]
     return [
         Section(f"The flight in {log.path.name}", figures=[history]),
         Section(f"As read from {log.path.name}", tables=[table for table in tables if table.rows]),

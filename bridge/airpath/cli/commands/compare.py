@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from airpath.cli.commands.log import BatteryOption, MassOption, TemperatureOption
+from airpath.cli.commands.log import BatteryOption, LogArgument, MassOption, TemperatureOption
 from airpath.cli.output import JsonOption, show, warn
 from airpath.core.errors import InputError
 
@@ -15,7 +15,7 @@ def register(app: typer.Typer) -> None:
 
 
 def compare(
-    log: Annotated[Path, typer.Argument(help="A .bin, .log or .tlog, a run folder, or `example`.")],
+    log: LogArgument,
     other: Annotated[
         Path | None, typer.Argument(help="A second log, to take the model's place.")
     ] = None,

@@ -7,9 +7,16 @@ import typer
 
 from airpath.cli.output import JsonOption, show, warn
 
+LogArgument = Annotated[
+    Path, typer.Argument(help="A .bin, .log, .tlog or .csv, a run folder, or `example`.")
+]
 BatteryOption = Annotated[
-    int | None,
-    typer.Option(min=1, help="The battery monitor to read. [default: the first with current]"),
+    list[int] | None,
+    typer.Option(
+        min=1,
+        help="A battery monitor to read; repeat it to add their currents. "
+        "[default: all that drive motors]",
+    ),
 ]
 TemperatureOption = Annotated[
     float | None,
@@ -25,9 +32,7 @@ def register(app: typer.Typer) -> None:
 
 
 def log(
-    file: Annotated[
-        Path, typer.Argument(help="A .bin, .log or .tlog, a run folder, or `example`.")
-    ],
+    file: LogArgument,
     battery: BatteryOption = None,
     temperature: TemperatureOption = None,
     as_json: JsonOption = False,
@@ -42,4 +47,4 @@ def log(
     measured = measure(flight)
     warn(measured.warnings)
     result = describe.summary(flight, measured)
-    show(result, as_json, describe.heading(flight), *describe.tables(measured))
+    show(result, as_json, describe.heading(flight), *describe.tables(flight, measured))
