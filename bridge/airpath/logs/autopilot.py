@@ -133,7 +133,9 @@ class Assembly:
                 felt = self._vectors(ACCELERATIONS)[rows]
                 path = specific_force_ned(*self._vectors(VELOCITY).T)[rows]
                 better = attitude.misfit(found, felt, path) - attitude.misfit(upright, felt, path)
-                in_view = attitude.tailsitter_view(shown_deg, first_known(better, np.where(in_view, 1.0, -1.0)))
+                in_view = attitude.tailsitter_view(
+                    shown_deg, first_known(better, np.where(in_view, 1.0, -1.0))
+                )
                 hovering = resample(time_s, logged_s, in_view.astype(float)) > 0.5
             found = np.where(in_view[:, None], upright, found)
         self.columns |= named(ATTITUDE, quaternions.resampled(time_s, logged_s, found))
