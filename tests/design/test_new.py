@@ -94,3 +94,24 @@ def test_show_does_not_write_over_the_aircraft(write, option):
     with pytest.raises(InputError):
         show_aircraft(path, **{option: path})
     assert path.read_text() == 'extends = "plane"'
+
+
+@pytest.mark.parametrize(
+    ("rotors", "frame", "numbers", "first"),
+    [
+        (4, "H", (1, 3), (1, 1, "cw")),
+        (4, "+", (1, 0), (0, 1, "ccw")),
+        (6, "x", (2, 1), (0, 1, "cw")),
+        (8, "plus", (3, 0), (1, 0, "cw")),
+    ],
+)
+def test_a_frame_is_built_and_wired_as_ardupilot_numbers_it(
+    tmp_path, rotors, frame, numbers, first
+):
+    figures = {"mass": 6, "span": 2, "rotors": rotors, "frame": frame}
+    path, params_path = new_aircraft(tmp_path / "new.toml", figures)
+    params, spec = read_params(params_path), load_aircraft(path)
+    assert (params["Q_FRAME_CLASS"], params["Q_FRAME_TYPE"]) == numbers
+    rotor = spec.rotors.at[0]
+    ahead_m = round(spec.mass.cg_station_m - rotor.station_m, 2)
+    assert (ahead_m > 0, rotor.y_m > 0, rotor.spin) == first

@@ -20,6 +20,7 @@ class Figures(Spec):
     layout: Literal["conventional", "vtail", "elevons"] = "conventional"
     cruise: Annotated[float, Field(ge=5, le=60)] | None = None
     rotors: Literal[0, 4, 6, 8] = 4
+    frame: Literal["x", "h", "plus"] | None = None
     rotor_prop: str | None = None
     rotor_kv: Kv | None = None
     rotor_thrust: Annotated[float, Field(ge=0.1, le=2000)] | None = None
@@ -35,6 +36,11 @@ class Figures(Spec):
     def _is_flyable(cls, layout: Any) -> str:
         refuse_other_kinds(str(layout))
         return str(layout).lower().replace("-", "")
+
+    @field_validator("frame", mode="before")
+    @classmethod
+    def _any_case(cls, frame: Any) -> Any:
+        return frame.lower().replace("+", "plus") if isinstance(frame, str) else frame
 
     @field_validator("prop", "rotor_prop")
     @classmethod
@@ -53,6 +59,8 @@ class Figures(Spec):
             )
         if self.rotor_kv and self.rotor_thrust:
             raise ValueError("give the rotors' KV or their thrust, since each settles the other")
-        if not self.rotors and (self.rotor_prop or self.rotor_kv or self.rotor_thrust):
+        if not self.rotors and (
+            self.frame or self.rotor_prop or self.rotor_kv or self.rotor_thrust
+        ):
             raise ValueError("there are figures for lift rotors, but no rotors")
         return self

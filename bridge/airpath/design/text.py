@@ -2,12 +2,13 @@
 
 import json
 from collections.abc import Iterator
-from math import sqrt
+from math import cos, pi, radians, sin, sqrt, tan
 
 from airpath.aircraft.spec import FORMAT
 from airpath.design import drives
 from airpath.design.airframe import ASPECT_RATIO, CG_CHORDS, CRUISE_OVER_STALL, Airframe
 from airpath.design.figures import Figures
+from airpath.params import frames
 
 Lines = Iterator[str]
 
@@ -19,12 +20,6 @@ _HEADER = """\
 _LOADED_CELL_V, _NOMINAL_CELL_V = 3.9, 3.7
 _PACK_SHARE, _PACK_WH_KG = 0.28, 170.0
 _HOVER_MARGIN = 2.1
-# Each rotor's row from the nose, side and spin, in the order of ArduPilot's quad X, hexa H, octa H.
-_FRAMES = {
-    4: ((0, 1, 0, 1), "RLLR", "ccw ccw cw cw"),
-    6: ((1, 1, 0, 2, 0, 2), "RLLRRL", "cw ccw cw ccw ccw cw"),
-    8: ((0, 3, 1, 3, 0, 2, 1, 2), "RLRRLLLR", "cw cw ccw ccw ccw ccw cw cw"),
-}
 _GEAR_SAG_M, _GEAR_DAMPING = 0.008, 0.6
 
 
@@ -146,7 +141,7 @@ def _rotors(figures: Figures, craft: Airframe, size: str, pack_v: float) -> Line
     curve = drives.rotor_curve(motor, pack_v)
     yield "# With a thrust-stand CSV, stand_file replaces the lines from max_thrust_n on."
     yield "[rotors]"
-    yield from _rotor_places(figures.rotors, craft, motor.diameter_m)
+    yield from _rotor_places(figures, craft, motor.diameter_m)
     yield _line("diameter_m", motor.diameter_m, f"assumed: {size}", figures.rotor_prop)
     yield _line("cant_deg", 6, "assumed: for yaw authority")
     yield _line("lag_s", max(0.03, 0.17 * motor.diameter_m), "assumed: from the diameter")
@@ -161,16 +156,23 @@ def _rotors(figures: Figures, craft: Airframe, size: str, pack_v: float) -> Line
     yield _line("torque_arm_m", drives.torque_arm_m(motor), "derived: that propeller")
 
 
-def _rotor_places(count: int, craft: Airframe, diameter_m: float) -> Lines:
-    """On two booms, clear of the wing and of each other."""
-    rows, sides, spins = _FRAMES[count]
-    reach_m = max(1.2 * diameter_m * max(rows), craft.chord_m + 1.5 * diameter_m) / 2
+def _rotor_places(figures: Figures, craft: Airframe, diameter_m: float) -> Lines:
+    """In the order of ArduPilot's motors, clear of each other: on two booms, or else in a ring."""
+    count = figures.rotors
+    shape = figures.frame or ("x" if count == 4 else "h")
+    clear_m = (craft.chord_m + 1.5 * diameter_m) / 2
+    reach_m = max(0.6 * diameter_m * (count // 2 - 1), clear_m)
     boom_m = max(0.2 * craft.span_m, 0.7 * diameter_m, reach_m if count > 4 else 0.0)
+    radius_m = max(0.6 * diameter_m / sin(pi / count), clear_m, 0.2 * craft.span_m)
     yield "at = ["
-    for row, side, spin in zip(rows, sides, spins.split(), strict=True):
-        station_m = craft.cg_station_m + reach_m * (2 * row / max(rows) - 1)
-        y_m = boom_m if side == "R" else -boom_m
-        yield f'    {{ station_m = {station_m:.3f}, y_m = {y_m:.3f}, spin = "{spin}" }},  # assumed'
+    for bearing_deg, clockwise in frames.layout(count, shape):
+        bearing = radians(bearing_deg)
+        if shape == "h" or (shape == "x" and count == 4):
+            ahead_m, y_m = reach_m / tan(abs(bearing)), boom_m if bearing > 0 else -boom_m
+        else:
+            ahead_m, y_m = radius_m * cos(bearing), radius_m * sin(bearing)
+        place = f"station_m = {craft.cg_station_m - ahead_m:.3f}, y_m = {y_m:z.3f}"
+        yield f'    {{ {place}, spin = "{"cw" if clockwise else "ccw"}" }},  # assumed'
     yield "]"
 
 

@@ -65,6 +65,13 @@ def is_known(frame: tuple[int, int]) -> bool:
     return frame in _LAYOUTS
 
 
+def layout(count: int, shape: str) -> list[tuple[float, bool]]:
+    """From motor 1 on, each rotor's bearing and whether it turns clockwise, in an x, h or plus."""
+    frame_type = next(number for number, name in _TYPE_NAMES.items() if name.lower() == shape)
+    bearings, spins = _LAYOUTS[{4: 1, 6: 2, 8: 3}[count], frame_type]
+    return [(bearing, spin == "R") for bearing, spin in zip(bearings, spins, strict=True)]
+
+
 def describe(frame: tuple[int, int]) -> str:
     name = f" ({CLASS_NAMES[frame[0]]} {_TYPE_NAMES[frame[1]]})" if is_known(frame) else ""
     return f"Q_FRAME_CLASS {frame[0]} and Q_FRAME_TYPE {frame[1]}{name}"

@@ -52,6 +52,10 @@ def new(
     kv: Annotated[float | None, typer.Option(help="Their rpm per volt.")] = None,
     cells: Annotated[int | None, typer.Option(help="The pack's cells in series.")] = None,
     capacity: Annotated[float | None, typer.Option(help="The pack's capacity, Ah.")] = None,
+    frame: Annotated[
+        str | None,
+        typer.Option(help="The rotors' frame: x, h or plus. [default: x for 4, h for 6 or 8]"),
+    ] = None,
     as_json: JsonOption = False,
 ) -> None:
     """Write an aircraft and its ArduPilot parameters from a few figures, estimating the rest.
@@ -63,6 +67,7 @@ def new(
     airframe = {"mass": mass, "span": span, "area": area, "layout": layout, "cruise": cruise}
     lift = {
         "rotors": rotors,
+        "frame": frame,
         "rotor_prop": rotor_prop,
         "rotor_kv": rotor_kv,
         "rotor_thrust": rotor_thrust,
