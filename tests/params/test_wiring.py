@@ -61,6 +61,12 @@ def test_moved_channels_limits_and_scales_are_followed():
     assert wiring.airspeed_gain == pytest.approx(1.075, abs=5e-4)
 
 
+@pytest.mark.parametrize(("functions", "channel"), [((24, 25), 1), ((0, 25), 9), ((24, 4), 9)])
+def test_flaperons_drive_the_aileron_where_no_aileron_channel_does(functions, channel):
+    params = dict(zip(("SERVO1_FUNCTION", "SERVO9_FUNCTION"), functions, strict=True))
+    assert numbers(params, TAIL)[0] == channel
+
+
 def test_twin_motors_may_share_one_throttle():
     assert numbers({}, [Actuator("throttle_left"), Actuator("throttle_right")]) == [3, 3]
 
@@ -93,6 +99,8 @@ def test_a_motors_usual_channel_may_be_taken():
         ({"Q_TILT_MASK": 3}, "tilt-rotor"),
         ({"Q_TAILSIT_ENABLE": 1}, "tailsitter"),
         ({"Q_FRAME_CLASS": 10}, "tailsitter"),
+        ({"Q_TAILSIT_MOTMX": 15}, "tailsitter"),
+        ({"MOT_THST_HOVER": 0.3}, "copter"),
     ],
 )
 def test_other_kinds_of_vtol_are_refused_by_name(params, kind):

@@ -1,16 +1,18 @@
 """Listing and looking over aircraft files."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from airpath.aircraft import load_aircraft, resolve
-from airpath.core.assets import bundled, locate
+from airpath.core.assets import bundled
 from airpath.core.errors import InputError
 from airpath.core.files import write_new_text
 from airpath.design.new import params_text
-from airpath.params import read_params
+from airpath.params import wire
 from airpath.predict.assess import Assessment, assess
+from airpath.predict.parameters import flight_params
 
 
 def list_aircraft() -> list[dict[str, Any]]:
@@ -38,13 +40,14 @@ def show_aircraft(
         raise InputError(f"{report}: the report is a web page, so its name must end in .html")
     spec = load_aircraft(name)
     model = resolve(spec)
-    values: dict[str, float] = {}
-    for own in spec.autopilot.params:
-        values |= read_params(own)
-    values |= spec.autopilot.set
-    for extra in params:
-        values |= read_params(locate("params", extra))
-    found = assess(spec, model, values)
+    chosen = flight_params(spec, model, params)
+    found = assess(spec, model, chosen.values)
+    warnings = [*found.warnings, *chosen.notices]
+    try:
+        wire(chosen.values, model.actuators())
+    except InputError as error:
+        warnings.append(str(error))
+    found = replace(found, warnings=warnings)
     if write_params:
         write_new_text(write_params, params_text(model))
     if report:

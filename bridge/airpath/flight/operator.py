@@ -11,6 +11,7 @@ from airpath.ardupilot.station import Message, Station, mavlink
 from airpath.core.errors import FlightError, InputError, SetupError, did_you_mean
 from airpath.core.frames import ZERO
 from airpath.flight.loop import Loop
+from airpath.params.held import not_taken, unknown_names
 from airpath.predict.parameters import PITOT_KIND, PITOT_ROTOR_TERM
 from airpath.run.truth import TICK_HZ
 
@@ -28,7 +29,6 @@ _STREAMS_HZ = {
 }
 _BOOT_LIMIT_S = 60.0
 _GPS_TICKS = TICK_HZ // 5
-_NAMES_SHOWN = 30
 
 
 class Operator:
@@ -56,15 +56,10 @@ class Operator:
         for kind, rate_hz in _STREAMS_HZ.items():
             station.stream(kind, rate_hz)
         self.client.fetch_params()
-        ours = {PITOT_KIND, PITOT_ROTOR_TERM}
-        if unknown := sorted(loop.setup.user_params - station.params.keys() - ours):
+        names = loop.setup.user_params - {PITOT_KIND, PITOT_ROTOR_TERM}
+        if unknown := unknown_names(names, station.params):
             loop.inputs["params_unknown"] = unknown
-            more = f" and {len(unknown) - _NAMES_SHOWN} more (see run.json)"
-            loop.warnings.append(
-                "this firmware does not know these parameters, or their feature is off, so they "
-                f"do nothing: {', '.join(unknown[:_NAMES_SHOWN])}"
-                + (more if len(unknown) > _NAMES_SHOWN else "")
-            )
+        loop.warnings += not_taken(loop.setup.params, names, station.params)
 
     def last_words(self) -> str:
         return "; ".join(text for _, text in self._loop.messages[-3:]) or "it said nothing"

@@ -18,9 +18,10 @@ from airpath.core.spec import validate
 from airpath.flight.route import carried_to, cruise_height_m, last_landings
 from airpath.flight.scenario import RATES_HZ, Scenario
 from airpath.mission import Mission, read_mission
-from airpath.params import format_params, old_names, read_params, wire
+from airpath.params import format_params, read_params, wire
+from airpath.params.hardware import opens_ports
 from airpath.physics import Physics
-from airpath.predict.parameters import PITOT_KIND, PITOT_ROTOR_TERM, complete_params, layer_params
+from airpath.predict.parameters import PITOT_KIND, PITOT_ROTOR_TERM, FlightParams, flight_params
 from airpath.run.folder import INPUTS, PARAMS, RECORD, read_record
 
 _CONTINUE_AFTER_LANDING = 4
@@ -51,8 +52,14 @@ class Setup:
             scenario = scenario.model_copy(update={"mission": str(path)})
         else:
             mission = read_mission(Path(scenario.mission))
-        chosen, aside = layer_params(aircraft, model, scenario.params, scenario.set)
-        params = complete_params(model, chosen)
+        chosen = flight_params(aircraft, model, scenario.params, scenario.set, scenario.wind)
+        params, wind = dict(chosen.values), chosen.wind
+        if scenario.physics == "stock" and wind.turbulence and not scenario.wind.turbulence:
+            # Stock SITL cannot fly Airpath's gusts, and has its own.
+            params["SIM_WIND_TURB"] = chosen.layers.asked["SIM_WIND_TURB"]
+            wind = wind.model_copy(update={"turbulence": None})
+        if wind is not scenario.wind:
+            scenario = scenario.model_copy(update={"wind": wind})
         if "rate_hz" not in scenario.model_fields_set:
             # ArduPilot will not arm unless its gyro is this much faster than its loop.
             needed_hz = 1.8 * params.get("SCHED_LOOP_RATE", 0)
@@ -60,7 +67,7 @@ class Setup:
             scenario = scenario.model_copy(update={"rate_hz": rate_hz})
         if len(mission.landings()) > len(last_landings(mission)):
             params.setdefault("MIS_OPTIONS", _CONTINUE_AFTER_LANDING)
-        return cls._assemble(scenario, aircraft, model, mission, params, frozenset(chosen), aside)
+        return cls._assemble(scenario, aircraft, model, mission, params, chosen)
 
     @classmethod
     def of_run(cls, folder: Path) -> "Setup":
@@ -70,9 +77,9 @@ class Setup:
         scenario = validate(Scenario, record.get("scenario", {}), source)
         scenario = _with_files(scenario, lambda path: (folder / INPUTS / path.name).absolute())
         mission, params = read_mission(Path(str(scenario.mission))), read_params(folder / PARAMS)
-        return cls._assemble(
-            scenario, aircraft, resolve(aircraft), mission, params, frozenset(), {}
-        )
+        # The folder may be someone else's.
+        params = {name: value for name, value in params.items() if not opens_ports(name)}
+        return cls._assemble(scenario, aircraft, resolve(aircraft), mission, params)
 
     @classmethod
     def _assemble(
@@ -82,8 +89,7 @@ class Setup:
         model: Model,
         mission: Mission,
         params: dict[str, float],
-        user_params: frozenset[str],
-        aside: dict[str, float],
+        chosen: FlightParams | None = None,
     ) -> "Setup":
         home = Home(*scenario.home) if scenario.home else mission.home
         if home is None:
@@ -92,10 +98,13 @@ class Setup:
         model = with_pitot(model, params.get(PITOT_KIND), params.get(PITOT_ROTOR_TERM))
         for failure in scenario.failures:
             failure.targets(model)
+            if opens_ports(failure.name or ""):
+                raise InputError(f"a failure cannot set {failure.name}: it could open a port")
         if sum(failure.mass_kg or 0 for failure in scenario.failures) > 0.8 * model.mass_kg:
             raise InputError(f"the payload dropped is nearly all of {model.name}'s mass")
         warnings = [*mission.notices, *_wind_warning(scenario, model, mission, home)]
-        warnings += old_names(params)
+        warnings += chosen.notices if chosen else ()
+        aside = chosen.layers.aside() if chosen else {}
         if scenario.wind.measured:
             warnings += scenario.wind.describe(0.0)["measured"]["warnings"]
         if aside:
@@ -111,7 +120,7 @@ class Setup:
             mission,
             home,
             params,
-            user_params,
+            chosen.users if chosen else frozenset(),
             aside,
             wiring,
             tuple(warnings),

@@ -46,6 +46,11 @@ def parse_setting(text: str) -> tuple[str, float]:
         return _setting(name.strip(), value.strip())
 
 
+def checked_settings(settings: Mapping[str, float]) -> dict[str, float]:
+    """A table of settings, held to the same rules as a file's."""
+    return dict(parse_setting(f"{name}={float(value)!r}") for name, value in settings.items())
+
+
 def format_params(params: Mapping[str, float]) -> str:
     """The text that SITL's `--defaults` reads, with no digit lost."""
     return "".join(

@@ -6,25 +6,16 @@ from math import sqrt
 from airpath.core.actuators import SITL_PITOT_RATIO, Actuator, Channel, ThrustScale, Wiring
 from airpath.core.errors import InputError
 from airpath.params import frames
-
-_FUNCTIONS = {
-    "aileron": 4,
-    "elevator": 19,
-    "rudder": 21,
-    "throttle": 70,
-    "throttle_left": 73,
-    "throttle_right": 74,
-    "elevon_left": 77,
-    "elevon_right": 78,
-    "vtail_left": 79,
-    "vtail_right": 80,
-}
-_THROTTLES = ("throttle", "throttle_left", "throttle_right")
-_PLANE_DEFAULTS = {1: "aileron", 2: "elevator", 3: "throttle", 4: "rudder"}
-_MOTOR_FUNCTION_OFFSET = 32
-_MOTOR_CHANNEL_OFFSET = 4
-_CHANNELS = range(1, 17)
-_TAILSITTER_CLASS = 10
+from airpath.params.kinds import vehicle_kind
+from airpath.params.outputs import (
+    CHANNELS,
+    FUNCTIONS,
+    MOTOR_CHANNEL_OFFSET,
+    MOTOR_FUNCTION_OFFSET,
+    PLANE_DEFAULTS,
+    THROTTLES,
+    channel_functions,
+)
 
 
 def wire(params: Mapping[str, float], actuators: Sequence[Actuator]) -> Wiring:
@@ -32,18 +23,16 @@ def wire(params: Mapping[str, float], actuators: Sequence[Actuator]) -> Wiring:
     _refuse_other_kinds(params)
     problems: list[str] = []
     motors = _number_motors(params, _rotors(actuators), problems)
-    functions = _functions(params, len(motors))
+    functions = channel_functions(params, len(motors))
     channels = {}
     for actuator in actuators:
         if actuator.name in motors:
-            wanted = [_MOTOR_FUNCTION_OFFSET + motors[actuator.name]]
+            wanted = [MOTOR_FUNCTION_OFFSET + motors[actuator.name]]
         elif actuator.bearing_deg is not None:
             continue  # The frame does not fit, which is already listed.
         else:
-            wanted = [_function(actuator.name)]
-            # Twin motors may share the plain throttle output.
-            wanted += [_FUNCTIONS["throttle"]] if actuator.name in _THROTTLES else []
-        found = [n for function in wanted for n in _CHANNELS if functions[n] == function]
+            wanted = [*_functions(actuator.name)]
+        found = [n for function in wanted for n in CHANNELS if functions[n] == function]
         if found:
             channels[actuator.name] = _channel(params, actuator, found, problems)
         else:
@@ -72,42 +61,34 @@ def default_wiring_params(actuators: Sequence[Actuator]) -> dict[str, float]:
             raise InputError(_no_frame(rotors))
         params["Q_FRAME_CLASS"], params["Q_FRAME_TYPE"] = map(float, best[0])
         for motor in sorted(best[1].motors.values()):
-            number = _MOTOR_CHANNEL_OFFSET + motor
-            params[f"SERVO{number}_FUNCTION"] = float(_MOTOR_FUNCTION_OFFSET + motor)
+            number = MOTOR_CHANNEL_OFFSET + motor
+            params[f"SERVO{number}_FUNCTION"] = float(MOTOR_FUNCTION_OFFSET + motor)
             taken.add(number)
-    usual = {name: number for number, name in _PLANE_DEFAULTS.items()}
+    usual = {name: number for number, name in PLANE_DEFAULTS.items()}
     others = [actuator for actuator in actuators if actuator not in rotors]
     for actuator in sorted(others, key=lambda actuator: actuator.name not in usual):
-        number = usual.get(actuator.name) or min(set(_CHANNELS) - taken)
+        number = usual.get(actuator.name) or min(set(CHANNELS) - taken)
         taken.add(number)
-        params[f"SERVO{number}_FUNCTION"] = float(_function(actuator.name))
+        params[f"SERVO{number}_FUNCTION"] = float(_functions(actuator.name)[0])
         params[f"SERVO{number}_REVERSED"] = float(bool(actuator.reversed))
         params[f"SERVO{number}_MIN"], params[f"SERVO{number}_MAX"] = 1000.0, 2000.0
-    return params | {f"SERVO{n}_FUNCTION": 0.0 for n in _PLANE_DEFAULTS if n not in taken}
+    return params | {f"SERVO{n}_FUNCTION": 0.0 for n in PLANE_DEFAULTS if n not in taken}
 
 
 def _rotors(actuators: Sequence[Actuator]) -> list[Actuator]:
     return [actuator for actuator in actuators if actuator.bearing_deg is not None]
 
 
-def _function(name: str) -> int:
-    if name not in _FUNCTIONS:
-        raise InputError(f"actuator {name!r} is not one of {', '.join(_FUNCTIONS)}")
-    return _FUNCTIONS[name]
+def _functions(name: str) -> tuple[int, ...]:
+    if name not in FUNCTIONS:
+        raise InputError(f"actuator {name!r} is not one of {', '.join(FUNCTIONS)}")
+    return FUNCTIONS[name]
 
 
 def _refuse_other_kinds(params: Mapping[str, float]) -> None:
-    if not params.get("Q_ENABLE"):
-        return
-    # Before Q_TILT_ENABLE existed, a mask alone made a tilt-rotor.
-    tilt = "Q_TILT_ENABLE" if "Q_TILT_ENABLE" in params else "Q_TILT_MASK"
-    for name, kind, is_set in (
-        (tilt, "tilt-rotor", params.get(tilt)),
-        ("Q_TAILSIT_ENABLE", "tailsitter", params.get("Q_TAILSIT_ENABLE")),
-        ("Q_FRAME_CLASS", "tailsitter", params.get("Q_FRAME_CLASS") == _TAILSITTER_CLASS),
-    ):
-        if is_set:
-            raise InputError(f"{name} {params[name]:g} is for a {kind}, which Airpath cannot fly")
+    kind = vehicle_kind(params)
+    if kind.family not in ("plane", "quadplane"):
+        raise InputError(f"{kind.because} is for a {kind.family}, which Airpath cannot fly")
 
 
 def _no_frame(rotors: Sequence[Actuator]) -> str:
@@ -138,19 +119,6 @@ def _number_motors(
     return {}
 
 
-def _functions(params: Mapping[str, float], motor_count: int) -> dict[int, float]:
-    functions = {
-        n: params.get(f"SERVO{n}_FUNCTION", _FUNCTIONS.get(_PLANE_DEFAULTS.get(n, ""), 0))
-        for n in _CHANNELS
-    }
-    # A motor with no channel takes its usual one, if that is free.
-    for motor in range(1, motor_count + 1):
-        function, usual = _MOTOR_FUNCTION_OFFSET + motor, _MOTOR_CHANNEL_OFFSET + motor
-        if function not in functions.values() and functions[usual] == 0:
-            functions[usual] = function
-    return functions
-
-
 def _channel(
     params: Mapping[str, float], actuator: Actuator, numbers: list[int], problems: list[str]
 ) -> Channel:
@@ -167,7 +135,7 @@ def _channel(
         low, high = params.get(f"{servo}_MIN", 1100.0), params.get(f"{servo}_MAX", 1900.0)
         trim = params.get(f"{servo}_TRIM", 1500.0)
         channel = Channel(number, low, high, trim, bool(params.get(f"{servo}_REVERSED")))
-        is_motor = actuator.name in _THROTTLES
+        is_motor = _functions(actuator.name)[0] in THROTTLES
         expected = False if is_motor else actuator.reversed
         if expected not in (None, channel.reversed):
             problems.append(
@@ -184,6 +152,8 @@ def _channel(
 
 def _thrust_scale(params: Mapping[str, float], problems: list[str]) -> ThrustScale:
     usual = ThrustScale()
+    if params.get("BATT_MONITOR") == 0:  # It cannot make up for a voltage that it does not see.
+        params = {name: value for name, value in params.items() if "_BAT_VOLT_" not in name}
     scale = ThrustScale(
         expo=min(max(params.get("Q_M_THST_EXPO", usual.expo), -1.0), 1.0),
         spin_min=params.get("Q_M_SPIN_MIN", usual.spin_min),

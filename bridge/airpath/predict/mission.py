@@ -12,7 +12,6 @@ from pathlib import Path
 
 from airpath.aircraft import AircraftSpec, Model, resolve
 from airpath.aircraft.battery import loaded_voltage
-from airpath.core.assets import locate
 from airpath.core.atmosphere import density_ratio
 from airpath.core.errors import InputError
 from airpath.core.geo import Home
@@ -22,7 +21,7 @@ from airpath.mission.commands import PLACES
 from airpath.mission.route import Segment, route
 from airpath.params import wire
 from airpath.predict import trim
-from airpath.predict.parameters import complete_params, layer_params
+from airpath.predict.parameters import flight_params
 from airpath.wind import WindSpec
 
 # ArduPilot's default vertical speeds, and assumed accelerations in the transitions.
@@ -72,12 +71,13 @@ def plan_mission(
 ) -> MissionPlan:
     """Predict a flight on a full pack, with the aircraft's own parameters and then the files'."""
     model, home = resolve(aircraft), home or mission.home or _first_place(mission)
-    files = [str(locate("params", file)) for file in param_files]
-    params = complete_params(model, layer_params(aircraft, model, files, {})[0])
+    chosen = flight_params(aircraft, model, param_files, wind=wind)
+    params = chosen.values
     gain = wire(params, model.actuators()).airspeed_gain
     cruise_ias_m_s = params.get("AIRSPEED_CRUISE", model.cruise_eas_m_s)
     stretches, warnings = route(mission, home, params, cruise_ias_m_s)
-    costs = _Costs(model, gain, wind or WindSpec(), home)
+    costs = _Costs(model, gain, chosen.wind, home)
+    warnings += chosen.notices
     legs, stopped = [], False
     for stretch in stretches:
         cost: tuple[float | None, ...] = (None, None, None)

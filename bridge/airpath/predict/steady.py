@@ -9,7 +9,7 @@ from airpath.core.errors import InputError
 from airpath.core.steady import Cruise, Hover
 from airpath.params import wire
 from airpath.predict import trim
-from airpath.predict.parameters import complete_params, layer_params
+from airpath.predict.parameters import flight_params
 
 # Endurance ends here, a common failsafe setting.
 CUTOFF_V_PER_CELL = 3.3
@@ -45,7 +45,7 @@ def predict_trim(
             raise InputError(f"{name} {value:g} is outside {low} to {high}")
     spec = load_aircraft(aircraft)
     model, density = resolve(spec), density_ratio(altitude_m)
-    wiring = wire(complete_params(model, layer_params(spec, model, (), {})[0]), model.actuators())
+    wiring = wire(flight_params(spec, model).values, model.actuators())
     cruise = trim.cruise(model, eas_m_s or model.cruise_eas_m_s, density, charge, wiring)
     hover, warnings = Hover(), []
     if model.lift:

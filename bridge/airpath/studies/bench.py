@@ -102,9 +102,10 @@ class Bench:
             raise InputError(f"the {self.name} study needs lift rotors; {self.model.name} has none")
 
     def calm_the_air(self) -> None:
-        if self.scenario.wind != WindSpec():
+        if self.scenario.wind.model_dump(exclude_defaults=True):
             self.warnings.append(f"the {self.name} study sets its own wind, not the scenario's")
-        self.scenario = self.scenario.model_copy(update={"wind": WindSpec()})
+        # A speed that is given wins over a parameter file's wind.
+        self.scenario = self.scenario.model_copy(update={"wind": WindSpec(speed_m_s=0)})
 
     @cached_property
     def folder(self) -> Path:
