@@ -123,7 +123,7 @@ def test_no_file_or_setting_gives_sitl_a_port(set_up, options, tmp_path):
     with pytest.raises(InputError, match="not a parameter name"):
         set_up({}, changes={"autopilot.set": {"THR_MAX 100\nNET_ENABLE": 1}})
     with pytest.raises(InputError, match="could open a port"):
-        set_up({}, failures=[{"kind": "param", "name": "net_enable", "value": 1, "after_s": 1}])
+        set_up({}, failures=[{"kind": "param", "name": "NET_ENABLE", "value": 1, "after_s": 1}])
     with airpath.Flight(**options({}, autopilot="builtin"), out=tmp_path / "run", report=False):
         pass
     with (tmp_path / "run" / "params.parm").open("a") as file:
