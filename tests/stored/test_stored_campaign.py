@@ -82,3 +82,14 @@ def test_an_aircraft_that_differs_is_named(stored):
     store = Store(stored / "folder", Plan(stored / "hop.toml"))
     store.close()
     assert "cruise_eas_m_s" in store.manifest.upgrade_notes[0]
+
+
+def test_its_one_binary_is_every_variants(stored):
+    record = json.loads((path := stored / "folder/campaign.json").read_text())
+    record |= {"pilot": "ArduPlane V4.6.3", "firmware_sha256": "ab" * 32, "sitl": "bin/arduplane"}
+    path.write_text(json.dumps(record))
+    result = report_campaign("hop", out=stored / "folder")
+    assert [variant.firmware for variant in result.variants] == ["ArduPlane V4.6.3 (abababab)"] * 2
+    assert result.worst[0].replay.endswith("--sitl bin/arduplane")
+    with pytest.raises(airpath.InputError, match="the firmware of light has changed"):
+        airpath.run_campaign(stored / "hop.toml", out=stored / "folder")
