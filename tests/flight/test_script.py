@@ -80,8 +80,8 @@ def test_a_failure_strikes_on_time_and_one_that_never_does_is_reported(new_fligh
         assert flight.time_s == pytest.approx(armed_s + 1.4)
         flight.advance()
         assert flight.truth.charge == pytest.approx(0.5, abs=0.001)
-    assert [text for text in flight.result.warnings if "never struck" in text] == [
-        "the failure pusher never struck: its moment did not come"
+    assert [text for text in flight.result.warnings if "never triggered" in text] == [
+        "the failure pusher was never triggered: its conditions were never met"
     ]
 
 

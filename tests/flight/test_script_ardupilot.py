@@ -179,7 +179,7 @@ def test_a_lost_gps_reaches_the_firmware(new_flight):
 
 def test_a_lost_radio_brings_it_home(sitl, tmp_path):
     result = airpath.fly("radio-loss", sitl=sitl, out=tmp_path, report=False)
-    assert result.outcome == "landed_early" and all(v.passed for v in result.requirements)
+    assert result.outcome == "landed_early" and result.passed
     assert hypot(result.metrics["landing_north_m"], result.metrics["landing_east_m"]) < 3
 
 

@@ -4,9 +4,11 @@ import csv
 import json
 import re
 import signal
+import struct
 import subprocess
 import sys
 from contextlib import closing, contextmanager
+from itertools import count
 from math import hypot
 
 import pytest
@@ -15,6 +17,7 @@ from pymavlink.dialects.v20 import ardupilotmega as mavlink
 
 from airpath import replay
 from airpath.ardupilot.firmware import inspect_firmware
+from airpath.ardupilot.ftp import Request
 
 GUIDED = 15
 
@@ -69,6 +72,23 @@ class GroundStation:
             self.mav.mission_item_int_send(1, 1, seq, 3, 16, 0, 1, 0, 0, 0, 0, *place, 50)
         assert self.hear("MISSION_ACK").type == mavlink.MAV_MISSION_ACCEPTED
 
+    def put(self, path, content):
+        """Over MAVFTP, with more requests under way than ArduPilot's queue holds."""
+        numbers = count()
+
+        def send(*requests):
+            for operation, offset, data in requests:
+                head = struct.pack(
+                    "<HBBBBBxI", 2 * next(numbers), 0, operation, len(data), 0, 0, offset
+                )
+                self.mav.file_transfer_protocol_send(0, 1, 1, (head + data).ljust(251, b"\0"))
+            for _ in requests:
+                assert Request.of(self.hear("FILE_TRANSFER_PROTOCOL")).operation == 128
+
+        send((6, 0, path))
+        send(*((7, start, content[start : start + 80]) for start in range(0, len(content), 80)))
+        send((1, 0, b""))
+
 
 @contextmanager
 def serving(sitl, out, *arguments):
@@ -119,6 +139,43 @@ def test_a_station_flies_leaves_returns_and_changes_the_wind_and_it_all_replays(
     assert [round(point["north_m"]) for point in record["waypoints"]] == [111]
     assert (run / "report.html").is_file()
     assert replay(run, sitl=sitl, out=tmp_path / "again", report=False).matches
+
+
+def test_a_mission_put_by_mavftp_is_flown_judged_and_replayed(sitl, tmp_path):
+    def row(seq, command, north_deg=0.0, height_m=0):
+        place = (round((north_deg - 35.36) * 1e7), 1_491_600_000, height_m)
+        return struct.pack("<4f2ifHH6B", 0, 0, 0, 0, *place, seq, command, 1, 1, 3, 0, 1, 0)
+
+    # A take-off, items that do nothing, and a landing 22 m north.
+    rows = [row(0, 16), row(1, 84, 0, 8), *(row(n, 197) for n in range(2, 30)), row(30, 85, 0.0002)]
+    run = tmp_path / "run"
+    with (
+        serving(sitl, run, "--home", "-35.36,149.16,584") as port,
+        closing(GroundStation(port)) as station,
+    ):
+        station.put(
+            b"@MISSION/mission.dat", struct.pack("<5H", 0x763D, 0, 0, 0, 31) + b"".join(rows)
+        )
+        assert station.command(mavlink.MAV_CMD_DO_SET_MODE, 1, mavlink.PLANE_MODE_AUTO) == 0
+        assert station.command(mavlink.MAV_CMD_COMPONENT_ARM_DISARM, 1) == 0
+        station.hear("STATUSTEXT", lambda said: said.text == "Throttle disarmed")
+    record = json.loads((run / "run.json").read_text())
+    assert (record["detail"], record["skipped_items"]) == ("flew the mission and landed", [])
+    assert float(truth_rows(run)[-1]["north_m"]) == pytest.approx(22.2, abs=1)
+    again = replay(run, sitl=sitl, out=tmp_path / "again", report=False)
+    assert again.matches and again.result.passed
+    assert again.result.metrics["landing_error_m"] == record["metrics"]["landing_error_m"] < 1
+
+
+def test_the_stations_own_heartbeat_is_the_one_that_counts(sitl, tmp_path):
+    with (
+        serving(sitl, tmp_path, "--set", "FS_GCS_ENABL=1") as port,
+        closing(GroundStation(port)) as station,
+    ):
+        for _ in range(8):
+            assert station.hear("HEARTBEAT").system_status != mavlink.MAV_STATE_CRITICAL
+        station.mav.heartbeat_send(mavlink.MAV_TYPE_GCS, mavlink.MAV_AUTOPILOT_INVALID, 0, 0, 0)
+        station.hear("STATUSTEXT", lambda said: said.text.startswith("GCS Failsafe On"))
 
 
 def test_it_can_start_the_mission_and_end_by_itself(sitl, airpath):

@@ -80,9 +80,15 @@ def download_mission(client: MavlinkClient) -> list[Item]:
             partial(answer_of, "MISSION_ITEM_INT", seq),
             f"for mission item {seq}",
         )
-        scale = 1e7 if got.command in LOCATED else 1
-        params = (got.param1, got.param2, got.param3, got.param4)
-        place = (got.x / scale, got.y / scale, got.z)
-        items.append(Item(got.command, got.frame, params, *place, bool(got.autocontinue)))
+        items.append(item_from(got))
     mav.mission_ack_send(*target, mavlink.MAV_MISSION_ACCEPTED)
     return items
+
+
+def item_from(message: Message) -> Item:
+    """From a MISSION_ITEM or a MISSION_ITEM_INT."""
+    is_scaled = message.get_type() == "MISSION_ITEM_INT" and message.command in LOCATED
+    scale = 1e7 if is_scaled else 1
+    params = (message.param1, message.param2, message.param3, message.param4)
+    place = (message.x / scale, message.y / scale, message.z)
+    return Item(message.command, message.frame, params, *place, bool(message.autocontinue))

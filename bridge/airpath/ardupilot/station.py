@@ -9,11 +9,29 @@ from pymavlink.dialects.v20 import ardupilotmega as mavlink
 
 from airpath.ardupilot.link import LOOPBACK, bind_udp
 
-__all__ = ["Message", "Station", "mavlink"]
+__all__ = ["MODES", "Message", "Parser", "Station", "mavlink"]
 
 Message = Any
 """A pymavlink message."""
+MODES = {
+    entry.name.removeprefix("PLANE_MODE_").replace("FLY_BY_WIRE_", "FBW"): number
+    for number, entry in mavlink.enums["PLANE_MODE"].items()
+    if not entry.name.endswith("ENUM_END")
+}
+_MODE_NAMES = {number: name for name, number in MODES.items()}
 _GCS_SYSTEM = 255
+
+
+class Parser:
+    """Whole messages out of a stream of bytes, passing over what is damaged."""
+
+    def __init__(self) -> None:
+        self._mav = mavlink.MAVLink(None)
+        self._mav.robust_parsing = True
+
+    def __call__(self, data: bytes) -> list[Message]:
+        messages = self._mav.parse_buffer(data) or ()
+        return [message for message in messages if message.get_type() != "BAD_DATA"]
 
 
 class Station:
@@ -22,8 +40,7 @@ class Station:
         self._socket.setblocking(False)
         self.port: int = self._socket.getsockname()[1]
         self._connected = False
-        self._parser = mavlink.MAVLink(None)
-        self._parser.robust_parsing = True
+        self._parse_heard, self._parse_sent = Parser(), Parser()
         self.mav = mavlink.MAVLink(self, _GCS_SYSTEM, mavlink.MAV_COMP_ID_MISSIONPLANNER)
         """pymavlink's sender, as in `mav.command_long_send(...)`."""
         self.target = (1, 1)
@@ -36,6 +53,8 @@ class Station:
         """Each gets every datagram from the autopilot."""
         self.watchers: list[Callable[[Message], None]] = []
         """Each gets every message from the autopilot."""
+        self.sent_watchers: list[Callable[[Message], None]] = []
+        """Each gets every message to the autopilot."""
         self.on_send: Callable[[bytes], None] | None = None
 
     def write(self, data: bytes) -> None:
@@ -44,6 +63,9 @@ class Station:
             return
         if self.on_send:
             self.on_send(bytes(data))
+        for message in self._parse_sent(bytes(data)):
+            for watcher in self.sent_watchers:
+                watcher(message)
         # If SITL has died, its owner will report that with the cause.
         with suppress(ConnectionRefusedError):
             self._socket.send(data)
@@ -60,13 +82,11 @@ class Station:
                 self._connected = True
             for listener in self.listeners:
                 listener(datagram)
-            for message in self._parser.parse_buffer(datagram) or ():
+            for message in self._parse_heard(datagram):
                 self._note(message)
 
     def _note(self, message: Message) -> None:
         kind = message.get_type()
-        if kind == "BAD_DATA":
-            return
         if kind == "HEARTBEAT":
             if message.autopilot != mavlink.MAV_AUTOPILOT_ARDUPILOTMEGA:
                 return
@@ -89,6 +109,15 @@ class Station:
         """Ask for a message at a rate, without waiting for an answer."""
         message_id = getattr(mavlink, f"MAVLINK_MSG_ID_{kind}")
         self.command(mavlink.MAV_CMD_SET_MESSAGE_INTERVAL, message_id, 1e6 / rate_hz)
+
+    def heartbeat(self) -> None:
+        self.mav.heartbeat_send(mavlink.MAV_TYPE_GCS, mavlink.MAV_AUTOPILOT_INVALID, 0, 0, 0)
+
+    @property
+    def mode(self) -> str:
+        heartbeat = self.latest.get("HEARTBEAT")
+        number = heartbeat.custom_mode if heartbeat else mavlink.PLANE_MODE_INITIALIZING
+        return _MODE_NAMES.get(number) or str(number)
 
     @property
     def armed(self) -> bool:

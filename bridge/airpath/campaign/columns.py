@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from airpath.campaign.folder import CaseResult, Manifest
+from airpath.run.record import SUCCESSES
 
 WORST_SHOWN = 10
 _MAX_WARNINGS = 20
@@ -91,6 +92,6 @@ def tightest(row: CaseResult) -> tuple[float, str | None]:
 
 def _goodness(row: CaseResult) -> tuple[bool, bool, bool, float, float]:
     """Crashes first, then other bad endings, then by margin, then by landing error."""
-    ended_well = row.outcome in ("landed", "completed")
+    ended_well = row.outcome in SUCCESSES
     miss_m = row.metrics.get("landing_error_m") or 0.0
     return row.passed, row.outcome != "crashed", ended_well, tightest(row)[0], -miss_m

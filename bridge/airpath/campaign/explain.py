@@ -6,6 +6,7 @@ from pathlib import Path
 from airpath.campaign.columns import tightest
 from airpath.campaign.folder import CaseResult, Manifest, case_folder
 from airpath.core.tabular import figure
+from airpath.run.record import SUCCESSES
 
 
 def explain(row: CaseResult, manifest: Manifest) -> str:
@@ -16,7 +17,9 @@ def explain(row: CaseResult, manifest: Manifest) -> str:
         shown = "not measured" if value is None else figure(value, ".4g")
         return f"{name} {shown}" + (f" ({limit})" if limit else "")
 
-    if row.outcome not in ("landed", "completed"):
+    if "outcome" in row.unmet or "event" in row.unmet:
+        return f"not as expected: {row.outcome}: {row.detail}"
+    if row.outcome not in SUCCESSES and not row.passed:
         return f"{row.outcome}: {row.detail}"
     if row.unmet:
         return f"failed: {', '.join(map(measured, row.unmet))}"

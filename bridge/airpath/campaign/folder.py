@@ -10,6 +10,7 @@ from pydantic import Field, ValidationError
 from airpath.core.errors import InputError
 from airpath.core.files import read_text
 from airpath.core.spec import Spec, check_format, validate
+from airpath.run.record import Event
 
 FORMAT = 2
 MAX_CASES = 100_000
@@ -74,6 +75,8 @@ class CaseResult(Spec):
     wall_time_s: float | None = None
     metrics: dict[str, float | None] = Field(default_factory=dict)
     warnings: list[str] = Field(default_factory=list)
+    skipped_items: list[int] = Field(default_factory=list)
+    events: list[Event] = Field(default_factory=list)
     simulator: Annotated[int, Field(ge=0)] = 0
     """Its place among the manifest's."""
 

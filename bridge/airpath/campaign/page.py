@@ -33,8 +33,8 @@ def campaign_page(result: CampaignResult, columns: Columns) -> Page:
 
 def _sections(result: CampaignResult, columns: Columns) -> Iterator[Section]:
     requirements = columns.manifest.requirements
-    rule = "A case passes if it finishes its mission"
-    rule += " and meets every requirement." if requirements else "; there are no requirements."
+    rule = "A case passes if it flies its mission, or ends as its scenario expects"
+    rule += ", and meets every requirement." if requirements else "; there are no requirements."
     tables = [result.pass_table()]
     if requirements:
         rows = [

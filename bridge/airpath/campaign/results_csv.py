@@ -15,7 +15,7 @@ def write_csv(path: Path, manifest: Manifest, rows: Iterable[CaseResult]) -> Non
     header = [
         *("case", "variant", "seed", *manifest.inputs, "passed", "outcome", "unmet"),
         *(*METRIC_NAMES, "sim_time_s", "wall_time_s", "detail", "fingerprint", "run"),
-        *("firmware", "simulator"),
+        *("firmware", "simulator", "skipped_items", "events"),
     ]
     # The byte-order mark is how a spreadsheet knows UTF-8.
     write_text(path, chain(["\ufeff", _line(header)], (_line(_cells(r, manifest)) for r in rows)))
@@ -31,6 +31,8 @@ def _cells(row: CaseResult, manifest: Manifest) -> list[object]:
         case_folder(Path(), row.case) if row.fingerprint else None,
         binary.describe() if binary else None,
         manifest.describe_simulator(row.simulator),
+        " ".join(map(str, row.skipped_items)),
+        "; ".join(map(str, row.events)),
     ]
 
 

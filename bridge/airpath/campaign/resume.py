@@ -12,7 +12,8 @@ from airpath.core.errors import InputError
 from airpath.core.spec import validate
 from airpath.flight.scenario import Scenario
 from airpath.flight.setup import Setup
-from airpath.run.folder import INPUTS, RECORD, read_record
+from airpath.run.folder import INPUTS, RECORD
+from airpath.run.record import read_record
 
 _FILES_CHANGED = "the campaign file, or a file that it names, has changed"
 _NAMES_SHOWN = 8
@@ -82,7 +83,7 @@ def _same_scenario(run: Path, today: Setup) -> bool:
     """Both as a run folder holds them, with the user's own files compared byte for byte."""
     with TemporaryDirectory(prefix="airpath-") as scratch:
         (inputs := Path(scratch, INPUTS)).mkdir()
-        tables = read_record(run).get("scenario", {}), today.save(Path(scratch))["scenario"]
+        tables = read_record(run).scenario, today.save(Path(scratch))["scenario"]
         then, now = (validate(Scenario, table, str(run / RECORD)) for table in tables)
         if then.model_dump(exclude=_NOT_COMPARED) != now.model_dump(exclude=_NOT_COMPARED):
             return False

@@ -62,6 +62,8 @@ def fly_job(job: Job, folder: Path) -> JobResult:
                 "wall_time_s": round(result.wall_time_s, 2),
                 "metrics": result.metrics,
                 "warnings": result.warnings,
+                "skipped_items": result.skipped_items,
+                "events": result.events,
             }
         ),
         {path.relative_to(run).as_posix(): path.read_bytes() for path in kept},

@@ -2,7 +2,8 @@
 
 import sys
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 import typer
@@ -13,12 +14,13 @@ from airpath.core.steady import trim_table
 from airpath.core.tabular import Tabular, figure
 
 if TYPE_CHECKING:
+    from airpath.flight.fly import Flight
     from airpath.flight.result import Result
-    from airpath.flight.session import Session
 
 _CLEAR_LINE = "\r\x1b[K"
 # Off a terminal, a long leg on a busy machine would otherwise look like a hang.
 _LONGEST_SILENCE_S = 15.0
+_EVENTS_SHOWN = 5
 
 
 class Progress:
@@ -28,7 +30,7 @@ class Progress:
         self.warned: list[str] = []
         self._phase, self._shown_at = "ground", time.monotonic()
 
-    def __call__(self, flight: "Session") -> None:
+    def __call__(self, flight: "Flight") -> None:
         loop = flight.loop
         firmware = loop.backend.firmware
         pilot = (firmware.version or "ArduPilot") if firmware else "The built-in pilot"
@@ -37,7 +39,7 @@ class Progress:
         warn(self.warned)
         flight.every_second(lambda: self._update(flight))
 
-    def _update(self, flight: "Session") -> None:
+    def _update(self, flight: "Flight") -> None:
         truth, loop, now = flight.truth, flight.loop, time.monotonic()
         status = loop.backend.status
         doing = f"item {status.mission_item:.0f} of {len(loop.setup.mission.items)}"
@@ -60,11 +62,24 @@ def clear_status() -> None:
         print(_CLEAR_LINE, end="", file=sys.stderr, flush=True)
 
 
+@contextmanager
+def even_if_unsaved(as_json: bool, progress: Progress | None = None) -> Iterator[None]:
+    """A flight whose run folder cannot be finished still shows its result, ahead of the error."""
+    from airpath.flight.result import UnsavedResult
+
+    try:
+        yield
+    except UnsavedResult as error:
+        show_result(error.result, as_json, progress, is_saved=False)
+        raise
+
+
 def show_result(
     result: "Result",
     as_json: bool,
     progress: Progress | None = None,
     extra: Mapping[str, Any] | None = None,
+    is_saved: bool = True,
 ) -> None:
     clear_status()
     warn(text for text in result.warnings if not progress or text not in progress.warned)
@@ -75,7 +90,7 @@ def show_result(
     ]
     if result.requirements:
         rows = [
-            (v.name, figure(v.value, "z.3f"), v.limit, "pass" if v.passed else "FAIL")
+            (v.name, v.shown(), v.limit, "pass" if v.passed else "FAIL")
             for v in result.requirements
         ]
         blocks.append(Tabular(("Requirement", "Value", "Limit", "Verdict"), rows))
@@ -84,12 +99,21 @@ def show_result(
     )
     blocks += [
         f"\n{result.outcome}: {result.detail}",
+        *_events(result),
         _summary(result),
         f"{result.sim_time_s:.0f} s flown by {pilot} in {result.wall_time_s:.1f} s; "
         f"fingerprint {result.fingerprint[:16]}",
-        f"Report: {result.run_dir / 'report.html'}",
     ]
+    if is_saved:
+        blocks.append(f"Report: {result.run_dir / 'report.html'}")
     show({**data, **(extra or {})}, as_json, *blocks)
+
+
+def _events(result: "Result") -> list[str]:
+    clauses = [str(event) for event in result.events[:_EVENTS_SHOWN]]
+    if (more := len(result.events) - _EVENTS_SHOWN) > 0:
+        clauses.append(f"and {more} more")
+    return [f"Events: {'; '.join(clauses)}."] if clauses else []
 
 
 def _summary(result: "Result") -> str:

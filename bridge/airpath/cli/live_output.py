@@ -10,8 +10,8 @@ from airpath.cli.flight_output import Progress, clear_status
 from airpath.cli.output import say
 
 if TYPE_CHECKING:
-    from airpath.flight.session import Session
-    from airpath.live.flight import LiveFlight
+    from airpath.flight.fly import Flight
+    from airpath.live.flight import LiveSession
 
 _REDRAW_S = 0.25
 _LOG_EVERY_S = 10.0
@@ -23,10 +23,10 @@ class LiveProgress(Progress):
         self.stop_requested = False
         self._state = ""
 
-    def watch(self, flight: "LiveFlight") -> None:
-        self._flight = flight
+    def watch(self, session: "LiveSession") -> None:
+        self._session, flight = session, session.flight
         self(flight)
-        host, port = flight.port.host, flight.port.port
+        host, port = session.port.host, session.port.port
         reach = "127.0.0.1" if host == "0.0.0.0" else host
         say(
             f"Listening on TCP {host}:{port}. Connect Mission Planner or QGroundControl, or run\n"
@@ -45,15 +45,15 @@ class LiveProgress(Progress):
 
     def _tell(self, text: str) -> None:
         clear_status()
-        say(f"{self._flight.time_s:6.0f} s  {text}")
+        say(f"{self._session.flight.time_s:6.0f} s  {text}")
 
-    def _update(self, _: "Session") -> None:
-        flight, truth = self._flight, self._flight.truth
+    def _update(self, flight: "Flight") -> None:
+        session, truth = self._session, flight.truth
         state = f"{flight.mode} {'armed' if flight.station.armed else 'disarmed'} {flight.phase}"
         line = (
             f"{flight.time_s:6.0f} s  {state}  {truth.height_m:z.0f} m  {truth.eas_m_s:.1f} m/s  "
-            f"{truth.voltage_v:.1f} V  {truth.current_a:.1f} A  x{flight.pacer.achieved:.1f}  "
-            f"{flight.port.connected} GCS"
+            f"{truth.voltage_v:.1f} V  {truth.current_a:.1f} A  x{session.pacer.achieved:.1f}  "
+            f"{session.port.connected} GCS"
         )
         on_terminal, now = sys.stderr.isatty(), time.monotonic()
         if state != self._state or now > self._shown_at + (

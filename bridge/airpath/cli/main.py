@@ -51,5 +51,8 @@ def main() -> None:
     except (AirpathError, OSError) as error:
         from airpath.cli.output import say
 
-        say(f"error: {error}")
+        if isinstance(error, OSError) and error.filename:
+            say(f"error: {error.filename}: {error.strerror}")
+        else:
+            say(f"error: {error}")
         sys.exit(error.exit_status if isinstance(error, AirpathError) else 2)

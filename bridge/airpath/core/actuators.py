@@ -74,3 +74,5 @@ class Wiring:
     thrust_scale: ThrustScale = field(default_factory=ThrustScale)
     airspeed_gain: float = 1.0
     """Indicated over raw pitot speed in SITL: sqrt(`ARSPD_RATIO` / `SITL_PITOT_RATIO`)."""
+    motors: Mapping[str, int] = field(default_factory=dict)
+    """ArduPilot's motor number for each lift rotor."""

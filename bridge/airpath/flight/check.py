@@ -1,13 +1,12 @@
 """The trim check: fly the check mission in calm air, and hold flown trim against predicted."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
-from airpath.core.plain import plain
-from airpath.flight.fly import fly
-from airpath.flight.metrics import Bounds, Verdict
+from airpath.flight.fly import Flight, fly
+from airpath.flight.metrics import Bounds
 from airpath.flight.result import Result
-from airpath.run.folder import read_record, write_record
+from airpath.run.record import Summary, Verdict
 
 
 @dataclass(frozen=True)
@@ -31,24 +30,19 @@ TOLERANCES = {
 
 def check(aircraft: str | None = None, **options: Any) -> Result:
     """The result's requirements are the tolerances. It takes `fly`'s arguments."""
-    report = options.pop("report", True)
-    result = fly(aircraft=aircraft, report=False, **options)
-    record = read_record(result.run_dir)
-    verdicts = [
-        _verdict(name, tolerance, result)
-        for name, tolerance in TOLERANCES.items()
-        if tolerance.part != "hover" or "rotors" in record["aircraft"]
-    ]
-    passed = result.passed and all(verdict.passed for verdict in verdicts)
-    write_record(result.run_dir, record | {"requirements": plain(verdicts), "passed": passed})
-    if report:
-        from airpath.report.flight import write_flight_report
+    watch = options.pop("watch", None)
 
-        write_flight_report(result.run_dir)
-    return replace(result, requirements=verdicts, passed=passed)
+    def add_tolerances(flight: Flight) -> None:
+        hovers = bool(flight.loop.setup.model.lift)
+        wanted = {name: t for name, t in TOLERANCES.items() if hovers or t.part != "hover"}
+        flight.loop.checks.append(lambda flown: [_verdict(*pair, flown) for pair in wanted.items()])
+        if watch:
+            watch(flight)
+
+    return fly(aircraft=aircraft, watch=add_tolerances, **options)
 
 
-def _verdict(name: str, tolerance: TrimTolerance, result: Result) -> Verdict:
+def _verdict(name: str, tolerance: TrimTolerance, result: Summary) -> Verdict:
     flown, predicted = (
         getattr(getattr(source, tolerance.part), tolerance.key)
         for source in (result, result.predicted)

@@ -2,7 +2,7 @@
 
 import operator
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from math import degrees, radians
 from typing import Annotated, Literal, Self
 
@@ -27,6 +27,7 @@ _SETTINGS: dict[str, tuple[set[str], set[str]]] = {
     "payload": ({"mass_kg", "cg_aft_m"}, {"mass_kg"}),
     "cg": ({"cg_aft_m"}, {"cg_aft_m"}),
     "param": ({"name", "value"}, {"name", "value"}),
+    "gcs_link": ({"duration_s"}, set()),
 }
 _TIMING = {"kind", "after_s", "phase", "when", "delay_s"}
 
@@ -64,6 +65,7 @@ class Failure(Spec):
         "payload",
         "cg",
         "param",
+        "gcs_link",
     ]
     after_s: NonNegative | None = None
     """Since arming."""
@@ -82,6 +84,7 @@ class Failure(Spec):
     cg_aft_m: Annotated[float, Field(ge=-1, le=1)] | None = None
     name: Annotated[str, Field(pattern=r"^[A-Z][A-Z0-9_]{0,15}$")] | None = None
     value: Annotated[float, Field(ge=-3e38, le=3e38)] | None = None
+    duration_s: Positive | None = None
 
     @model_validator(mode="after")
     def _has_its_settings(self) -> Self:
@@ -95,8 +98,17 @@ class Failure(Spec):
             raise ValueError(f"a {self.kind} failure needs {_listed(missing)}")
         return self
 
+    @property
+    def needs_ardupilot(self) -> bool:
+        """It is done to the autopilot, not to the aircraft, so any physics can fly it."""
+        return self.kind in ("param", "gcs_link")
+
     def settings(self) -> dict[str, float | str]:
         return self.model_dump(exclude=_TIMING, exclude_none=True)
+
+    def retargeted(self, names: Mapping[str, str]) -> Self:
+        """With its target renamed, if `names` has another name for it."""
+        return self.model_copy(update={"target": names.get(self.target or "", self.target)})
 
     def describe(self) -> str:
         return " ".join([self.kind, *(f"{key}={value}" for key, value in self.settings().items())])

@@ -8,6 +8,7 @@ from pydantic import model_validator
 
 from airpath.core.phases import Phase
 from airpath.core.spec import Spec
+from airpath.run.record import Verdict
 from airpath.run.truth import TICK_HZ, PilotStatus, Truth
 
 # The wing goes on sinking for a while after the rotors stop.
@@ -57,7 +58,7 @@ class Bounds(Spec):
             raise ValueError(f"min {self.min:g} is above max {self.max:g}, so no flight can pass")
         return self
 
-    def verdict(self, name: str, value: float | None) -> "Verdict":
+    def verdict(self, name: str, value: float | None) -> Verdict:
         """A figure that the flight did not produce fails."""
         sides = (("at least", self.min), ("at most", self.max))
         limit = " and ".join(f"{words} {bound:g}" for words, bound in sides if bound is not None)
@@ -69,14 +70,6 @@ class Bounds(Spec):
             and (self.max is None or value <= self.max)
         )
         return Verdict(name, limit, value, passed)
-
-
-@dataclass(frozen=True)
-class Verdict:
-    name: str
-    limit: str
-    value: float | None
-    passed: bool
 
 
 class _Rms:

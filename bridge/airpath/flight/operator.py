@@ -3,23 +3,20 @@
 import struct
 from collections.abc import Mapping
 from functools import partial
-from math import nan
+from math import inf, nan
 from typing import Any
 
 from airpath.ardupilot.client import MavlinkClient
-from airpath.ardupilot.station import Message, Station, mavlink
+from airpath.ardupilot.missions import download_mission, upload_mission
+from airpath.ardupilot.station import MODES, Message, Station, mavlink
 from airpath.core.errors import FlightError, InputError, SetupError, did_you_mean
 from airpath.core.frames import ZERO
 from airpath.flight.loop import Loop
+from airpath.mission import Item, Mission
 from airpath.params.held import not_taken, unknown_names
 from airpath.predict.parameters import PITOT_KIND, PITOT_ROTOR_TERM
 from airpath.run.truth import TICK_HZ
 
-MODES = {
-    entry.name.removeprefix("PLANE_MODE_").replace("FLY_BY_WIRE_", "FBW"): number
-    for number, entry in mavlink.enums["PLANE_MODE"].items()
-    if not entry.name.endswith("ENUM_END")
-}
 _STREAMS_HZ = {
     "EXTENDED_SYS_STATE": 5,
     "NAV_CONTROLLER_OUTPUT": 10,
@@ -27,6 +24,9 @@ _STREAMS_HZ = {
     "SYS_STATUS": 1,
     "EKF_STATUS_REPORT": 1,
 }
+_STICKS = ("roll", "pitch", "throttle", "yaw", "ch5", "ch6", "ch7", "ch8")
+# Which station ArduPilot watches and obeys: from 4.7, and before.
+_STATION_ID_PARAMS = ("MAV_GCS_SYSID", "SYSID_MYGCS")
 _BOOT_LIMIT_S = 60.0
 _GPS_TICKS = TICK_HZ // 5
 
@@ -35,11 +35,16 @@ class Operator:
     def __init__(self, loop: Loop, station: Station) -> None:
         self._loop, self._station = loop, station
         self.client = MavlinkClient(station, loop.run_until)
-        self._sticks: dict[int, int] = {}
+        self._sticks: dict[str, int] = {}
+        self._beats, self._link_returns_s = True, 0.0
+        for name in _STATION_ID_PARAMS:
+            if 0 < loop.setup.params.get(name, 0) < 256:
+                station.mav.srcSystem = int(loop.setup.params[name])
         self._gps_error_sent = ZERO
         loop.each_tick.append(self._keep_up)
 
     def boot(self) -> None:
+        """Until ArduPilot is up, and holds the mission."""
         loop, station = self._loop, self._station
 
         def booted() -> bool:
@@ -47,12 +52,12 @@ class Operator:
             return bool(heartbeat and heartbeat.custom_mode != mavlink.PLANE_MODE_INITIALIZING)
 
         def refused() -> str | None:
-            return next(
-                (text for _, text in loop.messages if text.startswith("Config Error")), None
-            )
+            return next((s.text for s in loop.messages if s.text.startswith("Config Error")), None)
 
         if not loop.run_until(lambda: booted() or refused(), _BOOT_LIMIT_S) or refused():
-            raise SetupError(f"ArduPilot did not finish booting: {refused() or self.last_words()}")
+            raise SetupError(
+                f"ArduPilot did not finish booting: {refused() or self._loop.last_words()}"
+            )
         for kind, rate_hz in _STREAMS_HZ.items():
             station.stream(kind, rate_hz)
         self.client.fetch_params()
@@ -60,14 +65,13 @@ class Operator:
         if unknown := unknown_names(names, station.params):
             loop.inputs["params_unknown"] = unknown
         loop.warnings += not_taken(loop.setup.params, names, station.params)
+        self.upload(loop.setup.mission)
 
-    def last_words(self) -> str:
-        return "; ".join(text for _, text in self._loop.messages[-3:]) or "it said nothing"
+    def upload(self, mission: Mission) -> None:
+        upload_mission(self.client, mission, self._loop.setup.home)
 
-    @property
-    def mode(self) -> str:
-        number = self._station.latest["HEARTBEAT"].custom_mode
-        return next((name for name, value in MODES.items() if value == number), str(number))
+    def download(self) -> list[Item]:
+        return download_mission(self.client)
 
     def set_mode(self, name: str) -> None:
         name = name.upper()
@@ -75,14 +79,14 @@ class Operator:
             raise InputError(f"{name} is not a Plane mode{did_you_mean(name, MODES)}")
         custom = mavlink.MAV_MODE_FLAG_CUSTOM_MODE_ENABLED
         self.command("DO_SET_MODE", custom, MODES[name])
-        self._loop.run_until(lambda: self.mode == name, 2.0)
+        self._loop.run_until(lambda: self._station.mode == name, 2.0)
 
     def command(self, name: str, *params: float) -> None:
         if len(params) > 7:
             raise InputError(f"{name} takes at most 7 parameters, not {len(params)}")
         if refusal := self.client.try_command(_look_up("MAV_CMD_", name), *params):
             self._loop.run_until(lambda: False, 0.2)
-            raise FlightError(f"ArduPilot refused {name} ({refusal}): {self.last_words()}")
+            raise FlightError(f"ArduPilot refused {name} ({refusal}): {self._loop.last_words()}")
 
     def send(self, name: str, fields: Mapping[str, Any]) -> None:
         kind = mavlink.mavlink_map[_look_up("MAVLINK_MSG_ID_", name)]
@@ -103,19 +107,29 @@ class Operator:
             f"the request for {name}",
         )
 
+    def start_in(self, mode: str, timeout_s: float) -> None:
+        """Arm in `mode`. The mode comes first, because the arming checks depend on it."""
+        deadline_s = self._loop.time_s + timeout_s
+        if not self._loop.run_until(self._has_position, timeout_s):
+            self._refuse_to_arm()
+        self.set_mode(mode)
+        if not self._station.armed:
+            self.arm(deadline_s - self._loop.time_s)
+
     def wait_until_ready(self, timeout_s: float) -> None:
         """Until the estimator has its position and every arming check passes."""
-        latest = self._station.latest
 
         def ready() -> bool:
-            health = getattr(latest.get("SYS_STATUS"), "onboard_control_sensors_health", 0)
-            flags = getattr(latest.get("EKF_STATUS_REPORT"), "flags", 0)
-            return bool(
-                health & mavlink.MAV_SYS_STATUS_PREARM_CHECK and flags & mavlink.EKF_POS_HORIZ_ABS
-            )
+            status = self._station.latest.get("SYS_STATUS")
+            health = getattr(status, "onboard_control_sensors_health", 0)
+            return bool(health & mavlink.MAV_SYS_STATUS_PREARM_CHECK) and self._has_position()
 
         if not self._loop.run_until(ready, timeout_s):
             self._refuse_to_arm()
+
+    def _has_position(self) -> bool:
+        flags = getattr(self._station.latest.get("EKF_STATUS_REPORT"), "flags", 0)
+        return bool(flags & mavlink.EKF_POS_HORIZ_ABS)
 
     def arm(self, timeout_s: float) -> None:
         loop, deadline_s = self._loop, self._loop.time_s + timeout_s
@@ -135,9 +149,9 @@ class Operator:
         self.client.try_command(mavlink.MAV_CMD_COMPONENT_ARM_DISARM, 0)
         self.client.try_command(mavlink.MAV_CMD_RUN_PREARM_CHECKS)
         loop.run_until(lambda: False, 2.0)
-        recent = (text for time_s, text in loop.messages if time_s >= asked_at_s - 3)
+        recent = (said.text for said in loop.messages if said.time_s >= asked_at_s - 3)
         reasons = "; ".join(dict.fromkeys(text for text in recent if "Arm:" in text))
-        raise SetupError(f"ArduPilot would not arm: {reasons or self.last_words()}")
+        raise SetupError(f"ArduPilot would not arm: {reasons or self._loop.last_words()}")
 
     def go_to(self, north_m: float, east_m: float, height_m: float) -> None:
         station, reposition = self._station, mavlink.MAV_CMD_DO_REPOSITION
@@ -155,20 +169,41 @@ class Operator:
 
         if refusal := self.client.acknowledged(reposition, send):
             raise FlightError(
-                f"ArduPilot refused the guided target ({refusal}): {self.last_words()}"
+                f"ArduPilot refused the guided target ({refusal}): {self._loop.last_words()}"
             )
 
-    def hold_sticks(self, pulses_us: Mapping[int, int]) -> None:
-        """0 hands a channel back to the radio."""
-        self._sticks |= pulses_us
+    def hold_sticks(self, pulses_us: Mapping[str, int | None]) -> None:
+        """None hands a channel back to the radio."""
+        for name, pulse_us in pulses_us.items():
+            if name not in _STICKS or not (pulse_us is None or 800 <= pulse_us <= 2200):
+                raise InputError(
+                    f"{name}={pulse_us}: give one of {', '.join(_STICKS)} 800 to 2200 us"
+                )
+        self._sticks |= {name: round(pulse_us or 0) for name, pulse_us in pulses_us.items()}
         self._send_sticks()
 
     def _send_sticks(self) -> None:
-        pulses_us = (self._sticks.get(channel, 0) for channel in range(1, 9))
-        self._station.mav.rc_channels_override_send(*self._station.target, *pulses_us)
+        # ArduPilot takes an override for a sign of life, as it does a heartbeat.
+        if self.has_link:
+            pulses_us = (self._sticks.get(name, 0) for name in _STICKS)
+            self._station.mav.rc_channels_override_send(*self._station.target, *pulses_us)
+
+    @property
+    def has_link(self) -> bool:
+        return self._loop.time_s >= self._link_returns_s
+
+    def lose_link(self, duration_s: float | None) -> None:
+        """Fall silent, for good if there is no duration. Airpath still listens, to judge."""
+        self._link_returns_s = max(self._link_returns_s, self._loop.time_s + (duration_s or inf))
+
+    def leave_heartbeat_to(self, system: int) -> None:
+        """Another station is beating. If it is the one that ArduPilot watches, it alone counts."""
+        self._beats &= system != self._station.mav.srcSystem
 
     def _keep_up(self) -> None:
         ticks, backend = self._loop.ticks, self._loop.backend
+        if not ticks % TICK_HZ and self._beats and self.has_link:
+            self._station.heartbeat()
         # ArduPilot drops an override that is not repeated.
         if not ticks % TICK_HZ and any(self._sticks.values()):
             self._send_sticks()

@@ -1,56 +1,128 @@
-"""What a flight came to, and its `run.json`."""
+"""What a flight came to, and writing its record."""
 
 import platform
 import time
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
 
 from airpath.core.atmosphere import SEA_LEVEL_DENSITY_KG_M3
-from airpath.core.plain import plain
 from airpath.core.steady import Cruise, Hover
 from airpath.core.version import __version__
-from airpath.flight.backends.base import Ending
+from airpath.flight.endings import Ending
 from airpath.flight.loop import Loop
-from airpath.flight.metrics import Verdict
 from airpath.flight.setup import Setup
 from airpath.logs import measure, read_log
 from airpath.mission.commands import PLACES
 from airpath.predict import trim
-from airpath.run.folder import write_record
-
-SUCCESSES = ("landed", "completed")
-
-
-@dataclass(frozen=True)
-class Prediction:
-    hover: Hover
-    cruise: Cruise
+from airpath.run.folder import in_folder
+from airpath.run.record import SUCCESSES, Prediction, RunRecord, Summary, Waypoint, write_record
 
 
 @dataclass(frozen=True)
-class Result:
-    outcome: str
-    detail: str
-    passed: bool
-    """The flight ended well and met every requirement."""
-    aircraft_name: str
-    autopilot: str
-    physics: str
-    firmware: str | None
-    seed: int
-    fingerprint: str
-    sim_time_s: float
-    wall_time_s: float
-    hover: Hover
-    cruise: Cruise
-    predicted: Prediction
-    metrics: dict[str, float | None]
-    requirements: list[Verdict]
-    warnings: list[str]
-    run_dir: Path
+class Result(Summary):
+    run_dir: Path = Path()
+
+
+class UnsavedResult(OSError):
+    """The flight has a result, but its run folder could not be finished."""
+
+    def __init__(self, cause: OSError, result: Result) -> None:
+        super().__init__(cause.errno, cause.strerror, cause.filename)
+        self.result = result
+
+
+def record_start(loop: Loop) -> None:
+    """So that a flight which is killed still leaves a record, and one that does not look whole."""
+    _write(loop, _identity(loop))
+
+
+def conclude(loop: Loop, ending: Ending, report: bool) -> Result:
+    """Stop a flight, measure and judge it, and finish its run folder."""
+    # A later wait is told so, where it would otherwise meet closed files and sockets.
+    loop.over, unsaved = ending, None
+    try:
+        loop.close()
+    except OSError as error:
+        unsaved = error
+    summary = _judged(loop, _measured(loop, ending))
+    result = Result(**vars(summary), run_dir=loop.run_dir)
+    try:
+        if unsaved:
+            raise unsaved
+        _write(loop, summary)
+        if report:
+            from airpath.report.flight import write_flight_report
+
+            write_flight_report(loop.run_dir)
+    except OSError as error:
+        raise UnsavedResult(in_folder(error, loop.run_dir), result) from None
+    return result
+
+
+def _identity(loop: Loop) -> Summary:
+    firmware = loop.backend.firmware
+    return Summary(
+        aircraft_name=loop.setup.model.name,
+        autopilot="ardupilot" if firmware else "builtin",
+        physics=loop.backend.name,
+        firmware=firmware.version if firmware else None,
+        seed=loop.setup.scenario.seed,
+    )
+
+
+def _measured(loop: Loop, ending: Ending) -> Summary:
+    measured = measure(read_log(loop.run_dir))
+    return replace(
+        _identity(loop),
+        outcome=ending.outcome,
+        detail=ending.detail,
+        fingerprint=loop.fingerprint,
+        sim_time_s=loop.time_s,
+        wall_time_s=time.monotonic() - loop.started_at,
+        hover=measured.hover,
+        cruise=measured.cruise,
+        predicted=predict(loop.setup, measured.hover, measured.cruise),
+        metrics=loop.recorder.metrics(),
+        warnings=[*loop.warnings, *loop.follower.jumps.warnings()],
+        skipped_items=list(ending.skipped),
+        events=loop.judge.events,
+    )
+
+
+def _judged(loop: Loop, flown: Summary) -> Summary:
+    scenario, expect = loop.setup.scenario, loop.setup.scenario.expect
+    verdicts = [
+        *(expect.verdicts(flown.outcome, flown.events) if expect else ()),
+        *(
+            limit.verdict(name, flown.metrics[name])
+            for name, limit in scenario.requirements.items()
+        ),
+        *(verdict for check in loop.checks for verdict in check(flown)),
+    ]
+    ended_well = flown.outcome in ((expect and expect.outcome) or SUCCESSES)
+    passed = ended_well and all(verdict.passed for verdict in verdicts)
+    return replace(flown, requirements=verdicts, passed=passed)
+
+
+def _write(loop: Loop, summary: Summary) -> None:
+    setup, firmware = loop.setup, loop.backend.firmware
+    record = RunRecord(
+        **vars(summary),
+        rate_hz=setup.scenario.rate_hz,
+        versions=_versions(),
+        firmware_sha256=firmware.sha256 if firmware else None,
+        **loop.inputs,
+        waypoints=[
+            Waypoint(seq, *setup.home.to_north_east(item.lat_deg, item.lon_deg))
+            for seq, item in enumerate(setup.mission.items, start=1)
+            if item.command in PLACES and item.has_position
+        ],
+        landing_spots_m=loop.recorder.landing_spots_m,
+        messages=loop.messages,
+    )
+    write_record(loop.run_dir, record)
 
 
 def _versions() -> dict[str, str]:
@@ -62,40 +134,6 @@ def _versions() -> dict[str, str]:
         "python": platform.python_version(),
         "platform": " ".join((platform.system(), platform.machine(), *platform.libc_ver())).strip(),
     }
-
-
-def record_start(loop: Loop) -> None:
-    """So that a flight which is killed still leaves a record, and one that does not look whole."""
-    write_record(loop.run_dir, {"outcome": "unfinished", **_identity(loop), **_inputs(loop)})
-
-
-def conclude(loop: Loop, ending: Ending) -> Result:
-    """Measure a closed flight, set the prediction beside it, and write its record."""
-    setup, metrics = loop.setup, loop.recorder.metrics()
-    measured = measure(read_log(loop.run_dir))
-    verdicts = [
-        bounds.verdict(name, metrics[name]) for name, bounds in setup.scenario.requirements.items()
-    ]
-    result = Result(
-        outcome=ending.outcome,
-        detail=ending.detail,
-        passed=ending.outcome in SUCCESSES and all(verdict.passed for verdict in verdicts),
-        **_identity(loop),
-        fingerprint=loop.fingerprint,
-        sim_time_s=loop.time_s,
-        wall_time_s=time.monotonic() - loop.started_at,
-        hover=measured.hover,
-        cruise=measured.cruise,
-        predicted=predict(setup, measured.hover, measured.cruise),
-        metrics=metrics,
-        requirements=verdicts,
-        warnings=[*loop.warnings, *loop.jumps.warnings()],
-        run_dir=loop.run_dir,
-    )
-    messages = [{"time_s": time_s, "text": text} for time_s, text in loop.messages]
-    record = {key: value for key, value in plain(result).items() if key != "run_dir"}
-    write_record(loop.run_dir, {**record, **_inputs(loop), "messages": messages})
-    return result
 
 
 def predict(setup: Setup, hover: Hover, cruise: Cruise) -> Prediction:
@@ -116,36 +154,3 @@ def predict(setup: Setup, hover: Hover, cruise: Cruise) -> Prediction:
         if cruise.eas_m_s and cruise.density_kg_m3:
             predicted_cruise = trim.cruise(model, cruise.eas_m_s, *air_and_pack(cruise), wiring)
     return Prediction(predicted_hover, predicted_cruise)
-
-
-def _identity(loop: Loop) -> dict[str, Any]:
-    firmware = loop.backend.firmware
-    return {
-        "aircraft_name": loop.setup.model.name,
-        "autopilot": "ardupilot" if firmware else "builtin",
-        "physics": loop.backend.name,
-        "firmware": firmware.version if firmware else None,
-        "seed": loop.setup.scenario.seed,
-    }
-
-
-def _inputs(loop: Loop) -> dict[str, Any]:
-    setup, firmware = loop.setup, loop.backend.firmware
-    waypoints = [
-        dict(
-            zip(
-                ("number", "north_m", "east_m"),
-                (seq, *setup.home.to_north_east(item.lat_deg, item.lon_deg)),
-                strict=True,
-            )
-        )
-        for seq, item in enumerate(setup.mission.items, start=1)
-        if item.command in PLACES and item.has_position
-    ]
-    return {
-        "rate_hz": setup.scenario.rate_hz,
-        "versions": _versions(),
-        "firmware_sha256": firmware.sha256 if firmware else None,
-        **loop.inputs,
-        "waypoints": waypoints,
-    }

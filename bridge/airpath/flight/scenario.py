@@ -12,6 +12,7 @@ from airpath.core.assets import locate
 from airpath.core.errors import InputError, did_you_mean
 from airpath.core.geo import Home
 from airpath.core.spec import Fraction, Spec, check_format, merge, read_toml, validate
+from airpath.flight.endings import Expect
 from airpath.flight.failures import Failure
 from airpath.flight.metrics import METRIC_NAMES, Bounds
 from airpath.params import parse_setting
@@ -43,6 +44,7 @@ class Scenario(Spec):
     time_limit_s: Annotated[float, Field(gt=0, le=86_400)] = 10_800.0
     failures: Annotated[tuple[Failure, ...], Field(max_length=100)] = ()
     requirements: dict[str, Bounds] = Field(default_factory=dict)
+    expect: Expect | None = None
 
     @field_validator("home", mode="before")
     @classmethod

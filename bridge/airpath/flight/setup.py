@@ -22,7 +22,8 @@ from airpath.params import format_params, read_params, wire
 from airpath.params.hardware import opens_ports
 from airpath.physics import Physics
 from airpath.predict.parameters import PITOT_KIND, PITOT_ROTOR_TERM, FlightParams, flight_params
-from airpath.run.folder import INPUTS, PARAMS, RECORD, read_record
+from airpath.run.folder import INPUTS, PARAMS, RECORD
+from airpath.run.record import read_record
 
 _CONTINUE_AFTER_LANDING = 4
 
@@ -73,8 +74,8 @@ class Setup:
     def of_run(cls, folder: Path) -> "Setup":
         """The set-up of an earlier flight, from its folder alone."""
         record, source = read_record(folder), str(folder / RECORD)
-        aircraft = validate(AircraftSpec, record.get("aircraft", {}), source)
-        scenario = validate(Scenario, record.get("scenario", {}), source)
+        aircraft = validate(AircraftSpec, record.aircraft, source)
+        scenario = validate(Scenario, record.scenario, source)
         scenario = _with_files(scenario, lambda path: (folder / INPUTS / path.name).absolute())
         mission, params = read_mission(Path(str(scenario.mission))), read_params(folder / PARAMS)
         # The folder may be someone else's.

@@ -9,6 +9,8 @@ from airpath.run.truth import Truth
 
 _CLOSED_THROTTLE = 0.05
 _SLOW_M_S = 5.0
+# A flare floats on or drops short by tens of metres; on the rotors only the GPS is in doubt.
+_ON_THE_WING_M, _ON_ROTORS_M = 100.0, 10.0
 
 
 def height_agl_m(truth: Truth) -> float:
@@ -24,6 +26,10 @@ class Plane:
     def support(self, truth: Truth, wants_wing: bool | None) -> Support:
         """`wants_wing` is what the autopilot is trying to fly on, where that is known."""
         return Support(truth.time_s, bool(truth.on_ground), height_agl_m(truth), on_wing=True)
+
+    def lands_within_m(self, on_wing: bool) -> float:
+        """How near the spot a touchdown must be to count as landing there."""
+        return _ON_THE_WING_M if on_wing else _ON_ROTORS_M
 
 
 class Quadplane(Plane):

@@ -14,70 +14,71 @@ from airpath.ardupilot.firmware import HOW_TO_GET_ARDUPILOT, find_binary
 from airpath.ardupilot.link import LOOPBACK
 from airpath.ardupilot.station import Message, mavlink
 from airpath.core.errors import FlightError, InputError, SetupError
-from airpath.flight.backends.base import Ending
-from airpath.flight.fly import Flight
+from airpath.flight.backends.sitl import SitlBackend
+from airpath.flight.fly import ARMING_LIMIT_S, Flight
 from airpath.flight.result import Result
 from airpath.flight.scenario import Scenario
-from airpath.live.follow import MissionFollower, WindFollower
+from airpath.live.follow import WindFollower
 from airpath.live.pace import Pacer
 from airpath.live.port import GroundStationPort
 
 # Any slower, and SITL would give up waiting between ticks and repeat its frames.
 MIN_SPEEDUP = 0.1
 _LONGEST_S = 86_400.0
-_READY_LIMIT_S = 70.0
 
 
-class LiveFlight(Flight):
-    """The block starts ready to arm, or with a warning that says why it is not."""
+class LiveSession:
+    """A flight that has booted, paced by the clock and trading messages with the stations."""
 
-    port: GroundStationPort
-    pacer: Pacer
-
-    def _begin(self) -> None:
-        super()._begin()
-        self._mission = MissionFollower(self)
-        self.station.watchers.append(self._mission.overhear)
+    def __init__(self, flight: Flight, port: GroundStationPort, start_mission: bool) -> None:
+        self.flight, self.port = flight, port
+        backend = flight.loop.backend
+        assert isinstance(backend, SitlBackend)
+        self._ftp = backend.ftp
         # Physics inside SITL reads the wind parameters for itself.
-        self._wind = None if self.loop.backend.reads_sim_wind else WindFollower(self)
+        self._wind = None if backend.reads_sim_wind else WindFollower(flight)
+        if start_mission:
+            flight.start_mission()
+            return
         try:
-            self._operator.wait_until_ready(_READY_LIMIT_S)
+            flight.operator.wait_until_ready(ARMING_LIMIT_S)
         except SetupError as refusal:
             # From a ground station this can still be put right.
-            self.loop.warnings.append(str(refusal))
+            flight.loop.warnings.append(str(refusal))
 
-    def connect(self, port: GroundStationPort, speedup: float) -> None:
-        """From here on, every tick waits for the clock and trades messages with the stations."""
-        self.port, self.pacer = port, Pacer(speedup, self.time_s)
-        self.station.listeners.append(port.broadcast)
-        self.loop.each_tick.append(self._relay)
-
-    def run(self, duration_s: float, should_stop: Callable[[], bool]) -> None:
-        end_s = self.time_s + duration_s
-        while self.time_s < end_s - 1e-6 and not should_stop():
+    def run(self, speedup: float, duration_s: float, should_stop: Callable[[], bool]) -> None:
+        flight = self.flight
+        self.pacer = Pacer(speedup, flight.time_s)
+        flight.station.listeners.append(self._broadcast)
+        flight.loop.each_tick.append(self._relay)
+        end_s = flight.time_s + duration_s
+        while flight.time_s < end_s - 1e-6 and not should_stop():
             if self._wind:
                 self._wind.follow()
-            self.advance()
-        on_ground = self.phase == "ground"
-        self._ending = Ending(
-            "landed" if on_ground and self.loop.has_flown else "completed",
-            "the session ended " + ("on the ground" if on_ground else f"in {self.phase}"),
-        )
+            flight.advance()
+        flight.loop.over = flight.loop.ending_after(None, who="session")
+
+    def _broadcast(self, datagram: bytes) -> None:
+        if self.flight.operator.has_link:
+            self.port.broadcast(datagram)
 
     def _relay(self) -> None:
-        for message in self.port.exchange():
+        flight, operator = self.flight, self.flight.operator
+        received = self.port.exchange()
+        for message in self._ftp.admit(received if operator.has_link else []):
             if _asks_for_reboot(message):
                 self._refuse_reboot(message)
-            else:
-                self._mission.overhear(message)
-                self.send_bytes(bytes(message.get_msgbuf()))
-        self.pacer.wait_until(self.time_s)
+                continue
+            if message.get_type() == "HEARTBEAT":
+                operator.leave_heartbeat_to(message.get_srcSystem())
+            flight.send_bytes(bytes(message.get_msgbuf()))
+        self.pacer.wait_until(flight.time_s)
 
     def _refuse_reboot(self, request: Message) -> None:
         """A reboot would start SITL's clock again under a flight whose record cannot follow."""
         text = "Airpath: no reboot; restart airpath live"
-        self.loop.say(text)
-        voice = mavlink.MAVLink(None, *self.station.target)
+        self.flight.loop.say(text)
+        voice = mavlink.MAVLink(None, *self.flight.station.target)
         asker = {
             "target_system": request.get_srcSystem(),
             "target_component": request.get_srcComponent(),
@@ -104,7 +105,7 @@ def live(
     speedup: float = 1.0,
     duration_s: float | None = None,
     start_mission: bool = False,
-    watch: Callable[[LiveFlight], None] = lambda _: None,
+    watch: Callable[[LiveSession], None] = lambda _: None,
     should_stop: Callable[[], bool] = lambda: False,
     **options: Any,
 ) -> Result:
@@ -120,18 +121,16 @@ def live(
         options["time_limit_s"] = _LONGEST_S
     if find_binary(options.get("sitl")) is None:
         raise SetupError(f"a ground station needs real ArduPilot: {HOW_TO_GET_ARDUPILOT}")
-    flight = LiveFlight(scenario, autopilot="ardupilot", **options)
+    flight = Flight(scenario, autopilot="ardupilot", **options)
 
     def notify(text: str) -> None:
         flight.loop.say(f"Airpath: {text}")
 
     try:
         with closing(GroundStationPort(address, port, notify)) as stations, flight:
-            if start_mission:
-                flight.start_mission()
-            flight.connect(stations, speedup)
-            watch(flight)
-            flight.run(duration_s or inf, should_stop)
+            session = LiveSession(flight, stations, start_mission)
+            watch(session)
+            session.run(speedup, duration_s or inf, should_stop)
     except FlightError:
         if not flight.has_result:
             raise

@@ -1,13 +1,8 @@
-"""What a ground station changes behind Airpath's back: the wind and the mission."""
+"""Following the wind that a ground station sets."""
 
-from dataclasses import replace
 from math import isfinite
 
-from airpath.ardupilot.station import Message, mavlink
-from airpath.flight.route import landing_spots_m
-from airpath.flight.script import Script
-from airpath.mission import Item
-from airpath.mission.located import LOCATED
+from airpath.flight.fly import Flight
 from airpath.wind.scales import MAX_SPEED_M_S
 
 SPEED, DIRECTION = "SIM_WIND_SPD", "SIM_WIND_DIR"
@@ -16,9 +11,12 @@ SPEED, DIRECTION = "SIM_WIND_SPD", "SIM_WIND_DIR"
 class WindFollower:
     """ArduPilot ignores its wind parameters on the JSON link, so the bridge acts on them."""
 
-    def __init__(self, flight: Script) -> None:
+    def __init__(self, flight: Flight) -> None:
         self._flight = flight
-        wind, users_own = flight.loop.wind, flight.loop.setup.params.keys() & {SPEED, DIRECTION}
+        wind, users_own = (
+            flight.loop.changes.wind,
+            flight.loop.setup.params.keys() & {SPEED, DIRECTION},
+        )
         blowing = {SPEED: wind.speed_m_s, DIRECTION: wind.from_deg % 360}
         for name, value in blowing.items():
             # So that the station shows this wind, and changing its speed keeps its direction.
@@ -44,34 +42,3 @@ class WindFollower:
         flight.loop.say(f"Airpath: {SPEED} is 0 to {MAX_SPEED_M_S:g} m/s; the wind is unchanged")
         for name, value in zip((SPEED, DIRECTION), self._followed, strict=True):
             flight.set_param(name, value)
-
-
-class MissionFollower:
-    """Overhears a station's upload, so that the report draws the route that ArduPilot holds."""
-
-    def __init__(self, flight: Script) -> None:
-        self._loop = flight.loop
-        self._count = 0
-        self._items: dict[int, Item] = {}
-
-    def overhear(self, message: Message) -> None:
-        """Any message, from either side."""
-        if getattr(message, "mission_type", None) != mavlink.MAV_MISSION_TYPE_MISSION:
-            return
-        kind = message.get_type()
-        if kind == "MISSION_COUNT":
-            self._count, self._items = message.count, {}
-        elif kind in ("MISSION_ITEM", "MISSION_ITEM_INT") and message.seq < self._count:
-            scale = 1e7 if kind == "MISSION_ITEM_INT" and message.command in LOCATED else 1
-            params = (message.param1, message.param2, message.param3, message.param4)
-            place = (message.x / scale, message.y / scale, message.z)
-            self._items[message.seq] = Item(message.command, message.frame, params, *place)
-        elif kind == "MISSION_ACK" and message.type == mavlink.MAV_MISSION_ACCEPTED:
-            if self._count and len(self._items) == self._count:
-                self._adopt(tuple(self._items[seq] for seq in range(1, self._count)))
-            self._count = 0
-
-    def _adopt(self, items: tuple[Item, ...]) -> None:
-        loop = self._loop
-        loop.setup = replace(loop.setup, mission=replace(loop.setup.mission, items=items))
-        loop.recorder.landing_spots_m = landing_spots_m(loop.setup.mission, loop.setup.home)

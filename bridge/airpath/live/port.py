@@ -5,7 +5,7 @@ import socket
 from collections.abc import Callable
 from contextlib import suppress
 
-from airpath.ardupilot.station import Message, mavlink
+from airpath.ardupilot.station import Message, Parser
 from airpath.core.errors import SetupError
 
 MAX_CLIENTS = 8
@@ -20,8 +20,7 @@ class _Client:
         connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.connection, self.address = connection, address
         self.backlog = bytearray()
-        self._parser = mavlink.MAVLink(None)
-        self._parser.robust_parsing = True
+        self._parse = Parser()
 
     def flush(self) -> None:
         # A station that has left is dropped by `read`, once its last commands are in.
@@ -37,8 +36,7 @@ class _Client:
             return []
         if not data:
             raise ConnectionResetError
-        messages = self._parser.parse_buffer(data) or ()
-        return [message for message in messages if message.get_type() != "BAD_DATA"]
+        return self._parse(data)
 
 
 class GroundStationPort:

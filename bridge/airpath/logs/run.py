@@ -9,26 +9,23 @@ from airpath.logs.channels import NAMES, signals_of
 from airpath.logs.series import MAX_DURATION_S, Array
 from airpath.logs.table import FlightLog, Message, Signals
 from airpath.params import read_params
-from airpath.run.folder import PARAMS, TRUTH, read_record
+from airpath.run.folder import PARAMS, TRUTH
+from airpath.run.record import read_record
 
 _PILOTS = {"ardupilot": ", flown by ArduPilot", "builtin": ", flown by the built-in pilot"}
 
 
 def read_run(folder: Path) -> FlightLog:
     record, params = read_record(folder), folder / PARAMS
-    try:
-        messages = [Message(float(m["time_s"]), str(m["text"])) for m in record.get("messages", ())]
-    except (KeyError, TypeError, ValueError):
-        raise InputError(f"{folder}: the messages in its run record are damaged") from None
     return FlightLog(
         path=folder,
         kind="run",
         signals=run_signals(folder),
         simulated=True,
-        origin="an Airpath run" + _PILOTS.get(str(record.get("autopilot")), ""),
-        firmware=record.get("firmware"),
+        origin="an Airpath run" + _PILOTS.get(record.autopilot, ""),
+        firmware=record.firmware,
         params=read_params(params) if params.exists() else {},
-        messages=messages,
+        messages=[Message(said.time_s, said.text) for said in record.messages],
         has_pitot=True,
         vehicle="plane",
     )

@@ -39,15 +39,15 @@ class Step:
         return f"item {self.seq}" if self.seq else "the return after the last item"
 
 
-def steps(mission: Mission, rules: Rules, site: Site) -> Iterator[Step]:
+def steps(mission: Mission, rules: Rules, site: Site, start: int = 1) -> Iterator[Step]:
     """Every item reached, without end if the mission has none. A jump is one only when taken."""
-    return _Walk(mission, rules, site).steps()
+    return _Walk(mission, rules, site).steps(start)
 
 
-def one_pass(mission: Mission, rules: Rules, site: Site) -> list[Step]:
+def one_pass(mission: Mission, rules: Rules, site: Site, start: int = 1) -> list[Step]:
     """The steps until they end, start to repeat, or number `MAX_STEPS`."""
     found: list[Step] = []
-    for step in steps(mission, rules, site):
+    for step in steps(mission, rules, site, start):
         if step.again or len(found) == MAX_STEPS:
             break
         found.append(step)
@@ -93,8 +93,8 @@ class _Walk:
         self._spot_m, self._height_m = 0j, 0.0
         self._home_m, self._home_height_m = 0j, 0.0
 
-    def steps(self) -> Iterator[Step]:
-        items, seq = self._mission.items, 1
+    def steps(self, seq: int) -> Iterator[Step]:
+        items = self._mission.items
         seen: set[tuple[int, ...]] = set()
         while True:
             if not 1 <= seq <= len(items):

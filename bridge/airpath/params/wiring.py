@@ -47,7 +47,7 @@ def wire(params: Mapping[str, float], actuators: Sequence[Actuator]) -> Wiring:
     if problems:
         listed = "".join(f"\n  - {problem}" for problem in dict.fromkeys(problems))
         raise InputError(f"the parameters do not match the aircraft:{listed}")
-    return Wiring(channels, scale, sqrt(ratio / SITL_PITOT_RATIO))
+    return Wiring(channels, scale, sqrt(ratio / SITL_PITOT_RATIO), motors)
 
 
 def default_wiring_params(actuators: Sequence[Actuator]) -> dict[str, float]:

@@ -16,13 +16,14 @@ from airpath.logs.table import Message, Signals
 from airpath.report.outline import read_outline
 from airpath.report.page import Page, Section
 from airpath.report.timeline import PHASE_COLOURS, Panel, thin, timeline
-from airpath.run.folder import TRUTH, read_record
+from airpath.run.folder import TRUTH
+from airpath.run.record import FAILURE_SAID, SUCCESSES, RunRecord, Said, Waypoint, read_record
 from airpath.run.truth import TICK_HZ
 
 Truth = Mapping[str, Array]
-Record = Mapping[str, Any]
 
 _MAX_LABELS = 60
+_MAX_TROUBLES = 10
 
 
 def write_flight_report(run_dir: Path) -> Path:
@@ -31,10 +32,10 @@ def write_flight_report(run_dir: Path) -> Path:
     signals = run_signals(run_dir)
     phases = find_phases(signals)
     truth = read_outline(run_dir / TRUTH, round(signals.time_s.max(initial=0) * TICK_HZ))
-    messages = [Message(item["time_s"], item["text"]) for item in record.get("messages", ())]
+    messages = [Message(said.time_s, said.text) for said in record.messages]
     sections = _results(record)
     if len(truth["time_s"]):
-        track = _track(truth, phases, record.get("waypoints") or ())
+        track = _track(truth, phases, record.waypoints)
         history = timeline(truth["time_s"], _panels(truth), phases, messages)
         hint = "Drag across a plot to zoom them all; double-click to zoom out."
         sections += [Section("Track", figures=[track]), Section("Flight", [hint], (), [history])]
@@ -42,23 +43,50 @@ def write_flight_report(run_dir: Path) -> Path:
         rows = [(figure(message.time_s, ".1f"), message.text) for message in messages]
         sections.append(Section("Messages", tables=[Tabular(("Time, s", "Message"), rows)]))
     return Page(
-        title=f"{record.get('aircraft_name', 'Flight')}: {record.get('outcome', 'unfinished')}",
+        title=f"{record.aircraft_name or 'Flight'}: {record.outcome}",
         subtitle=_subtitle(record),
+        trouble=_trouble(record),
         headline=_headline(truth, signals, phases),
-        warnings=record.get("warnings") or (),
+        warnings=record.warnings,
         sections=sections,
     ).write(run_dir / "report.html")
 
 
-def _subtitle(record: Record) -> str:
-    pilots = {"builtin": "the built-in pilot", "ardupilot": record.get("firmware") or "ArduPilot"}
-    if record.get("autopilot") not in pilots:
+def _trouble(record: RunRecord) -> list[str]:
+    """What went wrong and when, in the order that it happened."""
+    if record.passed:
+        return []
+    if record.outcome == "unfinished":
+        return ["This flight is under way, or was killed."]
+    failures = [
+        Said(said.time_s, f"Simulated failure: {said.text.removeprefix(FAILURE_SAID)}")
+        for said in record.messages
+        if said.text.startswith(FAILURE_SAID)
+    ]
+    happened = sorted([*failures, *record.events], key=lambda said: said.time_s)
+    lines = [f"{said.time_s:.1f} s: {said.text}" for said in happened[:_MAX_TROUBLES]]
+    if len(happened) > _MAX_TROUBLES:
+        lines.append(f"and {len(happened) - _MAX_TROUBLES} more, which are listed below")
+    unmet = [
+        f"{verdict.name} is {'not measured' if verdict.value is None else verdict.shown('.4g')}, "
+        f"and should be {verdict.limit}"
+        for verdict in record.requirements
+        if not verdict.passed
+    ]
+    reasons = [*([] if record.outcome in SUCCESSES else [record.detail or record.outcome]), *unmet]
+    ended = f"{record.sim_time_s:.1f} s: The flight ended: {record.outcome}"
+    return [f"Not passed: {'; '.join(reasons)}.", *lines, ended]
+
+
+def _subtitle(record: RunRecord) -> str:
+    pilots = {"builtin": "the built-in pilot", "ardupilot": record.firmware or "ArduPilot"}
+    if record.autopilot not in pilots:
         return "A simulated flight."
-    detail = str(record.get("detail") or "").rstrip(".")
+    detail = record.detail.rstrip(".") if record.passed else ""
     return (
         f"{detail[:1].upper()}{detail[1:]}{'. ' if detail else ''}"
-        f"Simulated, with {pilots[record['autopilot']]} flying {record.get('physics')} physics; "
-        f"seed {record.get('seed')}, fingerprint {str(record.get('fingerprint'))[:16]}."
+        f"Simulated, with {pilots[record.autopilot]} flying {record.physics} physics; "
+        f"seed {record.seed}, fingerprint {record.fingerprint[:16]}."
     )
 
 
@@ -83,32 +111,30 @@ def _headline(truth: Truth, signals: Signals, phases: Sequence[Period]) -> list[
     ]
 
 
-def _results(record: Record) -> list[Section]:
+def _results(record: RunRecord) -> list[Section]:
     sections = []
-    if predicted := record.get("predicted"):
-        table = trim_table(
-            record["hover"], record["cruise"], predicted["hover"], predicted["cruise"]
-        )
+    if record.events or record.skipped_items:
+        skipped = f"Skipped mission items: {', '.join(map(str, record.skipped_items)) or 'none'}."
+        rows = [(figure(event.time_s, ".1f"), event.kind, event.text) for event in record.events]
+        tables = [Tabular(("Time, s", "Kind", "Event"), rows)] if rows else []
+        sections.append(Section("Events", [skipped], tables))
+    if record.sim_time_s:
+        figures = (record.hover, record.cruise, record.predicted.hover, record.predicted.cruise)
         how = (
             "Medians over steady flight, beside the trim solver at the same speed, air and charge."
         )
-        sections.append(Section("Flown and predicted", [how], [table]))
-    if requirements := record.get("requirements"):
-        rows = [
-            (
-                r["name"],
-                str(r["limit"]),
-                figure(r["value"], "z.3f"),
-                "pass" if r["passed"] else "FAIL",
-            )
-            for r in requirements
+        sections.append(Section("Flown and predicted", [how], [trim_table(*map(vars, figures))]))
+    if record.requirements:
+        verdicts = [
+            (v.name, v.limit, v.shown(), "pass" if v.passed else "FAIL")
+            for v in record.requirements
         ]
-        table = Tabular(("Requirement", "Limit", "Flown", "Verdict"), rows)
+        table = Tabular(("Requirement", "Limit", "Flown", "Verdict"), verdicts)
         sections.append(Section("Requirements", tables=[table]))
     return sections
 
 
-def _track(truth: Truth, phases: Sequence[Period], waypoints: Sequence[Record]) -> Any:
+def _track(truth: Truth, phases: Sequence[Period], waypoints: Sequence[Waypoint]) -> Any:
     rows = np.union1d(thin(truth["north_m"]), thin(truth["east_m"]))
     starts = np.searchsorted(truth["time_s"], [phase.start_s for phase in phases])
     rows = np.union1d(rows, starts[starts < len(truth["time_s"])])
@@ -117,8 +143,8 @@ def _track(truth: Truth, phases: Sequence[Period], waypoints: Sequence[Record]) 
     track = go.Figure()
     if waypoints:
         track.add_scatter(
-            x=[point["east_m"] for point in waypoints],
-            y=[point["north_m"] for point in waypoints],
+            x=[point.east_m for point in waypoints],
+            y=[point.north_m for point in waypoints],
             text=_labels(waypoints),
             name="mission",
             mode="lines+markers+text",
@@ -147,12 +173,12 @@ def _track(truth: Truth, phases: Sequence[Period], waypoints: Sequence[Record]) 
     )
 
 
-def _labels(waypoints: Sequence[Record]) -> list[str]:
+def _labels(waypoints: Sequence[Waypoint]) -> list[str]:
     """Waypoints that share a place share a label. A crowded mission has none."""
-    places = [(round(point["north_m"]), round(point["east_m"])) for point in waypoints]
+    places = [(round(point.north_m), round(point.east_m)) for point in waypoints]
     numbers: dict[tuple[int, int], list[str]] = {}
     for place, point in zip(places, waypoints, strict=True):
-        numbers.setdefault(place, []).append(str(point["number"]))
+        numbers.setdefault(place, []).append(str(point.number))
     if len(numbers) > _MAX_LABELS:
         return []
     return [", ".join(numbers.pop(place, [])[:4]) for place in places]

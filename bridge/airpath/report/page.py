@@ -34,6 +34,8 @@ class Page:
     """A few (label, value) pairs, shown large at the top."""
     warnings: Sequence[str] = ()
     sections: Sequence[Section] = field(default_factory=list)
+    trouble: Sequence[str] = ()
+    """What went wrong, shown ahead of all else: a heading, then its lines."""
 
     def write(self, path: Path) -> Path:
         templates = Environment(loader=PackageLoader("airpath.report"), autoescape=True)

@@ -1,26 +1,18 @@
 """A run folder's files, and making a new one without touching an earlier run."""
 
-import json
 import re
-from collections.abc import Mapping
 from datetime import datetime
 from itertools import count
 from pathlib import Path
-from typing import Any
 
 from airpath.core.errors import InputError
-from airpath.core.files import read_text, write_text
-from airpath.core.plain import plain
-from airpath.core.spec import check_format
 
-FORMAT = 1
 RECORD = "run.json"
 TRUTH = "truth.csv"
 PARAMS = "params.parm"
 JOURNAL = "journal.jsonl"
 HASHES = "hashes.txt"
 INPUTS = "inputs"
-_MAX_RECORD_BYTES = 64 * 2**20
 
 
 def new_run_folder(out: Path | None, label: str) -> Path:
@@ -47,22 +39,7 @@ def _claim(folder: Path) -> bool:
     return True
 
 
-def write_record(folder: Path, record: Mapping[str, Any]) -> None:
-    write_text(folder / RECORD, json.dumps(plain({"format": FORMAT, **record}), indent=1) + "\n")
-
-
-def read_record(folder: Path) -> dict[str, Any]:
-    path = folder / RECORD
-    if not path.is_file():
-        raise InputError(f"{folder}: not an Airpath run folder: it has no {RECORD}")
-    try:
-        record = dict(json.loads(read_text(path, _MAX_RECORD_BYTES)))
-    except InputError:
-        raise
-    except (ValueError, TypeError, RecursionError) as error:
-        raise InputError(f"{path}: not a run record: {error}") from None
-    check_format(record, FORMAT, path)
-    for key in ("scenario", "aircraft", "versions"):
-        if not isinstance(record.get(key, {}), dict):
-            raise InputError(f"{path}: not a run record: {key} is not a table")
-    return record
+def in_folder(error: OSError, folder: Path) -> OSError:
+    """An error in writing to an open file names no path, so name the run's."""
+    error.filename = error.filename or str(folder)
+    return error

@@ -8,7 +8,7 @@ from typing import Annotated, Any, NamedTuple
 from pydantic import Field, TypeAdapter
 
 from airpath.core.errors import InputError
-from airpath.run.folder import HASHES, JOURNAL
+from airpath.run.folder import HASHES, JOURNAL, in_folder
 
 # Each kind of input, and the shape of its value.
 _VALUES: dict[str, Any] = {
@@ -27,12 +27,18 @@ class Entry(NamedTuple):
 
 class Journal:
     def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.frame = 0
+        """The frame at which inputs are being given."""
         # Line by line, so that a killed flight can still be replayed as far as it got.
         self._inputs = (folder / JOURNAL).open("x", encoding="utf-8", buffering=1)
         self._hashes = (folder / HASHES).open("x", encoding="utf-8", buffering=1)
 
-    def note(self, entry: Entry) -> None:
-        self._inputs.write(json.dumps(entry._asdict()) + "\n")
+    def note(self, kind: str, value: Any) -> None:
+        try:
+            self._inputs.write(json.dumps(Entry(self.frame, kind, value)._asdict()) + "\n")
+        except OSError as error:
+            raise in_folder(error, self.folder) from None
 
     def note_hash(self, second: int, fingerprint: str) -> None:
         self._hashes.write(f"{second} {fingerprint[:16]}\n")

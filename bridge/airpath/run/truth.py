@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from airpath.core.phases import Phase as Phase
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 TICK_HZ = 25
-
-Phase = Literal["ground", "hover", "transition", "cruise", "landing"]
 
 
 class Truth(NamedTuple):

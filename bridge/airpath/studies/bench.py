@@ -16,12 +16,13 @@ from airpath.core.files import write_text
 from airpath.core.plain import plain
 from airpath.core.tabular import Tabular, figure
 from airpath.flight.fly import Flight
-from airpath.flight.result import SUCCESSES, Result
+from airpath.flight.result import Result
 from airpath.flight.scenario import Scenario, load_scenario
 from airpath.flight.setup import Setup
 from airpath.mission import Command, Frame
 from airpath.report.study import Chart, write_study_page
 from airpath.run.folder import INPUTS, TRUTH, new_run_folder
+from airpath.run.record import SUCCESSES
 from airpath.run.truth import read_truth
 from airpath.wind import WindSpec
 
@@ -139,7 +140,7 @@ class Bench:
         write_text(path, ["QGC WPL 110\n", *lines])
         # The heading is not in the file. Every study takes off to the north.
         changes = {"home": (home.lat_deg, home.lon_deg, home.alt_m, 0.0), "requirements": {}}
-        self.scenario = self.scenario.model_copy(update=changes)
+        self.scenario = self.scenario.model_copy(update=changes | {"expect": None})
         return str(path)
 
     def fly(

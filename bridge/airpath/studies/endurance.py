@@ -62,7 +62,8 @@ def endurance(bench: Bench, low_v: float | None = None, radius_m: float = 400.0)
         "endurance",
         script,
         mission=bench.write_mission(_HEIGHT_M, [circle], radius_m),
-        set={"BATT_LOW_VOLT": low_v},
+        # The flight ends at the failsafe, which is not to be taken for leaving the mission.
+        set={"BATT_LOW_VOLT": low_v, "BATT_FS_LOW_ACT": 0, "BATT_FS_CRT_ACT": 0},
         time_limit_s=None if "time_limit_s" in bench.scenario.model_fields_set else _DAY_S,
     )
     figures = _measure(flown)

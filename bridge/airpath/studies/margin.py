@@ -113,7 +113,7 @@ def _fault(flown: Flown) -> str:
     if not flown.ended_well:
         return f"{result.outcome}: {result.detail}"
     return "; ".join(
-        f"{v.name} is {'not measured' if v.value is None else f'{v.value:.4g}'}, not {v.limit}"
+        f"{v.name} is {'not measured' if v.value is None else v.shown('.4g')}, not {v.limit}"
         for v in result.requirements
         if not v.passed
     )

@@ -27,27 +27,28 @@ def fly(
 
     Example: airpath fly --wind 4@270 --turbulence light --seed 7
     """
-    from airpath.cli.flight_output import Progress, exit_unless, show_result
+    from airpath.cli.flight_output import Progress, even_if_unsaved, exit_unless, show_result
     from airpath.flight.fly import fly
 
     progress = Progress()
-    result = fly(
-        scenario,
-        aircraft=aircraft,
-        mission=mission,
-        params=params,
-        set=opt.parse_settings(settings),
-        wind=wind,
-        turbulence=turbulence,
-        seed=seed,
-        home=home,
-        charge=charge,
-        autopilot=autopilot,
-        sitl=sitl,
-        physics=physics,
-        out=out,
-        watch=progress,
-    )
+    with even_if_unsaved(as_json, progress):
+        result = fly(
+            scenario,
+            aircraft=aircraft,
+            mission=mission,
+            params=params,
+            set=opt.parse_settings(settings),
+            wind=wind,
+            turbulence=turbulence,
+            seed=seed,
+            home=home,
+            charge=charge,
+            autopilot=autopilot,
+            sitl=sitl,
+            physics=physics,
+            out=out,
+            watch=progress,
+        )
     show_result(result, as_json, progress)
     exit_unless(result.passed, result)
 
@@ -68,22 +69,23 @@ def check(
 
     Example: airpath check terrahawk-keel
     """
-    from airpath.cli.flight_output import Progress, exit_unless, show_result
+    from airpath.cli.flight_output import Progress, even_if_unsaved, exit_unless, show_result
     from airpath.flight.check import check
 
     progress = Progress()
-    result = check(
-        aircraft,
-        params=params,
-        set=opt.parse_settings(settings),
-        home=home,
-        charge=charge,
-        autopilot=autopilot,
-        sitl=sitl,
-        physics=physics,
-        out=out,
-        watch=progress,
-    )
+    with even_if_unsaved(as_json, progress):
+        result = check(
+            aircraft,
+            params=params,
+            set=opt.parse_settings(settings),
+            home=home,
+            charge=charge,
+            autopilot=autopilot,
+            sitl=sitl,
+            physics=physics,
+            out=out,
+            watch=progress,
+        )
     show_result(result, as_json, progress)
     exit_unless(result.passed, result)
 

@@ -46,32 +46,33 @@ def live(
 
     Example: airpath live --wind 4@270 --turbulence light
     """
-    from airpath.cli.flight_output import exit_unless, show_result
+    from airpath.cli.flight_output import even_if_unsaved, exit_unless, show_result
     from airpath.cli.live_output import LiveProgress
     from airpath.live.flight import live
 
     progress = LiveProgress()
-    result = live(
-        scenario,
-        address=address,
-        port=port,
-        speedup=speedup,
-        duration_s=duration,
-        start_mission=start_mission,
-        watch=progress.watch,
-        should_stop=lambda: progress.stop_requested,
-        aircraft=aircraft,
-        mission=mission,
-        params=params,
-        set=opt.parse_settings(settings),
-        wind=wind,
-        turbulence=turbulence,
-        seed=seed,
-        home=home,
-        charge=charge,
-        sitl=sitl,
-        physics=physics,
-        out=out,
-    )
+    with even_if_unsaved(as_json, progress):
+        result = live(
+            scenario,
+            address=address,
+            port=port,
+            speedup=speedup,
+            duration_s=duration,
+            start_mission=start_mission,
+            watch=progress.watch,
+            should_stop=lambda: progress.stop_requested,
+            aircraft=aircraft,
+            mission=mission,
+            params=params,
+            set=opt.parse_settings(settings),
+            wind=wind,
+            turbulence=turbulence,
+            seed=seed,
+            home=home,
+            charge=charge,
+            sitl=sitl,
+            physics=physics,
+            out=out,
+        )
     show_result(result, as_json, progress)
     exit_unless(result.passed, result)

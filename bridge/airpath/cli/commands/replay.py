@@ -19,10 +19,11 @@ def replay(
 
     Example: airpath replay runs/20260101-120000-terrahawk-c24b-w78
     """
-    from airpath.cli.flight_output import exit_unless, show_result
+    from airpath.cli.flight_output import even_if_unsaved, exit_unless, show_result
     from airpath.flight.replay import replay
 
-    replayed = replay(run, sitl=sitl, out=out)
+    with even_if_unsaved(as_json):
+        replayed = replay(run, sitl=sitl, out=out)
     extra = {key: value for key, value in vars(replayed).items() if key != "result"}
     show_result(replayed.result, as_json, extra=extra)
     if replayed.matches:

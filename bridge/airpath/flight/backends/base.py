@@ -3,26 +3,17 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from airpath.core.errors import InputError
 from airpath.core.frames import ZERO, Vec3
 from airpath.flight.failures import Failure
-from airpath.mission import Mission
 from airpath.run.truth import Phase, PilotStatus, Truth
 from airpath.wind import WindSpec
 
 if TYPE_CHECKING:
     from airpath.ardupilot.firmware import Firmware
     from airpath.ardupilot.station import Station
-
-
-@dataclass(frozen=True)
-class Ending:
-    outcome: str
-    """`landed` and `completed` are successes."""
-    detail: str
 
 
 class Backend(ABC):
@@ -59,14 +50,6 @@ class Backend(ABC):
     @abstractmethod
     def take_messages(self) -> list[str]:
         """What the autopilot has said since it was last asked."""
-
-    @abstractmethod
-    def ending(self, truth: Truth, has_flown: bool) -> Ending | None:
-        """How the mission ended, once it has."""
-
-    def follow(self, mission: Mission) -> None:
-        """Watch for this mission's end."""
-        raise InputError("the built-in pilot cannot take another mission")
 
     def set_pitot(self, kind: float | None, rotor_term: float | None) -> None:
         raise InputError("this flight cannot take a pitot input")

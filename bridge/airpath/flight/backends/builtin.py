@@ -1,7 +1,6 @@
 """The built-in pilot flying JSBSim."""
 
 from airpath.core.frames import ZERO
-from airpath.flight.backends.base import Ending
 from airpath.flight.backends.bridged import Bridged
 from airpath.flight.setup import Setup
 from airpath.pilot import Pilot
@@ -40,10 +39,3 @@ class BuiltinBackend(Bridged):
 
     def take_messages(self) -> list[str]:
         return self._pilot.take_messages()
-
-    def ending(self, truth: Truth, has_flown: bool) -> Ending | None:
-        if not self._pilot.finished:
-            return None
-        if has_flown and truth.on_ground:
-            return Ending("landed", "flew the mission and landed")
-        return Ending("completed", "the mission ended in the air")

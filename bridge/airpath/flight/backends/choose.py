@@ -38,8 +38,8 @@ def _builtin(setup: Setup) -> Backend:
         needs = "--autopilot ardupilot"
     elif scenario.physics != "jsbsim":
         needs = f"{scenario.physics} physics"
-    elif any(failure.kind == "param" for failure in scenario.failures):
-        needs = "a param failure"
+    elif kinds := [failure.kind for failure in scenario.failures if failure.needs_ardupilot]:
+        needs = f"a {kinds[0]} failure"
     if needs and scenario.autopilot == "builtin":
         raise InputError(f"{needs} needs ArduPilot; the built-in pilot cannot fly it")
     if needs:

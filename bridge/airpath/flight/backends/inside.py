@@ -45,7 +45,7 @@ class SitlState(NamedTuple):
 
 
 def refuse_failures(setup: Setup) -> None:
-    kinds = sorted({failure.kind for failure in setup.scenario.failures} - {"param"})
+    kinds = sorted({f.kind for f in setup.scenario.failures if not f.needs_ardupilot})
     if kinds:
         raise InputError(
             f"{setup.scenario.physics} physics cannot fly a {' or '.join(kinds)} failure; "

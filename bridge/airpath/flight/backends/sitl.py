@@ -8,15 +8,14 @@ from pathlib import Path
 
 from airpath.ardupilot.cores import one_core
 from airpath.ardupilot.firmware import Firmware
+from airpath.ardupilot.ftp import FtpPacer
 from airpath.ardupilot.log_end import await_log_end
 from airpath.ardupilot.process import SitlProcess
-from airpath.ardupilot.station import Message, Station, mavlink
+from airpath.ardupilot.station import Station
 from airpath.ardupilot.vtol import VtolIntent
-from airpath.flight.backends.base import Backend, Ending
-from airpath.flight.route import last_landings
+from airpath.flight.backends.base import Backend
 from airpath.flight.setup import Setup
-from airpath.mission import Mission
-from airpath.run.truth import PilotStatus, Truth
+from airpath.run.truth import PilotStatus
 
 
 class SitlBackend(Backend):
@@ -29,8 +28,7 @@ class SitlBackend(Backend):
         super().__init__(name)
         self.firmware = firmware
         self.folder = run_dir / "sitl"
-        self.follow(setup.mission)
-        self._lands_at_home = bool(setup.model.lift and setup.params.get("Q_RTL_MODE"))
+        self.ftp = FtpPacer()
         self._intent = VtolIntent()
         self._log_bytes: dict[Path, int] = {}
         self.stack.callback(self._keep_logs)
@@ -38,14 +36,12 @@ class SitlBackend(Backend):
 
     def attach(self, process: SitlProcess, station: Station) -> None:
         self.process, self.station = process, station
-        station.watchers += [self._note_reached, self._intent.overhear]
-
-    def _note_reached(self, message: Message) -> None:
-        if message.get_type() == "MISSION_ITEM_REACHED":
-            self._reached.add(message.seq)
+        station.watchers += [self._intent.overhear, self.ftp.heard]
+        station.sent_watchers.append(self.ftp.sent)
 
     def listen(self) -> None:
         self.station.poll()
+        self.ftp.pause()
         latest = self.station.latest
         intent = self._intent
         self.wants_wing = intent.wants_wing
@@ -61,32 +57,6 @@ class SitlBackend(Backend):
         texts = list(self.station.texts)
         self.station.texts.clear()
         return texts
-
-    def follow(self, mission: Mission) -> None:
-        self._last_landings = last_landings(mission)
-        self._item_count = len(mission.items)
-        self._reached: set[int] = set()
-
-    def ending(self, truth: Truth, has_flown: bool) -> Ending | None:
-        item, landings = int(self.status.mission_item), self._last_landings
-        mode = getattr(self.station.latest.get("HEARTBEAT"), "custom_mode", None)
-        ran_out = self._item_count in self._reached
-        if not (has_flown and truth.on_ground):
-            homing = mode == mavlink.PLANE_MODE_RTL and (ran_out or item in landings)
-            circles_for_ever = not (landings and self._lands_at_home)
-            return (
-                Ending("completed", "the mission ended in the air")
-                if homing and circles_for_ever
-                else None
-            )
-        # With MIS_OPTIONS 4 the aircraft stays armed after its last landing.
-        if self._reached.intersection(landings) or (
-            not self.status.armed and (item in landings or ran_out)
-        ):
-            return Ending("landed", "flew the mission and landed")
-        if not self.status.armed:
-            return Ending("landed_early", f"landed with the mission unfinished, at item {item}")
-        return None
 
     def finish_log(self, tick: Callable[[], object]) -> None:
         """Run SITL on by `tick` until its log holds the whole flight."""

@@ -1,0 +1,75 @@
+"""Following a flight tick by tick: its phase, its figures, and its case before the judge."""
+
+import re
+from collections import ChainMap
+from collections.abc import Sequence
+from math import degrees, hypot
+
+from airpath.core.phases import PhaseTracker
+from airpath.flight.backends.base import Backend
+from airpath.flight.judge import Judge
+from airpath.flight.jumps import JumpWatch
+from airpath.flight.metrics import MetricsRecorder
+from airpath.flight.route import landing_spots_m
+from airpath.flight.setup import Setup
+from airpath.flight.tick import Tick
+from airpath.flight.vehicles import vehicle_of
+from airpath.mission import Mission
+from airpath.mission.rules import DEFAULT_VERSION, Rules
+from airpath.mission.site import Site
+from airpath.predict import trim
+from airpath.run.truth import Truth
+
+
+class Follower:
+    def __init__(self, setup: Setup, backend: Backend) -> None:
+        self._backend, self._home = backend, setup.home
+        self._vehicle = vehicle_of(setup.model)
+        self._stall_alpha_deg = degrees(trim.stall(setup.model).alpha_rad)
+        self.phases = PhaseTracker(self._vehicle.hovers)
+        self.recorder = MetricsRecorder(self._stall_alpha_deg)
+        self.jumps = JumpWatch()
+        self.armed_at_s: float | None = None
+        asked = setup.scenario.requirements.get("landing_error_m")
+        leeway_m = (asked.max if asked else None) or 0.0
+        site = Site(setup.home)
+        self.judge = Judge(setup.mission, self._rules(setup), site, self._vehicle, leeway_m)
+        self.adopt(setup.mission)
+
+    def _rules(self, setup: Setup) -> Rules:
+        """With ArduPilot's own values, which a script or a ground station may yet change."""
+        station, firmware = self._backend.station, self._backend.firmware
+        found = re.search(r"V(\d+)\.(\d+)", (firmware.version if firmware else None) or "")
+        return Rules(
+            ChainMap(station.params if station else {}, setup.params),
+            self._vehicle.hovers,
+            (int(found[1]), int(found[2])) if found else DEFAULT_VERSION,
+        )
+
+    def adopt(self, mission: Mission) -> None:
+        self.recorder.landing_spots_m = landing_spots_m(mission, self._home)
+        self.judge.uploaded(mission)
+
+    def add(self, time_s: float, truth: Truth, texts: Sequence[str]) -> None:
+        backend, status = self._backend, self._backend.status
+        support = self._vehicle.support(truth, True if status.assisting else backend.wants_wing)
+        phase = self.phases.step(support)
+        on_wing = self.phases.on_wing
+        if status.armed and self.armed_at_s is None:
+            self.armed_at_s = truth.time_s
+        self.recorder.add(truth, status, phase, on_wing)
+        self.jumps.add(truth)
+        tick = Tick(
+            time_s,
+            complex(truth.north_m, truth.east_m),
+            support.height_agl_m,
+            hypot(truth.v_north_m_s, truth.v_east_m_s),
+            airborne=phase != "ground",
+            on_wing=on_wing,
+            stalled=on_wing and truth.alpha_deg > self._stall_alpha_deg,
+            armed=bool(status.armed),
+            mode=backend.station.mode if backend.station else "AUTO",
+            item=int(status.mission_item),
+            texts=texts,
+        )
+        self.judge.add(tick)
