@@ -12,9 +12,8 @@ from airpath.core.errors import InputError, SetupError
 from airpath.flight.backends.native import prepare_native
 from airpath.flight.backends.stock import prepare_stock
 from airpath.flight.check import check
-from airpath.flight.fly import fly
+from airpath.flight.fly import Flight, fly
 from airpath.flight.scenario import load_scenario
-from airpath.flight.script import Script
 from airpath.flight.setup import Setup
 
 
@@ -78,8 +77,8 @@ def test_the_plugin_passes_the_check_and_logs_the_pitot(patched, tmp_path):
 
 def test_a_native_flight_repeats_and_takes_changes_in_the_air(patched, tmp_path):
     def flown(seed, folder):
-        setup = set_up(physics="native", wind="3@270", turbulence="light", seed=seed)
-        with Script(setup, patched, tmp_path / folder) as flight:
+        options = {"physics": "native", "wind": "3@270", "turbulence": "light", "seed": seed}
+        with Flight(sitl=patched, out=tmp_path / folder, report=False, **options) as flight:
             flight.start_mission()
             flight.wait_phase("cruise")
             assert flight.truth.pitot_cp > 0
