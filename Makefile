@@ -5,9 +5,10 @@
 
 VENV := .venv
 BIN := $(VENV)/bin
-NEW_ENOUGH := -c 'import sys; sys.exit(sys.version_info < (3, 11))'
-PYTHON ?= $(shell for name in python3 python3.13 python3.12 python3.11; do \
-	$$name $(NEW_ENOUGH) 2>/dev/null && echo $$name && break; done)
+# The versions that constraints.txt's pins have wheels for.
+SUITS := -c 'import sys; sys.exit(not (3, 11) <= sys.version_info[:2] <= (3, 14))'
+PYTHON ?= $(shell for name in python3 python3.14 python3.13 python3.12 python3.11; do \
+	$$name $(SUITS) 2>/dev/null && echo $$name && break; done)
 
 # Not every shell expands the tilde in `SITL=~/arduplane`.
 ifdef SITL
@@ -43,8 +44,8 @@ bench: $(VENV)/dev.stamp ## Measure speed and memory
 	$(BIN)/python benchmarks/run.py $(ARGS)
 
 $(BIN)/pip:
-	@$(or $(PYTHON),false) $(NEW_ENOUGH) || { \
-		echo "error: Airpath needs Python 3.11 or later; name one with PYTHON=path" >&2; exit 2; }
+	@$(or $(PYTHON),false) $(SUITS) || { \
+		echo "error: Airpath needs Python 3.11 to 3.14; name one with PYTHON=path" >&2; exit 2; }
 	@$(PYTHON) -m venv $(VENV) >&2
 
 $(VENV)/runtime.stamp: pyproject.toml constraints.txt | $(BIN)/pip

@@ -48,8 +48,9 @@ print(install(*sys.argv[1:]))' "$SITL_VERSION" "$SITL_SHA256" "$SITL_SERVER"; \
 
 FROM dependencies AS package
 WORKDIR /source
+# The base image need not have a C++ compiler, so the physics core is built with zig's.
 # hadolint ignore=DL3013
-RUN pip install --no-cache-dir -c /airpath/constraints.txt hatchling
+RUN pip install --no-cache-dir -c /airpath/constraints.txt hatchling ziglang
 COPY pyproject.toml README.md ./
 COPY bridge bridge
 COPY sim sim

@@ -1,13 +1,15 @@
-// The adapter: Airpath's physics as a SITL model. It replaces every force of the class that it
-// derives from, and leaves integration, the ground and the other sensors to ArduPilot.
+// The adapter: Airpath's physics as a SITL model. It replaces the forces, the rigid body and the
+// ground of the class that it derives from, and leaves the other sensors to ArduPilot.
 #include "SIM_Airpath.h"
 
 #if AIRPATH_PLUGIN_ENABLED
 
 #include "airpath/link.h"
 #include "airpath/load.h"
+#include "airpath/rigid_body.h"
 #include "airpath/tree.h"  // Written by `airpath patch`.
 
+#include <AP_Baro/AP_Baro.h>
 #include <AP_Logger/AP_Logger.h>
 
 #include "SIM_Plane.h"
@@ -38,9 +40,6 @@ namespace {
 
 constexpr uint64_t report_period_us = 40000;
 
-template <typename T>
-airpath::Vec3 to_airpath(const Vector3<T> &v) { return {v.x, v.y, v.z}; }
-
 Vector3f to_ardupilot(const airpath::Vec3 &v) { return Vector3f(v.x, v.y, v.z); }
 
 // A panic would leave the process spinning; an exit lets whoever started it show the cause.
@@ -52,15 +51,12 @@ Vector3f to_ardupilot(const airpath::Vec3 &v) { return Vector3f(v.x, v.y, v.z); 
 class AirpathPlane : public Plane {
 public:
     // The base class is given a plain name: it would look for options in the file's path.
-    AirpathPlane(const airpath::Model &model, bool linked)
-        : Plane("plane"), airframe_(model), linked_(linked) {
-        mass = model.mass_kg;
+    AirpathPlane(const airpath::Reader &file, bool linked)
+        : Plane("plane"), airframe_(airpath::read_model(file), file), linked_(linked) {
+        mass = airframe_.model.mass_kg;
         frame_height = 0;
-        if (!model.lift.rotors.empty()) {
-            ground_behavior = GROUND_BEHAVIOR_NO_MOVEMENT;
-        }
-        airpath_parameters.cp_table.set_default(model.pitot.choice.kind);
-        airpath_parameters.rotor_term.set_default(model.pitot.choice.rotor_term);
+        airpath_parameters.cp_table.set_default(airframe_.pitot_choice.kind);
+        airpath_parameters.rotor_term.set_default(airframe_.pitot_choice.rotor_term);
     }
 
     void set_interface_ports(const char *, const int, const int port_out) override {
@@ -71,66 +67,87 @@ public:
 
     void update(const sitl_input &input) override {
         static_assert(ARRAY_SIZE(input.servos) == airpath::kChannels, "the channel count changed");
-        update_wind(input);
-        const airpath::Motion before = motion();
-        const airpath::Loads loads = airframe_.step(input.servos, frame_time_us / double(1000000),
-                                                    before, {air_density, to_airpath(wind_ef)});
-        wind_ef = to_ardupilot(airframe_.air.wind_ned_m_s());
-        accel_body = to_ardupilot(loads.force_n) / gross_mass();
-        update_dynamics(to_ardupilot(
-            airpath::angular_acceleration(airframe_.model, loads.moment_n_m, before.rates_rad_s)));
-        sense();
+        follow_parameters(input);
+        const double density_ratio = air_density / airpath::kSeaLevelDensityKgM3;
+        if (airframe_.time_ns == 0) {
+            airpath::Motion parked;
+            parked.attitude = airpath::Attitude::from_euler({0, 0, home_yaw * airpath::kDegreeRad});
+            airframe_.sense(parked, density_ratio, 0);
+        }
+        if (!airpath::fly_frame(airframe_, input.servos, density_ratio, frame_time_us * 1000)) {
+            stop("the physics diverged; check the aircraft's inertia and gear");
+        }
+        give_motion();
+        give_readings();
         update_external_payload(input);
         update_position();
         time_advance();
         update_mag_field_bf();
-        report(input);
+        adjust_frame_time(constrain_float(sitl->loop_rate_hz, rate_hz - 1, rate_hz + 1));
+        report();
     }
+
+    bool on_ground() const override { return airframe_.gear.touching; }
 
 private:
     airpath::Airframe airframe_;
     const bool linked_;
     airpath::Link link_;
-    airpath::PitotReading pitot_ = {};
-    double sensed_m_s_ = 0;
     uint64_t next_report_us_ = report_period_us;
 
-    airpath::Motion motion() const {
-        return {hagl(), to_airpath(velocity_ef), to_airpath(gyro),
-                {to_airpath(dcm.a), to_airpath(dcm.b), to_airpath(dcm.c)}};
+    void follow_parameters(const sitl_input &input) {
+        const float altitude_m = home.alt * 0.01f - position.z;
+        eas2tas = AP_Baro::get_EAS2TAS_for_alt_amsl(altitude_m);
+        air_density = AP_Baro::get_air_density_for_alt_amsl(altitude_m);
+        airframe_.pitot_choice = {size_t(constrain_int16(airpath_parameters.cp_table, 0, 3)),
+                                  airpath_parameters.rotor_term != 0};
+        // SITL's own wind, from SIM_WIND_*, is the mean at 20 ft.
+        update_wind(input);
+        const float level_m_s = wind_ef.xy().length();
+        const float from_deg = level_m_s > 0 ? degrees(atan2f(-wind_ef.y, -wind_ef.x))
+                                             : float(sitl->wind_direction);
+        airframe_.air.mean.at_20ft = {level_m_s, from_deg, -wind_ef.z};
     }
 
-    void sense() {
-        const size_t table = constrain_int16(airpath_parameters.cp_table, 0, 3);
-        pitot_ = airframe_.pitot({table, airpath_parameters.rotor_term != 0});
-        const bool covered = time_now_us < airframe_.model.pitot.covered_s * 1000000;
-        sensed_m_s_ = covered ? 0 : pitot_.after_m_s;
-        airspeed_pitot = sensed_m_s_ * (airpath::kSitlTakesTrueAirspeed ? eas2tas : 1);
+    void give_motion() {
+        const airpath::Motion &motion = airframe_.motion;
+        const airpath::Attitude &attitude = motion.attitude;
+        const airpath::Vec3 &at_m = motion.position_ned_m;
+        position = Vector3d(at_m.x, at_m.y, at_m.z);
+        position.xy() += origin.get_distance_NE_double(home);
+        dcm = Matrix3f(to_ardupilot(attitude.north), to_ardupilot(attitude.east),
+                       to_ardupilot(attitude.down));
+        gyro = to_ardupilot(motion.rates_rad_s);
+        accel_body = to_ardupilot(motion.accel_m_s2);
+        velocity_ef = to_ardupilot(motion.velocity_ned_m_s);
+        wind_ef = to_ardupilot(airframe_.air.sample.wind_ned_m_s());
+        velocity_air_ef = velocity_ef - wind_ef;
+        velocity_air_bf = to_ardupilot(airframe_.state.air_m_s);
+        airspeed = velocity_air_ef.length() / eas2tas;
+    }
+
+    void give_readings() {
+        airspeed_pitot = airframe_.airspeed_m_s * (airpath::kSitlTakesTrueAirspeed ? eas2tas : 1);
         // At zero volts SITL would fall back on a full battery of its own.
-        battery_voltage = airpath::at_least(airframe_.propulsion.bus_v, 0.001);
-        battery_current = airframe_.propulsion.current_a;
+        battery_voltage = airpath::at_least(airframe_.voltage_v(), 0.001);
+        battery_current = airframe_.current_a();
     }
 
-    void report(const sitl_input &input) {
-        if (linked_) {
-            link_.note_frame(input.servos, motion());
-        }
+    void report() {
         if (time_now_us < next_report_us_) {
             return;
         }
         next_report_us_ += report_period_us;
         log_pitot();
-        Vector3f euler_rad;
-        dcm.to_euler(&euler_rad.x, &euler_rad.y, &euler_rad.z);
-        if (linked_ && !link_.exchange(to_airpath(get_position_relhome()), to_airpath(euler_rad),
-                                       on_ground(), motion(), airframe_, pitot_, sensed_m_s_,
-                                       input.servos)) {
-            stop("Airpath is not listening; to fly without it, use --model airpath:FILE");
+        const std::string fault = linked_ ? link_.exchange(airframe_) : "";
+        if (!fault.empty()) {
+            stop(fault);
         }
     }
 
     void log_pitot() const {
 #if HAL_LOGGING_ENABLED
+        const airpath::PitotReading &pitot = airframe_.pitot;
         // @LoggerMessage: SACP
         // @Description: Airpath's simulated airspeed sensor error
         // @Field: TimeUS: Time since system startup
@@ -141,9 +158,9 @@ private:
         // @Field: Rot: The lift rotors' addition to Cp
         // @Field: Td: Mean thrust per lift rotor, in newtons
         AP::logger().WriteStreaming("SACP", "TimeUS,Alpha,Cp,Before,After,Rot,Td", "Qffffff",
-                                    time_now_us, pitot_.alpha_rad / airpath::kDegreeRad, pitot_.cp,
-                                    pitot_.before_m_s, pitot_.after_m_s, pitot_.rotor_term,
-                                    airframe_.propulsion.disc_thrust_n);
+                                    time_now_us, pitot.alpha_rad / airpath::kDegreeRad, pitot.cp,
+                                    pitot.before_m_s, pitot.after_m_s, pitot.rotor_term,
+                                    airpath::mean_disc(airframe_.model, airframe_.propulsion).thrust_n);
 #endif
     }
 };
@@ -156,12 +173,15 @@ Aircraft *create_airpath(const char *model_name) {
     if (colon == std::string::npos) {
         stop("give the aircraft as --model airpath:FILE, from `airpath export sitl --patched`");
     }
-    airpath::Model model;
-    const std::string fault = airpath::load_model(name.substr(colon + 1), model);
+    printf("%s\n", airpath::kSourceMark);
+    Aircraft *plane = nullptr;
+    const std::string fault = airpath::read_json_file(name.substr(colon + 1), [&](const airpath::Reader &file) {
+        plane = NEW_NOTHROW AirpathPlane(file, name.substr(0, colon) == "airpath-link");
+    });
     if (!fault.empty()) {
         stop(fault);
     }
-    return NEW_NOTHROW AirpathPlane(model, name.substr(0, colon) == "airpath-link");
+    return plane;
 }
 
 }  // namespace SITL

@@ -9,6 +9,7 @@ from zipfile import ZipFile
 import pytest
 from hatchling.builders.wheel import WheelBuilder
 
+from airpath.core.compiler import library_name
 from conftest import ROOT
 
 ASSETS = ("sim", "plugin", "patches")
@@ -32,7 +33,8 @@ def test_no_committed_file_is_left_out(wheel):
         for top, inside in places.items()
         if name.startswith(top)
     }
-    assert wheel.endswith("py3-none-any.whl")
+    assert "-py3-none-" in wheel and not wheel.endswith("any.whl")
+    expected.add(f"airpath/_core/{library_name(ROOT / 'plugin')}")
     assert expected - set(ZipFile(wheel).namelist()) == set()
 
 
@@ -49,6 +51,7 @@ def test_it_flies_from_an_empty_folder(wheel, tmp_path):
         text=True,
     )
     assert done.returncode == 0, done.stderr
+    assert "Compiling" not in done.stderr
     result = json.loads(done.stdout)
     run = empty / result["run_dir"]
     assert result["outcome"] == "landed"

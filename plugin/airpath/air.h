@@ -1,67 +1,125 @@
-// The air that a flight meets: the caller's mean wind, MIL-F-8785C's logarithmic shear, and
-// single-point Dryden turbulence whose scales follow the height.
+// The air that one flight meets: every model of a `[wind]` table, added up step by step.
 #pragma once
 
-#include "dryden.h"
-#include "model.h"
+#include "turbulence.h"
 
 namespace airpath {
 
-// The mean wind's speed at this height over its speed at 20 ft.
-inline double shear(double roughness_m, double height_agl_m) {
-    if (roughness_m <= 0) {
-        return 1;
-    }
-    const double height_m = clamp(height_agl_m, 3 * kFootM, 1000 * kFootM);
-    return std::log(height_m / roughness_m) / std::log(20 * kFootM / roughness_m);
-}
-
-// The standard's low-altitude model, going linearly to the isotropic one over 2000 to 3000 ft.
-inline Scales scales_at(const Turbulence &turbulence, double height_agl_m) {
-    const double height_ft = height_agl_m / kFootM, held_ft = clamp(height_ft, 10, 1000);
-    const double blend = clamp((height_ft - 2000) / 1000, 0, 1);
-    const double low_sigma = turbulence.wind_20ft_m_s / 10;
-    const double sigma_w = low_sigma + blend * (turbulence.sigma_aloft_m_s - low_sigma);
-    const double length_w = (held_ft + blend * (1750 - 1000)) * kFootM;
-    const double stretch = (177000 + 823 * held_ft) / 1000000;
-    const double sigma_u = sigma_w / std::pow(stretch, double(0.4L));
-    const double length_u = length_w / std::pow(stretch, double(1.2L));
-    const Vec3 sigma(sigma_u, sigma_u, sigma_w), length(length_u, length_u, length_w);
-    return {(turbulence.own_sigma ? turbulence.sigma_m_s : sigma) * turbulence.scale,
-            turbulence.own_length ? turbulence.length_m : length};
-}
-
-class Air {
-public:
-    Vec3 mean_ned_m_s, gust_ned_m_s;
-
-    explicit Air(const Wind &wind) : wind_(wind), sampler_(wind.turbulence.seed) {}
-
-    void step(double dt_s, double height_agl_m, const Vec3 &velocity_ned_m_s,
-              const Vec3 &wind_20ft_ned_m_s) {
-        mean_ned_m_s = wind_20ft_ned_m_s * shear(wind_.roughness_m, height_agl_m);
-        mean_ned_m_s.z = wind_20ft_ned_m_s.z;
-        const Turbulence &turbulence = wind_.turbulence;
-        if (turbulence.scale <= 0) {
-            return;
-        }
-        // The first call is the field's origin and the rest are trapezoids, at any frame rate.
-        const Vec3 air_m_s = velocity_ned_m_s - mean_ned_m_s;
-        const double moved_s = started_ ? dt_s : 0, speed_m_s = norm(air_m_s);
-        const double mean_m_s = at_least((speed_m_s + last_m_s_) / 2, turbulence.min_speed_m_s);
-        started_ = true;
-        last_m_s_ = speed_m_s;
-        gust_ned_m_s = sampler_.step(moved_s, air_m_s, mean_m_s * moved_s,
-                                     scales_at(turbulence, height_agl_m));
-    }
+struct AirSample {
+    Vec3 mean_ned_m_s;
+    Vec3 gust_ned_m_s;  // What the airframe feels at the CG.
+    std::vector<Vec3> point_gusts_m_s;  // In body axes, each minus the CG's.
+    Loads outside;
+    Vec3 pitot_gust_ned_m_s, alpha_gust_ned_m_s, gps_error_ned_m_s;
 
     Vec3 wind_ned_m_s() const { return mean_ned_m_s + gust_ned_m_s; }
+};
+
+// The same wind, seed and path give the same bits. The points never change the CG's gust.
+class Air {
+public:
+    MeanWind mean;
+    AirSample sample;
+    std::string phase = "ground";  // Set by whoever follows the flight, for gusts that wait for one.
+
+    Air(const Reader &keys, const std::vector<Vec3> &points_m) : points_m_(points_m) {
+        sample.point_gusts_m_s.resize(points_m.size());
+        change(keys);
+    }
+
+    // Takes up another wind. The mean changes at once; turbulence and gusts carry on.
+    void change(const Reader &keys) {
+        mean = MeanWind(keys);
+        carry_on(gusts_, keys.parts<Gust>("gusts", 100));
+        carry_on(measured_, keys.parts<MeasuredGusts>("measured_gusts", 1));
+        change_turbulence(keys);
+        sensor_gains_ = keys.has("gust_sensors") ? keys["gust_sensors"].vec3() : Vec3();
+        if (keys.has("gust_load")) {
+            force_gains_ = keys["gust_load"]["force_n_per_m_s"].vec3();
+            Vec3 *row = moment_gains_;
+            for (const Reader &gains : keys["gust_load"]["moment_n_m_per_m_s"].items(3, 3)) {
+                *row++ = gains.vec3();
+            }
+        }
+    }
+
+    // The air at `time_s`, `dt_s` after the last step.
+    void step(double time_s, double dt_s, double height_agl_m, const Vec3 &velocity_ned_m_s,
+              const Attitude &attitude) {
+        sample.mean_ned_m_s = mean.ned_m_s(height_agl_m, time_s);
+        // The first step is the field's origin and the rest are trapezoids, at any frame rate.
+        const Vec3 air_m_s = velocity_ned_m_s - sample.mean_ned_m_s;
+        const double speed_m_s = norm(air_m_s), moved_s = moving_ ? dt_s : 0;
+        const Passage now = {time_s,   dt_s,    height_agl_m, velocity_ned_m_s,
+                             attitude, moved_s, (speed_m_s + last_m_s_) / 2 * moved_s};
+        started_ = true;
+        moving_ |= turbulence_ || !gusts_.empty() || !measured_.empty();
+        last_m_s_ = speed_m_s;
+
+        Vec3 by_way[3];
+        if (turbulence_) {
+            const Vec3 gust = turbulence_->step(now, air_m_s, sample.point_gusts_m_s);
+            by_way[turbulence_->way_in()] += gust;
+        }
+        for (MeasuredGusts &record : measured_) {
+            by_way[record.way_in] += record.step(now);
+        }
+        for (Gust &gust : gusts_) {
+            by_way[gust.way_in] += gust.step(now, phase);
+        }
+        share_out(by_way[kIntoAir], attitude.to_body(by_way[kAsLoad]), by_way[kIntoSensors]);
+    }
 
 private:
-    const Wind &wind_;
-    PathSampler sampler_;
-    bool started_ = false;
+    std::vector<Vec3> points_m_;
+    std::unique_ptr<Turbulence> turbulence_;
+    std::vector<Gust> gusts_;
+    std::vector<MeasuredGusts> measured_;
+    Vec3 force_gains_, moment_gains_[3];
+    Vec3 sensor_gains_;  // Of the pitot, the angle of attack and the GPS.
+    bool started_ = false, moving_ = false;
     double last_m_s_ = 0;
+
+    void share_out(const Vec3 &felt, const Vec3 &loading, const Vec3 &sensed) {
+        sample.gust_ned_m_s = felt;
+        sample.outside = {each_times(force_gains_, loading),
+                          {dot(moment_gains_[0], loading), dot(moment_gains_[1], loading),
+                           dot(moment_gains_[2], loading)}};
+        sample.pitot_gust_ned_m_s = sensed * sensor_gains_.x;
+        sample.alpha_gust_ned_m_s = sensed * sensor_gains_.y;
+        sample.gps_error_ned_m_s = sensed * sensor_gains_.z;
+    }
+
+    template <typename Source>
+    static void carry_on(std::vector<Source> &under_way, std::vector<Source> wanted) {
+        for (Source &source : wanted) {
+            const auto same = std::find_if(under_way.begin(), under_way.end(),
+                                           [&](const Source &old) { return old.id == source.id; });
+            if (same != under_way.end()) {
+                source = std::move(*same);
+                under_way.erase(same);
+            }
+        }
+        under_way = std::move(wanted);
+    }
+
+    void change_turbulence(const Reader &keys) {
+        if (!started_) {
+            turbulence_.reset();
+        }
+        if (!keys.has("turbulence")) {
+            return turbulence_ ? turbulence_->silence() : void();
+        }
+        const TurbulenceModel wanted(keys["turbulence"]);
+        if (!turbulence_) {
+            TurbulenceModel first = wanted;
+            first.scale = started_ ? 0 : wanted.scale;
+            turbulence_.reset(new Turbulence(first, points_m_));
+        }
+        if (started_) {
+            turbulence_->change(wanted);
+        }
+    }
 };
 
 }  // namespace airpath

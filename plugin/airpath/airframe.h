@@ -1,118 +1,175 @@
-// One frame: PWM and motion in, accelerations out. The caller integrates them and owns the ground.
+// One frame: PWM and motion in, loads and sensors out. The caller integrates the rigid body.
 #pragma once
 
 #include "air.h"
-#include "pitot.h"
-#include "propulsion.h"
-#include "wing.h"
+#include "failures.h"
+#include "forces.h"
 
 namespace airpath {
 
-struct Motion {
-    double height_m;  // Above the parked position.
-    Vec3 velocity_ned_m_s, rates_rad_s;
-    Attitude attitude;
-};
-
-struct Surroundings {
-    double density_kg_m3;
-    Vec3 wind_20ft_ned_m_s;
-};
-
-// Euler's equations for a body with one plane of symmetry.
-inline Vec3 angular_acceleration(const Model &model, const Vec3 &moment_n_m, const Vec3 &rates) {
-    const Vec3 &inertia = model.inertia_kg_m2;
-    const double ixz = model.ixz_kg_m2, determinant = inertia.x * inertia.z - ixz * ixz;
-    const Vec3 momentum(inertia.x * rates.x - ixz * rates.z, inertia.y * rates.y,
-                        inertia.z * rates.z - ixz * rates.x);
-    const Vec3 net = moment_n_m - cross(rates, momentum);
-    return {(inertia.z * net.x + ixz * net.z) / determinant, net.y / inertia.y,
-            (ixz * net.x + inertia.x * net.z) / determinant};
-}
-
-// A hand that carries the aircraft up to its launch speed, once the throttle opens.
-class Throw {
-public:
-    Loads loads(const Model &model, const Motion &motion, double throttle) {
-        const Launch &launch = model.launch;
-        const Attitude &attitude = motion.attitude;
-        if (!started_) {
-            heading_rad_ = std::atan2(attitude.east.x, attitude.north.x);
-            started_ = launch.speed_m_s > 0 && throttle > 0.25;
-        }
-        released_ |= started_ && norm(motion.velocity_ned_m_s) >= launch.speed_m_s;
-        if (released_ || !started_) {
-            return {};
-        }
-        constexpr double throw_g = 2.5, grip_rad_s = 20;
-        const double level_g = throw_g * std::cos(launch.pitch_rad);
-        const Vec3 force_g(level_g * std::cos(heading_rad_), level_g * std::sin(heading_rad_),
-                           -throw_g * std::sin(launch.pitch_rad) - 1);
-        const Vec3 error_rad(-std::atan2(attitude.down.y, attitude.down.z),
-                             launch.pitch_rad + std::asin(clamp(attitude.down.x, -1, 1)), 0);
-        const Vec3 turn = (error_rad * grip_rad_s - motion.rates_rad_s * 2) * grip_rad_s;
-        const Vec3 &inertia = model.inertia_kg_m2;
-        return {attitude.to_body(force_g * (model.mass_kg * kGravityMS2)),
-                {inertia.x * turn.x, inertia.y * turn.y, inertia.z * turn.z}};
-    }
-
-private:
-    bool started_ = false, released_ = false;
-    double heading_rad_ = 0;
-};
+// Wind, the pitot and the crash test change slowly, so they step at 125 Hz.
+constexpr int64_t kSecondNs = 1000000000, kSlowStepNs = kSecondNs / 125;
 
 class Airframe {
 public:
     const Model model;
     Air air;
-    Propulsion propulsion;
-    std::vector<double> surface_angles_rad;
-    Vec3 air_velocity_m_s;  // In body axes.
-    double density_ratio = 1;
+    Gear gear;
+    Failures failures;
+    std::vector<BatteryState> batteries;
+    PitotChoice pitot_choice;
+    double pitot_covered_s;
 
-    explicit Airframe(const Model &loaded)
+    int64_t time_ns = 0;
+    uint16_t pwm[kChannels] = {};
+    Motion motion;
+    State state;
+    Inputs inputs;
+    std::vector<double> throttles;  // As each ESC has followed its command, powered or not.
+    Propulsion propulsion;
+    PitotReading pitot = {};
+    double airspeed_m_s = 0;  // Equivalent, as the autopilot's sensor gets it.
+    Fingerprint fingerprint;  // Of every frame's outputs and state so far.
+
+    Airframe(const Model &loaded, const Reader &wind)
         : model(loaded),
-          air(model.wind),
-          propulsion(model),
-          surface_angles_rad(model.surfaces.size()) {}
+          air(wind, model.gust_points_m()),
+          gear(model.contacts, model.mass_kg, model.inertia_kg_m2, model.wing.span_m / 2),
+          failures(model),
+          pitot_choice(model.pitot.choice),
+          pitot_covered_s(model.pitot.covered_s),
+          state(model),
+          inputs(model),
+          throttles(model.propulsors.size()),
+          propulsion(model) {
+        for (size_t i = 0; i < model.batteries.size(); i++) {
+            batteries.emplace_back(model.batteries[i], model.charge);
+            inputs.bus_v[i] = batteries[i].resting_v();
+        }
+    }
     Airframe(const Airframe &) = delete;
 
-    // `pwm[0]` is channel 1, and 0 is no pulse. The loads leave out gravity.
-    Loads step(const uint16_t *pwm, double dt_s, const Motion &motion, const Surroundings &around) {
-        air.step(dt_s, model.parked_height_m + motion.height_m, motion.velocity_ned_m_s,
-                 around.wind_20ft_ned_m_s);
-        air_velocity_m_s = motion.attitude.to_body(motion.velocity_ned_m_s - air.wind_ned_m_s());
-        density_ratio = around.density_kg_m3 / kSeaLevelDensityKgM3;
-        move_surfaces(pwm, dt_s);
+    double time_s() const { return double(time_ns) / kSecondNs; }
+    double mass_kg() const { return model.mass_kg - failures.dropped_kg; }
+    Vec3 datum_m() const { return {failures.cg_aft_m, 0, 0}; }
 
-        const Vec3 &rates = motion.rates_rad_s;
-        Loads loads = propulsion.step(pwm, dt_s, density_ratio, air_velocity_m_s, rates);
-        loads += aero_loads(model.wing, around.density_kg_m3, air_velocity_m_s, rates,
-                            control_effect(model.surfaces, surface_angles_rad));
-        const std::vector<double> &duties = propulsion.pusher_duties;
-        loads += throw_.loads(model, motion, *std::max_element(duties.begin(), duties.end()));
-        return loads;
+    // What the autopilot's first battery monitor sees.
+    double voltage_v() const { return batteries.empty() ? 0 : inputs.bus_v[0]; }
+    double current_a() const { return batteries.empty() ? 0 : propulsion.battery_currents_a[0]; }
+
+    // Moves the servos and motors, and drains the batteries.
+    void drive(Pulses pulses, int64_t dt_ns) {
+        const double dt_s = double(dt_ns) / kSecondNs;
+        std::copy(pulses, pulses + kChannels, pwm);
+        move_surfaces(dt_s);
+        move_throttles(dt_s);
+        sum_propulsion(model, state, inputs, propulsion);
+        drain(dt_s);
     }
 
-    PitotReading pitot(const PitotChoice &choice) const {
-        return read_pitot(model, choice, air_velocity_m_s, density_ratio, propulsion.disc_thrust_n);
+    // All but gravity and the wing, about the parts' origin, for a frame of `dt_s` that starts
+    // `lead_s` from now.
+    Loads loads(double dt_s, double lead_s) {
+        Loads sum = propulsion.loads;
+        sum += air.sample.outside;
+        sum += gear.loads(model.ground, motion, datum_m(), dt_s, lead_s);
+        const auto most = std::max_element(throttles.begin(), throttles.end());
+        sum += throw_.loads(model.launch, mass_kg(), model.inertia_kg_m2, motion,
+                            most == throttles.end() ? 0 : *most);
+        return sum;
+    }
+
+    // Takes the motion `dt_ns` on. With a step of zero, it puts the aircraft there.
+    void sense(const Motion &now, double density_ratio, int64_t dt_ns) {
+        motion = now;
+        time_ns += dt_ns;
+        state.density_ratio = density_ratio;
+        state.rates_rad_s = now.rates_rad_s;
+        const bool slow = dt_ns == 0 || time_ns - slow_step_ns_ >= kSlowStepNs;
+        if (slow) {
+            air.step(time_s(), double(time_ns - slow_step_ns_) / kSecondNs,
+                     model.ground.height_agl_m(now.position_ned_m), now.velocity_ned_m_s,
+                     now.attitude);
+            slow_step_ns_ = time_ns;
+            state.gusts_m_s = air.sample.point_gusts_m_s;
+            gear.watch(model.ground, now, model.crash);
+        }
+        state.air_m_s = now.attitude.to_body(now.velocity_ned_m_s - air.sample.wind_ned_m_s());
+        if (slow) {
+            read_airspeed();
+        }
+        const double readings[] = {airspeed_m_s, voltage_v(), current_a()};
+        fingerprint.add(pwm, sizeof(pwm));
+        fingerprint.add(&motion, sizeof(motion));
+        fingerprint.add(readings, sizeof(readings));
+    }
+
+    // The air velocity in body axes, with a gust that only one sensor feels.
+    Vec3 sensed_air_m_s(const Vec3 &gust_ned_m_s) const {
+        return state.air_m_s - motion.attitude.to_body(gust_ned_m_s);
+    }
+
+    // Acts on a list of commands, each with one key.
+    void obey(const Reader &top) {
+        for (const Reader &command : top["commands"].items(0)) {
+            if (command.has("wind")) {
+                air.change(command["wind"]);
+            } else if (command.has("phase")) {
+                air.phase = command["phase"].text();
+            } else if (command.has("pitot")) {
+                pitot_choice = read_pitot_choice(command["pitot"]);
+            } else if (command.has("pitot_covered_s")) {
+                pitot_covered_s = command["pitot_covered_s"].non_negative();
+            } else {
+                failures.add(command["failure"], inputs, batteries, airspeed_m_s);
+            }
+        }
     }
 
 private:
     Throw throw_;
+    int64_t slow_step_ns_ = 0;
 
-    void move_surfaces(const uint16_t *pwm, double dt_s) {
-        const Servo &servo = model.servo;
-        const double gain = lag_gain(servo.lag_s, dt_s), most_rad = servo.rate_rad_s * dt_s;
+    void move_surfaces(double dt_s) {
         for (size_t i = 0; i < model.surfaces.size(); i++) {
             const Surface &surface = model.surfaces[i];
-            if (pwm[surface.slot] == 0) {
-                continue;  // No pulse: the servo stays where it is.
-            }
-            const double asked_rad = (pwm[surface.slot] - servo.neutral_us) * surface.rad_per_us;
-            const double target_rad = clamp(asked_rad, -servo.travel_rad, servo.travel_rad);
-            double &angle_rad = surface_angles_rad[i];
-            angle_rad += clamp((target_rad - angle_rad) * gain, -most_rad, most_rad);
+            double &angle_rad = inputs.surfaces_rad[i];
+            const double asked_rad = surface.servo.asked_rad(pwm, angle_rad);
+            const double target_rad = failures.servos[i].target_rad(asked_rad, surface, state.air_m_s);
+            angle_rad = surface.servo.moved(angle_rad, target_rad, dt_s);
+        }
+    }
+
+    void move_throttles(double dt_s) {
+        constexpr double stopped = 1e-4L;
+        for (size_t i = 0; i < model.propulsors.size(); i++) {
+            const Propulsor &part = model.propulsors[i];
+            const double asked = part.throttle.asked(pwm);
+            double &duty = throttles[i];
+            const bool turning = asked > 0 || duty > stopped;
+            duty = turning ? duty + (asked - duty) * lag_gain(part.drive->lag_s, dt_s) : 0;
+            inputs.duties[i] = failures.unpowered[i] ? 0 : duty;
+        }
+    }
+
+    void drain(double dt_s) {
+        // The ESCs' capacitors. The lag also breaks the loop from current to voltage and back.
+        constexpr double bus_lag_s = 0.02L;
+        for (size_t i = 0; i < batteries.size(); i++) {
+            const double amps = propulsion.battery_currents_a[i];
+            double &bus_v = inputs.bus_v[i];
+            bus_v += (batteries[i].terminal_v(amps) - bus_v) * lag_gain(bus_lag_s, dt_s);
+            bus_v = at_least(bus_v, 0);
+            batteries[i].drain(amps, dt_s);
+        }
+    }
+
+    void read_airspeed() {
+        pitot = read_pitot(model, pitot_choice, sensed_air_m_s(air.sample.pitot_gust_ned_m_s),
+                           state.density_ratio, propulsion);
+        airspeed_m_s = failures.pitot_blocked ? failures.pitot_reading_m_s : pitot.after_m_s;
+        if (time_s() < pitot_covered_s) {
+            airspeed_m_s = 0;
         }
     }
 };

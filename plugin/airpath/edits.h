@@ -1,4 +1,4 @@
-// SIM_Plane's coefficients, for those who tune by editing them.
+// SIM_Plane's and SIM_Frame's keys at the top of an exported file, for those who tune by editing.
 //
 // The plugin flies tables, whatever they were built from. The file also holds the coefficients
 // that best fit those tables, twice: at the top, and untouched under `as_exported`. The difference
@@ -6,7 +6,6 @@
 #pragma once
 
 #include "model.h"
-#include "reader.h"
 
 namespace airpath {
 
@@ -84,6 +83,32 @@ inline void apply_control_edits(std::vector<Surface> &surfaces, const Reader &ed
     share_out("c_y_deltar", &Vec3::z, &ControlEffect::side);
     share_out("c_l_deltar", &Vec3::z, &ControlEffect::roll);
     share_out("c_n_deltar", &Vec3::z, &ControlEffect::yaw);
+}
+
+inline void apply_battery_edits(Battery &battery, const Reader &top) {
+    // Each is resting voltage over that of a full battery, against charge.
+    std::vector<Table> curves;
+    for (const Reader &curve : top["battery_curves"].items(1)) {
+        curves.push_back(curve.table());
+    }
+    const size_t chosen = top.has("battCurve") ? top["battCurve"].whole(0, curves.size() - 1) : 0;
+    battery.resting_v = curves[chosen];
+    const double full_v = top["maxVoltage"].positive();
+    for (double &volts : battery.resting_v.y) {
+        volts *= full_v;
+    }
+    battery.capacity_ah = top["battCapacityAh"].positive();
+    battery.resistance_ohm = top["refBatRes"].non_negative();
+}
+
+inline void apply_edits(Model &model, const Reader &top) {
+    if (model.wing.area_m2 > 0) {
+        apply_wing_edits(model.wing, top, top["as_exported"]);
+        apply_control_edits(model.surfaces, top, top["as_exported"]);
+    }
+    if (!model.batteries.empty()) {
+        apply_battery_edits(model.batteries[0], top);
+    }
 }
 
 }  // namespace airpath

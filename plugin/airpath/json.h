@@ -19,6 +19,7 @@ struct Json {
     std::string text;
     std::string key;  // Its name in the object that holds it.
     std::vector<Json> items;
+    std::vector<double> numbers;  // An array's numbers, kept apart because tables have so many.
 
     const Json *find(const std::string &name) const {
         for (const Json &item : items) {
@@ -36,7 +37,11 @@ public:
     static Json parse(const std::string &text, std::string &error) {
         JsonParser parser(text.c_str(), error);
         parser.take("\xEF\xBB\xBF");
+        // SITL traps overflow, and 1e999 deserves a message.
+        std::fenv_t traps;
+        std::feholdexcept(&traps);
         Json root = parser.value(0);
+        std::fesetenv(&traps);
         parser.skip_space();
         if (parser.at_ != text.c_str() + text.size()) {
             parser.fail("expected the end of the file");
@@ -114,11 +119,7 @@ private:
     double number() {
         const size_t length = std::strspn(at_, "+-.0123456789eE");
         char *end = nullptr;
-        // SITL traps overflow, and 1e999 deserves a message.
-        std::fenv_t traps;
-        std::feholdexcept(&traps);
         const double parsed = std::strtod(at_, &end);
-        std::fesetenv(&traps);
         if (length == 0 || end != at_ + length) {
             fail("expected a value");
             return 0;
@@ -129,8 +130,13 @@ private:
 
     void members(Json &parent, const char *closer, int depth) {
         while (error_.empty() && !take(closer)) {
-            if (!parent.items.empty() && !take(",")) {
+            if (parent.items.size() + parent.numbers.size() > 0 && !take(",")) {
                 return fail(std::string("expected a comma or ") + closer);
+            }
+            skip_space();
+            if (parent.kind == Json::Kind::Array && *at_ && std::strchr("-0123456789", *at_)) {
+                parent.numbers.push_back(number());
+                continue;
             }
             const std::string name = parent.kind == Json::Kind::Object ? key(parent) : "";
             parent.items.push_back(value(depth + 1));

@@ -22,6 +22,9 @@ inline double signed_square(double x) { return x * std::fabs(x); }
 inline double at_least(double x, double low) { return x > low ? x : low; }
 inline double at_most(double x, double high) { return x < high ? x : high; }
 inline double clamp(double x, double low, double high) { return at_most(at_least(x, low), high); }
+inline double wrap_deg(double angle_deg) {
+    return angle_deg - 360 * std::floor((angle_deg + 180) / 360);
+}
 
 // The share of the way to its target that a first-order lag covers in one step.
 inline double lag_gain(double lag_s, double dt_s) {
@@ -37,20 +40,16 @@ struct Vec3 {
     Vec3 operator-(const Vec3 &b) const { return {x - b.x, y - b.y, z - b.z}; }
     Vec3 operator*(double k) const { return {x * k, y * k, z * k}; }
     void operator+=(const Vec3 &b) { *this = *this + b; }
+    double operator[](size_t axis) const { return axis == 0 ? x : axis == 1 ? y : z; }
+    double &operator[](size_t axis) { return axis == 0 ? x : axis == 1 ? y : z; }
 };
 
 inline double dot(const Vec3 &a, const Vec3 &b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 inline double norm(const Vec3 &a) { return std::sqrt(dot(a, a)); }
+inline Vec3 each_times(const Vec3 &a, const Vec3 &b) { return {a.x * b.x, a.y * b.y, a.z * b.z}; }
 inline Vec3 cross(const Vec3 &a, const Vec3 &b) {
     return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
-
-// The rows of the rotation from body axes (forward, right, down) to north, east and down.
-struct Attitude {
-    Vec3 north, east, down;
-
-    Vec3 to_body(const Vec3 &ned) const { return north * ned.x + east * ned.y + down * ned.z; }
-};
 
 // In body axes, about the CG.
 struct Loads {

@@ -1,129 +1,59 @@
-// The aircraft as numbers and tables, in SI and in body axes from the CG. It is Python's
-// `airpath.aircraft.Model` with the PWM channels and the air added.
+// The aircraft as lists of parts, in SI and in body axes from the CG. It is Python's
+// `airpath.aircraft.Model` with the PWM channels added. Any list may be empty.
 #pragma once
 
-#include <cstdint>
-
-#include "maths.h"
+#include "battery.h"
+#include "contacts.h"
+#include "launch.h"
+#include "pitot.h"
+#include "propulsor.h"
+#include "wing.h"
 
 namespace airpath {
 
-constexpr size_t kChannels = 32;
-
-// Whole-wing coefficients against angle of attack. Each half bears half the area.
-struct WingHalf {
-    double y_m;
-    Table lift, drag, pitch;
-};
-
-struct Lateral {
-    double beta, p, r;
-};
-
-struct Wing {
-    double area_m2, chord_m, span_m;
-    WingHalf halves[2];
-    bool halves_feel_roll;
-    bool planar_lift;
-    double lift_q, pitch_q;
-    Lateral side, roll, yaw;
-    Table control_power;
-    double pod_cda_m2, keel_cda_m2;
-    Vec3 keel_position_m;
-};
-
-// Coefficients per radian of a surface, or summed over the deflected surfaces.
-struct ControlEffect {
-    double lift, pitch, side, roll, yaw;
-};
-
-struct Surface {
-    size_t slot;  // Index of its PWM channel.
-    double rad_per_us;
-    ControlEffect effect;
-    Vec3 mix;  // Its deflection per unit of aileron, elevator and rudder.
-};
-
-struct Servo {
-    double travel_rad, neutral_us, rate_rad_s, lag_s;
-};
-
-struct Motor {
-    size_t slot;
-    double stopped_us, full_us;
-    Vec3 position_m;
-};
-
-struct Rotor {
-    Motor motor;
-    Vec3 axis;
-    bool clockwise;
-};
-
-// Tables are static, at sea level, by effective voltage.
-struct Lift {
-    std::vector<Rotor> rotors;
-    Table thrust_n, motor_current_a;
-    double disc_area_m2;  // Of one rotor.
-    double torque_arm_m, zero_thrust_inflow, edgewise_drag, lag_s;
-};
-
-// Grids are at sea level, by effective voltage and true airspeed.
-struct Pusher {
-    std::vector<Motor> motors;
-    Grid thrust_n, motor_current_a;
-    double idle_voltage_v, idle_current_a, current_density_exponent;
-    bool folding;
-    double folded_cda_m2, lag_s;
-};
-
-struct Battery {
-    Table resting_v;
-    double capacity_ah, resistance_ohm, charge;
-};
-
-struct PitotChoice {
-    size_t kind;  // SIM_ARSPD_CP
-    bool rotor_term;  // SIM_ARSPD_CPR
-};
-
-struct Pitot {
-    std::vector<Table> cp;
-    PitotChoice choice;
-    double rotor_a, rotor_b;
-    double covered_s;  // It reads nothing until the autopilot has taken its zero.
-};
-
-struct Launch {
-    double speed_m_s;  // Zero for an aircraft that is not thrown.
-    double pitch_rad;
-};
-
-struct Turbulence {
-    double scale;  // Zero for none.
-    uint64_t seed;
-    double wind_20ft_m_s, sigma_aloft_m_s, min_speed_m_s;
-    bool own_sigma, own_length;
-    Vec3 sigma_m_s, length_m;
-};
-
-struct Wind {
-    double roughness_m;  // Of the logarithmic profile; zero for none.
-    Turbulence turbulence;
-};
+constexpr size_t kMostParts = 64;
 
 struct Model {
-    double mass_kg, ixz_kg_m2, parked_height_m;
+    double mass_kg;
     Vec3 inertia_kg_m2;
+    double ixz_kg_m2;
+    double charge;  // Of every battery, at the start.
     Wing wing;
-    std::vector<Surface> surfaces;
-    Servo servo;
-    Lift lift;
-    Pusher pusher;
-    Battery battery;
     Pitot pitot;
-    Launch launch;
-    Wind wind;
+    Ground ground;
+    Launch launch = {};
+    CrashLimits crash = {kHuge, kHuge};
+    std::vector<Surface> surfaces;
+    std::vector<Propulsor> propulsors;
+    std::vector<Battery> batteries;
+    std::vector<ElectricalLoad> loads;
+    std::vector<Contact> contacts;
+
+    // Everything but the lists, which `load.h` reads according to the file's format.
+    explicit Model(const Reader &top)
+        : mass_kg(top["mass"].positive()),
+          inertia_kg_m2(top["moment_inertia"].vec3(kTiny / 1000)),
+          ixz_kg_m2(top["ixz_kg_m2"].number()),
+          charge(top["charge"].number(0, 1)),
+          wing(top),
+          pitot(top["pitot"]),
+          ground{top["parked_height_m"].number()} {
+        if (square(ixz_kg_m2) >= inertia_kg_m2.x * inertia_kg_m2.z) {
+            top["ixz_kg_m2"].fail("is too large for moment_inertia");
+        }
+        if (top.has("launch")) {
+            launch = {top["launch"]["speed_m_s"].positive(), top["launch"]["pitch_rad"].number()};
+        }
+    }
+
+    // Where the air is sampled: the wing halves, then the propulsors.
+    std::vector<Vec3> gust_points_m() const {
+        std::vector<Vec3> points = {{0, wing.halves[0].y_m, 0}, {0, wing.halves[1].y_m, 0}};
+        for (const Propulsor &part : propulsors) {
+            points.push_back(part.position_m);
+        }
+        return points;
+    }
 };
 
 }  // namespace airpath

@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <cstdint>
+#include <cstring>
 
 namespace airpath {
 
@@ -22,6 +23,19 @@ inline uint64_t stream_seed(uint64_t seed, const char *name) {
     }
     return mixed;
 }
+
+// A running hash of numbers' exact bits.
+struct Fingerprint {
+    uint64_t value = 0;
+
+    void add(const void *words, size_t bytes) {
+        for (size_t offset = 0; offset < bytes; offset += sizeof(uint64_t)) {
+            uint64_t word;
+            std::memcpy(&word, static_cast<const char *>(words) + offset, sizeof(word));
+            value = splitmix64(value ^ word, 1);
+        }
+    }
+};
 
 class Random {
 public:

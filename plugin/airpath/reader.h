@@ -2,7 +2,9 @@
 // so the loader needs no check of its own until the end.
 #pragma once
 
+#include <cerrno>
 #include <cstdio>
+#include <initializer_list>
 #include <set>
 
 #include "json.h"
@@ -11,7 +13,7 @@
 namespace airpath {
 
 // Far beyond any aircraft, and small enough that no product of them overflows.
-constexpr double kHuge = 1000000, kTiny = 1e-6L;
+constexpr double kHuge = 1000000000, kTiny = 1e-6L;
 
 struct Reading {
     std::string error;
@@ -42,18 +44,17 @@ public:
     }
 
     double number(double low = -kHuge, double high = kHuge) const {
-        if (json_.kind == Json::Kind::Number && json_.number >= low && json_.number <= high) {
-            return json_.number;
-        }
-        char cause[64];
-        std::snprintf(cause, sizeof(cause), "must be a number from %g to %g", low, high);
-        fail(cause);
-        return high;
+        return within(json_.kind == Json::Kind::Number ? json_.number : -2 * kHuge, low, high);
+    }
+
+    double number_or(const char *key, double absent, double low = 0, double high = kHuge) const {
+        return has(key) ? (*this)[key].number(low, high) : absent;
     }
 
     double positive() const { return number(kTiny); }
     double non_negative() const { return number(0); }
     bool flag() const { return whole(0, 1) == 1; }
+    bool failed() const { return !reading_.error.empty(); }
 
     size_t whole(size_t low, size_t high) const {
         const double value = number(low, high);
@@ -65,12 +66,19 @@ public:
 
     const std::string &text() const { return json_.text; }
 
+    // Which of `words` it is, from 0.
+    size_t choice(std::initializer_list<const char *> words) const {
+        const auto found = std::find(words.begin(), words.end(), json_.text);
+        if (found == words.end()) {
+            fail(std::string("must be a word such as \"") + *words.begin() + '"');
+            return 0;
+        }
+        return found - words.begin();
+    }
+
     // Always between `least` and `most` of them.
     std::vector<Reader> items(size_t least, size_t most = 100000) const {
-        const size_t count = json_.items.size();
-        if (json_.kind != Json::Kind::Array || count < least || count > most) {
-            const std::string range = least == most ? "" : " to " + std::to_string(most);
-            fail("must be a list of " + std::to_string(least) + range + " values");
+        if (!is_list(json_.items.size(), least, most)) {
             return std::vector<Reader>(least, *this);
         }
         std::vector<Reader> found;
@@ -80,17 +88,30 @@ public:
         return found;
     }
 
+    // One `Part` for each entry of a list, which may be absent.
+    template <typename Part, typename... Context>
+    std::vector<Part> parts(const char *key, size_t most, const Context &...context) const {
+        std::vector<Part> found;
+        for (const Reader &item : has(key) ? (*this)[key].items(0, most) : std::vector<Reader>()) {
+            found.emplace_back(item, context...);
+        }
+        return found;
+    }
+
     std::vector<double> numbers(size_t least, size_t most = 100000, double low = -kHuge) const {
-        std::vector<double> found;
-        for (const Reader &item : items(least, most)) {
-            found.push_back(item.number(low));
+        std::vector<double> found = json_.numbers;
+        if (!is_list(found.size(), least, most)) {
+            found.assign(least, kHuge);
+        }
+        for (double &value : found) {
+            value = within(value, low, kHuge);
         }
         return found;
     }
 
     Vec3 vec3(double low = -kHuge) const {
-        const std::vector<double> parts = numbers(3, 3, low);
-        return {parts[0], parts[1], parts[2]};
+        const std::vector<double> values = numbers(3, 3, low);
+        return {values[0], values[1], values[2]};
     }
 
     Table table() const {
@@ -130,6 +151,60 @@ private:
     const Json &json_;
     Reading &reading_;
     std::string name_;
+
+    double within(double value, double low, double high) const {
+        if (value >= low && value <= high) {
+            return value;
+        }
+        char cause[64];
+        std::snprintf(cause, sizeof(cause), "must be a number from %g to %g", low, high);
+        fail(cause);
+        return high;
+    }
+
+    bool is_list(size_t count, size_t least, size_t most) const {
+        const bool mixed = count != json_.items.size() + json_.numbers.size();
+        if (json_.kind == Json::Kind::Array && !mixed && count >= least && count <= most) {
+            return true;
+        }
+        const std::string range = least == most ? "" : " to " + std::to_string(most);
+        fail("must be a list of " + std::to_string(least) + range + " values");
+        return false;
+    }
 };
+
+// Gives `use` the top of a JSON text. Returns an empty string, or the first fault's line and cause.
+template <typename Use>
+std::string read_json(const std::string &text, Use use) {
+    Reading reading;
+    const Json root = JsonParser::parse(text, reading.error);
+    if (reading.error.empty()) {
+        const Reader top(root, reading);
+        use(top);
+        top.refuse_unread_keys();
+    }
+    return reading.error;
+}
+
+// The same for a file, whose name then leads the fault.
+template <typename Use>
+std::string read_json_file(const std::string &path, Use use) {
+    constexpr size_t max_bytes = 128 << 20;
+    FILE *file = std::fopen(path.c_str(), "rb");
+    if (!file) {
+        return path + ": " + std::strerror(errno);
+    }
+    std::string text;
+    char block[65536];
+    while (text.size() <= max_bytes && !std::feof(file) && !std::ferror(file)) {
+        text.append(block, std::fread(block, 1, sizeof(block), file));
+    }
+    std::fclose(file);
+    if (text.size() > max_bytes) {
+        return path + ": larger than the limit of 128 MB";
+    }
+    const std::string fault = read_json(text, use);
+    return fault.empty() ? "" : path + ", " + fault;
+}
 
 }  // namespace airpath

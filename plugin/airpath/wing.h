@@ -1,13 +1,84 @@
-// The airframe's aerodynamic force and moment, as `airpath.aircraft.aero` sums them.
+// The airframe's aerodynamic force and moment, which the bridge leaves to JSBSim's XML.
 //
 // With `planar_lift`, every wing term scales with the flow in the plane of symmetry, so a hover in
 // a crosswind or tailwind makes no false moment. Without it the wing takes the whole airspeed and
 // sideslip runs round the full circle, as in stock SITL.
 #pragma once
 
-#include "model.h"
+#include "servo.h"
 
 namespace airpath {
+
+// Whole-wing coefficients against angle of attack. Each half bears half the area.
+struct WingHalf {
+    double y_m;
+    Table lift, drag, pitch;
+
+    explicit WingHalf(const Reader &keys)
+        : y_m(keys["y_m"].number()),
+          lift(keys["lift"].table()),
+          drag(keys["drag"].table()),
+          pitch(keys["pitch"].table()) {}
+};
+
+struct Lateral {
+    double beta, p, r;
+
+    Lateral(const Reader &top, const std::string &name)
+        : beta(top[(name + "_b").c_str()].number()),
+          p(top[(name + "_p").c_str()].number()),
+          r(top[(name + "_r").c_str()].number()) {}
+};
+
+// Its keys stand at the top of the file, under SIM_Plane's names. No wing is one of no area.
+struct Wing {
+    double area_m2, span_m, chord_m, lift_q, pitch_q, pod_cda_m2, keel_cda_m2;
+    bool planar_lift, halves_feel_roll;
+    Lateral side, roll, yaw;
+    Vec3 keel_position_m;
+    Table control_power;
+    std::vector<WingHalf> halves;  // Left, then right.
+
+    explicit Wing(const Reader &top)
+        : area_m2(top["s"].non_negative()),
+          span_m(top["b"].positive()),
+          chord_m(top["c"].positive()),
+          lift_q(top["c_lift_q"].number()),
+          pitch_q(top["c_m_q"].number()),
+          pod_cda_m2(top["pod_cda_m2"].non_negative()),
+          keel_cda_m2(top["keel_cda_m2"].non_negative()),
+          planar_lift(top.has("planar_lift") && top["planar_lift"].flag()),
+          halves_feel_roll(top["halves_feel_roll"].flag()),
+          side(top, "c_y"),
+          roll(top, "c_l"),
+          yaw(top, "c_n"),
+          keel_position_m(top["keel_position_m"].vec3()),
+          control_power(top["control_power"].table()) {
+        for (const Reader &half : top["wing_halves"].items(2, 2)) {
+            halves.emplace_back(half);
+        }
+    }
+};
+
+// Coefficients per radian of a surface, or summed over the deflected surfaces.
+struct ControlEffect {
+    double lift, pitch, side, roll, yaw;
+};
+
+struct Surface {
+    std::string name;
+    Servo servo;
+    ControlEffect effect;
+    Vec3 mix;  // Its deflection per unit of aileron, elevator and rudder.
+
+    Surface(const Reader &keys, const Reader &servo_keys)
+        : name(part_name(keys)),
+          servo(keys, servo_keys),
+          effect{keys["lift"].number(), keys["pitch"].number(), keys["side"].number(),
+                 keys["roll"].number(), keys["yaw"].number()},
+          mix(keys["mix"].vec3()) {}
+    explicit Surface(const Reader &keys) : Surface(keys, keys["servo"]) {}
+};
 
 inline double planar_speed_squared(const Vec3 &air_m_s) {
     return square(at_least(air_m_s.x, 0)) + square(air_m_s.z);
@@ -50,11 +121,15 @@ inline ControlEffect control_effect(const std::vector<Surface> &surfaces,
     return sum;
 }
 
+// `half_gusts_m_s` are the two halves' gusts minus the CG's.
 inline Loads aero_loads(const Wing &wing, double density_kg_m3, const Vec3 &air_m_s,
-                        const Vec3 &rates_rad_s, const ControlEffect &controls) {
+                        const Vec3 &rates_rad_s, const Vec3 *half_gusts_m_s,
+                        const ControlEffect &controls) {
     Loads loads;
     for (const WingHalf &half : wing.halves) {
-        loads += half_loads(wing, half, density_kg_m3, air_m_s, rates_rad_s.x);
+        const Vec3 &gust = *half_gusts_m_s++;
+        const Vec3 local_m_s = air_m_s - Vec3(gust.x, 0, gust.z);
+        loads += half_loads(wing, half, density_kg_m3, local_m_s, rates_rad_s.x);
     }
 
     const double alpha = std::atan2(air_m_s.z, air_m_s.x);

@@ -14,11 +14,11 @@ import numpy as np
 from scipy.optimize import brentq
 
 from airpath.aircraft import load_aircraft, resolve
-from airpath.aircraft.pitot import read_pitot
-from airpath.aircraft.pusher import balance_motor, thrust_and_current
+from airpath.aircraft.pusher import balance_motor
 from airpath.aircraft.stall import trimmed_lift
 from airpath.params import read_params, wire
 from airpath.predict import trim
+from probes import pitot_m_s, thrust_and_current
 
 RATIO_GAIN = sqrt(2.3 / 1.99)
 
@@ -60,7 +60,7 @@ def stall(variant, mass_kg=None):
 
 
 def thrust(variant, volts, speed_m_s, folding=True):
-    return lambda: thrust_and_current(model(variant, None, folding).pusher, volts, speed_m_s, 1)[0]
+    return lambda: thrust_and_current(model(variant, None, folding), volts, speed_m_s)[0]
 
 
 def outflow(volts):
@@ -72,12 +72,12 @@ def flat_out(speed_m_s):
     craft = model("c24b-w78")
 
     def sag(volts):
-        current_a = thrust_and_current(craft.pusher, volts, speed_m_s, 1.0)[1]
+        current_a = thrust_and_current(craft, volts, speed_m_s)[1]
         return 25.2 - current_a * craft.battery.resistance_ohm - volts
 
     volts = brentq(sag, 10, 25.2)
     rev_s, _ = balance_motor(load_aircraft().pusher.table, np.array(volts), np.array(speed_m_s))
-    return *thrust_and_current(craft.pusher, volts, speed_m_s, 1.0), 60 * float(rev_s)
+    return *thrust_and_current(craft, volts, speed_m_s), 60 * float(rev_s)
 
 
 def drag_example():
@@ -104,8 +104,7 @@ def reading_error(eas_m_s, on_rotors=None):
     else:
         alpha = brentq(lambda a: trimmed_lift(craft, a)[0] - (1 - on_rotors) * weight_cl, 0, 0.2)
     velocity = (eas_m_s * cos(alpha), 0.0, eas_m_s * sin(alpha))
-    reading = read_pitot(craft, velocity, 1.0, on_rotors * craft.weight_n / 4)
-    return 100 * (reading.after_m_s / eas_m_s - 1)
+    return 100 * (pitot_m_s(craft, velocity, on_rotors * craft.weight_n / 4) / eas_m_s - 1)
 
 
 def ratio_gain():

@@ -12,9 +12,9 @@ from airpath.aircraft.builders.cell import read_cell
 from airpath.aircraft.builders.polar import read_points
 from airpath.aircraft.builders.propeller import read_apc, typical_propeller
 from airpath.aircraft.builders.stand import fit_rotor, read_stand
-from airpath.aircraft.pusher import thrust_and_current
 from airpath.core.errors import InputError
 from airpath.predict.review import review
+from probes import thrust_and_current
 
 DUTIES = np.linspace(0, 0.8, 9)
 STAND = (
@@ -74,23 +74,23 @@ def test_a_rotor_is_recovered_from_its_stand_test(variant, write):
 )
 def test_a_pusher_is_recovered_from_its_stand_test(variant, write, model, truth):
     changes = {f"pusher.{model}.{key}": value for key, value in truth.items()}
-    pusher = resolve(load_aircraft(changes=changes | {"pusher.model": model})).pusher
+    pusher = resolve(load_aircraft(changes=changes | {"pusher.model": model}))
 
     def run(volts, pusher=pusher):
-        thrust_n, current_a = thrust_and_current(pusher, volts, 0, 1)
+        thrust_n, current_a = thrust_and_current(pusher, volts, 0)
         return -thrust_n, volts * current_a
 
     write("stand.csv", stand_text(run))
     spec = variant(f'[pusher]\nmodel = "{model}"\n[pusher.{model}]\nstand_file = "stand.csv"')
-    assert run(22, resolve(spec).pusher) == pytest.approx(run(22), rel=2e-3)  # Two grids' error.
+    assert run(22, resolve(spec)) == pytest.approx(run(22), rel=2e-3)  # Two grids' error.
 
 
 def test_a_linear_pusher_is_fitted_and_flown_as_one(variant, write):
     write("stand.csv", stand_text(lambda volts: (1.5 * volts, 20 * volts)))
     table = '[pusher.momentum]\nstand_file = "stand.csv"\nexponent = 1'
-    pusher = resolve(variant(f'[pusher]\nmodel = "momentum"\n{table}')).pusher
+    pusher = resolve(variant(f'[pusher]\nmodel = "momentum"\n{table}'))
     for volts in (5, 12, 20):
-        assert thrust_and_current(pusher, volts, 0, 1) == pytest.approx((1.5 * volts, 20))
+        assert thrust_and_current(pusher, volts, 0) == pytest.approx((1.5 * volts, 20))
 
 
 @pytest.mark.parametrize(

@@ -4,11 +4,10 @@ from math import cos, degrees, radians, sin
 import pytest
 
 from aircraft.terrahawk_record import GATED, MISSES, W78, model, table_row, thrust
-from airpath.aircraft.pitot import read_pitot
-from airpath.aircraft.pusher import thrust_and_current
 from airpath.core.assets import asset
 from airpath.predict import trim
 from conftest import ROOT
+from probes import pitot_m_s, thrust_and_current
 
 
 @pytest.mark.parametrize("row", GATED, ids=lambda row: f"{row.quantity} of {row.variant}")
@@ -56,21 +55,21 @@ def test_w78_stall_cruise_and_hover():
     [(15, 0, (8.4, 14.6)), (18, 20, (8.8, 21.5)), (21, 27, (10.2, 26.7))],
 )
 def test_table_pusher_check_values(volts, speed_m_s, expected):
-    ours = thrust_and_current(model(W78).pusher, volts, speed_m_s, 1.0)
+    ours = thrust_and_current(model(W78), volts, speed_m_s)
     assert ours == pytest.approx(expected, abs=0.1)  # One unit in their last digit.
 
 
 @pytest.mark.parametrize("variant", ["keel", W78])
 def test_a_folding_propeller_has_only_its_folded_drag(variant):
     for volts in (0, 5):
-        ours = thrust_and_current(model(variant).pusher, volts, 22, 1.0)
+        ours = thrust_and_current(model(variant), volts, 22)
         assert ours == pytest.approx((-0.5 * 1.225 * 22**2 * 3.0e-5, 0))
 
 
 @pytest.mark.parametrize("variant", ["keel", W78])
 def test_a_fixed_propeller_windmills_and_charges_nothing(variant):
-    pusher = model(variant, folding=False).pusher
-    slow, fast = (thrust_and_current(pusher, 0, speed_m_s, 1.0) for speed_m_s in (15, 25))
+    pusher = model(variant, folding=False)
+    slow, fast = (thrust_and_current(pusher, 0, speed_m_s) for speed_m_s in (15, 25))
     folded_n = thrust(variant, 0, 15)()
     assert fast[0] < slow[0] < 10 * folded_n < 0
     assert slow[1] == fast[1] == 0
@@ -86,12 +85,12 @@ def test_the_momentum_pusher_cannot_hold_27_m_s_on_a_low_pack():
 )
 def test_side_ports_read_by_their_cp(alpha_deg, cp):
     velocity = (20 * cos(radians(alpha_deg)), 0.0, 20 * sin(radians(alpha_deg)))
-    assert read_pitot(model(W78), velocity, 1.0).after_m_s == pytest.approx(20 * (1 - cp) ** 0.5)
+    assert pitot_m_s(model(W78), velocity) == pytest.approx(20 * (1 - cp) ** 0.5)
 
 
 def test_the_rotor_term_is_finite_in_a_hover():
-    reading = read_pitot(model(W78), (0.0, 0.0, 0.0), 1.0, model(W78).weight_n / 4)
-    assert (reading.rotor_term, reading.after_m_s) == pytest.approx((0.63 / 1.10, 0))
+    creeping = pitot_m_s(model(W78), (1e-3, 0.0, 0.0), model(W78).weight_n / 4)
+    assert creeping == pytest.approx(1e-3 * (1 - 0.079 - 0.63 / 1.10) ** 0.5)
 
 
 @pytest.mark.parametrize(

@@ -3,12 +3,12 @@ from math import cos, degrees, pi, radians, sin
 import pytest
 
 from airpath.aircraft import load_aircraft, resolve
-from airpath.aircraft.aero import aero_loads
 from airpath.aircraft.load import change_aircraft
 from airpath.aircraft.wing import about_cg
 from airpath.core.errors import InputError
 from airpath.predict import trim
 from airpath.predict.modes import linear_modes, state_matrix
+from probes import aero_loads
 
 CL = [[-4, -0.2], [0, 0.1], [4, 0.4], [8, 0.7], [12, 0.9], [16, 0.95], [20, 0.9], [26, 0.8]]
 CD = [[-4, 0.028], [0, 0.025], [4, 0.034], [8, 0.055], [16, 0.16], [26, 0.36]]

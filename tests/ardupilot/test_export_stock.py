@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 from airpath.aircraft import load_aircraft
-from airpath.aircraft.aero import aero_loads
 from airpath.ardupilot.export_fit import wing_coefficients
 from airpath.ardupilot.export_stock import stock_model
 from airpath.core.atmosphere import density_ratio
@@ -15,6 +14,7 @@ from airpath.flight.scenario import load_scenario
 from airpath.flight.setup import Setup
 from airpath.params import wire
 from airpath.predict import trim
+from probes import aero_loads
 
 ALTITUDE_M = 1500
 SIGMA = density_ratio(ALTITUDE_M)

@@ -5,17 +5,20 @@ import json
 import socket
 import struct
 from contextlib import closing
+from math import cos, sin
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from airpath.aircraft import load_aircraft, resolve
 from airpath.ardupilot import protocol
 from airpath.ardupilot.link import JsonLink, Restarted
 from airpath.core.errors import SetupError
-from airpath.core.sensors import SensorFrame
+from airpath.physics.airframe import Airframe
+from airpath.physics.keys import model_keys
 
-FRAME = SensorFrame._make(range(len(SensorFrame._fields)))
+KEYS = model_keys(resolve(load_aircraft("plane"))) | {"wind_at_20ft": (2, 270, 1)}
 
 
 def packet(count, first=1500, channels=16):
@@ -44,17 +47,26 @@ def sender(link):
     return udp
 
 
-def test_each_field_has_its_own_value_in_the_order_sitl_needs():
-    reply = protocol.reply(5, 625, FRAME, protocol.slow_fields(FRAME, 16.5, (20, 21, 22)))
+def replied(airframe):
+    return bytes(airframe.reply[: airframe.sense()])
+
+
+@pytest.mark.parametrize(("is_true", "airspeed_m_s"), [(False, 16), (True, 20)])
+def test_each_field_has_its_own_value_in_the_order_sitl_needs(is_true, airspeed_m_s):
+    airframe = Airframe(KEYS, 125)
+    airframe.shared.airspeed_is_true = is_true
+    velocity = (20 * cos(0.5), 20 * sin(0.5) + 2, -1)
+    airframe.set_body(1, -2e-6, 3, 4, 5, -0.00004, 7, 8, -123456.789, 0, 0, 0.5, *velocity, 0.64)
+    reply = replied(airframe)
     assert json.loads(reply) == {
-        "timestamp": pytest.approx(0.008),
-        "imu": {"gyro": [1, 2, 3], "accel_body": [4, 5, 6]},
-        "position": [7, 8, 9],
-        "attitude": [10, 11, 12],
-        "velocity": [13, 14, 15],
-        "velocity_wind": [20, 21, 22],
-        "airspeed": 16.5,
-        "battery": {"voltage": 17, "current": 18},
+        "timestamp": 0.00800000001,
+        "imu": {"gyro": [1, -2e-6, 3], "accel_body": [4, 5, -0.00004]},
+        "position": [7, 8, -123456.789],
+        "quaternion": pytest.approx([cos(0.25), 0, 0, sin(0.25)], abs=1e-7),
+        "velocity": pytest.approx(velocity, abs=1e-5),
+        "velocity_wind": [0, 2, -1],
+        "airspeed": airspeed_m_s,
+        "battery": {"voltage": 16.8, "current": 0},
     }
     assert reply[:1] == reply[-1:] == b"\n" and b" " not in reply
     assert reply.index(b'"velocity"') < reply.index(b'"velocity_wind"')
@@ -63,8 +75,12 @@ def test_each_field_has_its_own_value_in_the_order_sitl_needs():
 @pytest.mark.parametrize("rate_hz", [625, 1000, 2500])
 @pytest.mark.parametrize("start_s", [0, 1800, 4295, 86_000])
 def test_sitls_truncation_loses_no_microsecond_however_long_the_flight(rate_hz, start_s):
-    frames = range(start_s * rate_hz, start_s * rate_hz + 2000)
-    stamps = [json.loads(protocol.reply(n, rate_hz, FRAME, b"}"))["timestamp"] for n in frames]
+    airframe = Airframe(KEYS, rate_hz)
+    airframe.set_body(*[0] * 15, 1)
+    step_ns, airframe.shared.step_ns = airframe.shared.step_ns, start_s * 10**9
+    airframe.sense()
+    airframe.shared.step_ns = step_ns
+    stamps = [json.loads(replied(airframe))["timestamp"] for _ in range(2000)]
     steps_us = {int((later - earlier) * 1e6) for earlier, later in itertools.pairwise(stamps)}
     assert steps_us == {10**6 // rate_hz}
 

@@ -15,6 +15,7 @@ from airpath.flight.check import check
 from airpath.flight.fly import Flight, fly
 from airpath.flight.scenario import load_scenario
 from airpath.flight.setup import Setup
+from airpath.run.truth import read_truth
 
 
 def set_up(**options):
@@ -38,22 +39,20 @@ def patched(sitl):
     ("options", "named"),
     [
         ({"wind": {"turbulence": {"severity": "light", "model": "von-karman"}}}, "von Karman"),
-        ({"wind": {"turbulence": {"severity": "light", "correlation": "dryden"}}}, "correlation"),
         ({"wind": {"speed_m_s": 3, "profile": "power"}}, "power-law"),
         ({"failures": [{"kind": "pusher", "after_s": 5}]}, "pusher failure"),
     ],
 )
-@pytest.mark.parametrize(
-    ("physics", "prepare"), [("native", prepare_native), ("stock", prepare_stock)]
-)
-def test_what_cannot_be_flown_is_refused_by_name(firmware, physics, prepare, options, named):
-    with pytest.raises(InputError, match=f"{physics} physics cannot fly .*{named}"):
-        prepare(set_up(physics=physics, **options), firmware)
+def test_what_stock_sitl_cannot_fly_is_refused_by_name(firmware, options, named):
+    with pytest.raises(InputError, match=f"stock physics cannot fly .*{named}"):
+        prepare_stock(set_up(physics="stock", **options), firmware)
 
 
 def test_firmware_that_lacks_the_model_is_refused_with_the_remedy(firmware):
     with pytest.raises(SetupError, match="airpath patch"):
         prepare_native(set_up(), replace(firmware, has_native_plugin=False))
+    with pytest.raises(SetupError, match="another version of the native plugin"):
+        prepare_native(set_up(), firmware)
     # A patched 4.6.3 holds the plugin's key names, but its own plane still reads none.
     sources = sorted(asset("plugin").rglob("*.[hc]*"))
     firmware.path.write_bytes(b"".join(path.read_bytes() for path in sources))
@@ -91,6 +90,19 @@ def test_a_native_flight_repeats_and_takes_changes_in_the_air(patched, tmp_path)
         return flight.result.fingerprint
 
     assert flown(1, "first") == flown(1, "again") != flown(2, "other")
+
+
+def test_native_physics_takes_failures_and_every_wind_model(patched, tmp_path):
+    gust = {"shape": "edge", "velocity_m_s": (0, 4, 0), "at_phase": "hover", "delay_s": 2}
+    turbulence = {"severity": "light", "model": "von-karman", "scale": 0.01}
+    wind = {"profile": "power", "speed_m_s": 1, "gusts": [gust], "turbulence": turbulence}
+    failure = {"kind": "rotor", "target": "motor_1", "when": "height_m > 10"}
+    options = {"sitl": patched, "out": tmp_path / "run", "report": False}
+    result = fly(physics="native", wind=wind, failures=[failure], **options)
+    truth = read_truth(result.run_dir / "truth.csv")
+    assert result.outcome == "crashed"
+    assert truth["motor_1.thrust_n"][-1] == 0 < truth["motor_1.thrust_n"].max()
+    assert truth["gust_east_m_s"][[0, -1]] == pytest.approx((0, 4), abs=0.1)
 
 
 def test_ardupilots_own_quadplane_flies(sitl, tmp_path):

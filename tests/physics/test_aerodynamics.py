@@ -1,4 +1,4 @@
-"""JSBSim's wing against the trim solver's, and both against first principles."""
+"""JSBSim's wing against the core's, and both against first principles."""
 
 from dataclasses import replace
 from math import cos, radians, sin
@@ -9,12 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from airpath.aircraft import load_aircraft, resolve
-from airpath.aircraft.aero import aero_loads
 from airpath.core.assets import bundled
 from airpath.core.frames import ZERO
 from airpath.core.geo import Home
 from airpath.physics import write_jsbsim_model
 from airpath.physics.body import RigidBody
+from probes import aero_loads
 
 MODEL = resolve(load_aircraft())
 SPEEDS = st.tuples(*[st.floats(-40, 40)] * 3)
@@ -22,7 +22,7 @@ SPEEDS = st.tuples(*[st.floats(-40, 40)] * 3)
 
 @pytest.mark.parametrize("name", ["terrahawk-c24b-w78", "quadplane", "plane"])
 @pytest.mark.parametrize("halves_feel_roll", [False, True])
-def test_jsbsim_and_the_trim_solver_sum_the_same_loads(name, halves_feel_roll):
+def test_jsbsim_and_the_core_sum_the_same_loads(name, halves_feel_roll):
     model = resolve(load_aircraft(name))
     model = replace(model, wing=replace(model.wing, halves_feel_roll=halves_feel_roll))
     body, random = RigidBody(model, Home(0, 0, 584), 625), np.random.default_rng(1)
@@ -33,12 +33,12 @@ def test_jsbsim_and_the_trim_solver_sum_the_same_loads(name, halves_feel_roll):
         )
         rates, gusts = random.normal(0, 1, 3), random.normal(0, 1, (2, 3)) * bool(case)
         deflections = random.uniform(-0.4, 0.4, len(model.surfaces))
-        for deflect, angle in zip(body.surface_setters, deflections, strict=True):
-            deflect(angle)
-        body.set_wind(ZERO, list(gusts))
+        inputs = [*np.zeros(9), *np.ravel(gusts[:, ::2]) / 0.3048, *deflections]
+        for write, value in zip(body.writers, inputs, strict=True):
+            write(value)
         body.place(100, ZERO, velocity, rates)
         expected = aero_loads(
-            model, 1.225 * body.density_ratio(), velocity, rates, deflections, gusts
+            model, 1.225 * body.readers[-1]() * body.to_si[-1], velocity, rates, deflections, gusts
         )
         assert np.array(body.aero_loads()) == pytest.approx(np.array(expected), rel=1e-6, abs=1e-6)
 

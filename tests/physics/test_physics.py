@@ -52,6 +52,14 @@ def test_wind_is_named_by_where_it_comes_from(physics, from_deg, drift):
     assert np.dot((truth.v_north_m_s, truth.v_east_m_s), drift) > 0.8 * speed_m_s > 0
 
 
+def test_a_gust_into_the_angle_of_attack_sensor_leaves_the_truth_true(physics):
+    gust = {"shape": "edge", "velocity_m_s": (0, 0, -10), "at_time_s": 0, "way_in": "sensors"}
+    aircraft = physics(wind={"gusts": [gust]})
+    aircraft.place(100, velocity_body_m_s=(20, 0, 0))
+    truth = aircraft.truth()
+    assert (truth.alpha_deg, truth.sensed_alpha_deg) == pytest.approx((0, 26.565), abs=1e-3)
+
+
 def test_an_updraught_lifts_it(physics):
     def sink_m_s(up_m_s):
         aircraft = physics(wind={"up_m_s": up_m_s})

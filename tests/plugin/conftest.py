@@ -1,5 +1,5 @@
+import fcntl
 import os
-import shutil
 import subprocess
 from functools import cache
 from pathlib import Path
@@ -10,6 +10,7 @@ import pytest
 from airpath.aircraft import DEFAULT_AIRCRAFT, load_aircraft, resolve
 from airpath.ardupilot.export_native import format_model, native_model
 from airpath.core.assets import asset
+from airpath.core.compiler import system_compiler
 from airpath.params import default_wiring_params, wire
 from airpath.wind import WindSpec
 
@@ -26,7 +27,8 @@ class Plugin:
     def __init__(self, program, path, model, wind, seed):
         self.program, self.path, self.model = program, path, model
         self.wiring = wire(default_wiring_params(model.actuators()), model.actuators())
-        self.keys = native_model(model, self.wiring, wind, seed)
+        self.export = lambda: native_model(model, self.wiring, wind, seed)
+        self.keys = self.export()
 
     def start(self, job="battery", rows=(), text=None):
         self.path.write_bytes((format_model(self.keys) if text is None else text).encode())
@@ -34,6 +36,7 @@ class Plugin:
             [self.program, self.path, job],
             input="".join(" ".join(map(str, row)) + "\n" for row in rows),
             capture_output=True,
+            cwd=self.path.parent,
             text=True,
             errors="replace",
             # The leak checker needs ptrace, which many containers forbid.
@@ -48,13 +51,17 @@ class Plugin:
 
 @pytest.fixture(scope="session")
 def plugin(tmp_path_factory):
-    if not shutil.which("g++"):
-        pytest.skip("needs g++ to compile the plugin's physics")
-    folder = tmp_path_factory.mktemp("plugin")
-    program, source = folder / "harness", Path(__file__).with_name("harness.cpp")
-    subprocess.run(
-        ["g++", *FLAGS.split(), "-I", asset("plugin"), source, "-o", program], check=True
-    )
+    folder, source = tmp_path_factory.mktemp("plugin"), Path(__file__).with_name("harness.cpp")
+    # Compiled once, for every process that pytest-xdist starts.
+    shared = tmp_path_factory.getbasetemp()
+    program = (shared.parent if "PYTEST_XDIST_WORKER" in os.environ else shared) / "harness"
+    with program.with_suffix(".lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not program.exists():
+            compiler = system_compiler()
+            assert compiler, "the plugin's tests need a C++ compiler"
+            command = [*compiler, *FLAGS.split(), "-I", asset("plugin"), source, "-o", program]
+            subprocess.run(command, check=True)
     resolved = cache(lambda name, changes: resolve(load_aircraft(name, dict(changes))))
 
     def make(name=DEFAULT_AIRCRAFT, changes=None, wind=None, seed=0):

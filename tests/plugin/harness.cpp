@@ -1,4 +1,5 @@
-// Runs the plugin's physics with no ArduPilot: `harness MODEL_FILE JOB`. Each line of numbers on
+// Runs the core as ArduPilot compiles it, with no ArduPilot:
+// `harness MODEL_FILE JOB`. Each line of numbers on
 // standard input gives one line on standard output.
 #include <fenv.h>
 
@@ -7,6 +8,7 @@
 
 #include "airpath/link.h"
 #include "airpath/load.h"
+#include "airpath/rigid_body.h"
 
 using namespace airpath;
 
@@ -36,70 +38,42 @@ void put(const Loads &loads) {
 }
 
 void wing(Airframe &airframe) {
-    const Model &model = airframe.model;
-    const double density = number();
-    const Vec3 air = vector(), rates = vector();
-    const ControlEffect controls = control_effect(model.surfaces, numbers(model.surfaces.size()));
-    put(aero_loads(model.wing, density, air, rates, controls));
-}
-
-void rotors(Airframe &airframe) {
-    const Lift &lift = airframe.model.lift;
-    const double bus_v = number(), density_ratio = number();
-    const Vec3 air = vector(), rates = vector();
-    Loads loads;
-    double current_a = 0, thrust_n = 0;
-    for (const Rotor &rotor : lift.rotors) {
-        const auto out = add_rotor(loads, lift, rotor, number(), bus_v, density_ratio, air, rates);
-        current_a += out.current_a;
-        thrust_n += out.thrust_n;
-    }
-    put(loads);
-    put(current_a);
-    put(thrust_n);
+    State &state = airframe.state;
+    state.density_ratio = number() / kSeaLevelDensityKgM3;
+    state.air_m_s = vector();
+    state.rates_rad_s = vector();
+    airframe.inputs.surfaces_rad = numbers(airframe.model.surfaces.size());
+    put(sum_wing(airframe.model, state, airframe.inputs));
 }
 
 void pusher(Airframe &airframe) {
     const Vec3 in = vector();
-    const MotorOutput out = pusher_output(airframe.model.pusher, in.x, in.y, in.z);
+    const DriveOutput out = airframe.model.propulsors.back().drive->output(1, in.x, {in.y, {}, in.z});
     put(out.thrust_n);
     put(out.current_a);
 }
 
-void pitot(Airframe &airframe) {
-    const PitotChoice choice = {size_t(number()), number() > 0};
-    const Vec3 air = vector();
-    const double density_ratio = number(), thrust_n = number();
-    const PitotReading out = read_pitot(airframe.model, choice, air, density_ratio, thrust_n);
-    for (const double value : {out.cp, out.rotor_term, out.before_m_s, out.after_m_s}) {
-        put(value);
-    }
-}
+void battery(Airframe &airframe) { put(airframe.model.batteries[0].resting_v.at(number())); }
 
-void battery(Airframe &airframe) { put(airframe.model.battery.resting_v.at(number())); }
-
-void spin(Airframe &airframe) {
-    const Vec3 moment = vector(), rates = vector();
-    put(angular_acceleration(airframe.model, moment, rates));
-}
-
-void air(Airframe &airframe) {
-    const double dt_s = number(), height_m = number();
-    const Vec3 velocity = vector(), wind = vector();
-    airframe.air.step(dt_s, height_m, velocity, wind);
-    put(airframe.air.mean_ned_m_s);
-    put(airframe.air.gust_ned_m_s);
-}
-
-// A level aircraft that points north, in still air.
-void frame(Airframe &airframe) {
-    const double dt_s = number(), density = number();
-    const Motion motion = {0, vector(), vector(), {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+// Ticks of 25 frames at one PWM. With a port, each ends in an exchange, as in SITL.
+void fly(Airframe &airframe) {
+    static Link link;
+    const double port = number(), ticks = number();
     const std::vector<double> pulses = numbers(kChannels);
     const std::vector<uint16_t> pwm(pulses.begin(), pulses.end());
-    put(airframe.step(pwm.data(), dt_s, motion, {density, Vec3()}));
-    const Propulsion &power = airframe.propulsion;
-    put({power.bus_v, power.current_a, power.charge});
+    if (airframe.time_ns == 0) {
+        airframe.sense(Motion(), 1, 0);
+        link.open(port);
+    }
+    for (int tick = 0; tick < ticks; tick++) {
+        for (int frame = 0; frame < 25; frame++) {
+            fly_frame(airframe, pwm.data(), 1, kSecondNs / 625);
+        }
+        std::cerr << (port > 0 ? link.exchange(airframe) : "");
+    }
+    for (const double value : Channels(airframe, false).values) {
+        put(value);
+    }
 }
 
 void bits(Airframe &) {
@@ -118,18 +92,18 @@ int main(int, char **arguments) {
 #ifdef __GLIBC__
     feenableexcept(FE_OVERFLOW | FE_DIVBYZERO | FE_INVALID);  // As SITL does.
 #endif
-    Model model;
-    const std::string fault = load_model(arguments[1], model);
+    std::unique_ptr<Airframe> airframe;
+    const std::string fault = read_json_file(arguments[1], [&](const Reader &file) {
+        airframe.reset(new Airframe(read_model(file), file));
+    });
     if (!fault.empty()) {
         std::cerr << fault;
         return 2;
     }
     const std::map<std::string, void (*)(Airframe &)> jobs = {
-        {"wing", wing}, {"rotors", rotors}, {"pusher", pusher}, {"pitot", pitot},
-        {"battery", battery}, {"spin", spin}, {"air", air}, {"frame", frame}, {"bits", bits}};
-    Airframe airframe(model);
+        {"wing", wing}, {"pusher", pusher}, {"battery", battery}, {"fly", fly}, {"bits", bits}};
     while (std::cin >> std::ws && !std::cin.eof()) {
-        jobs.at(arguments[2])(airframe);
+        jobs.at(arguments[2])(*airframe);
         std::puts("");
     }
 }

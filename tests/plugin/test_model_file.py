@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 from airpath.aircraft import load_aircraft, resolve
-from airpath.aircraft.aero import aero_loads
 from airpath.ardupilot.export_native import format_model
 from airpath.core.frames import ZERO
+from airpath.physics.forces import Inputs, State, forces
 
 
 def test_without_planar_lift_a_crosswind_hover_makes_a_false_moment(plugin):
@@ -68,7 +68,8 @@ def test_editing_sim_plane_keys_is_editing_the_aircraft(plugin):
     edited = resolve(load_aircraft("terrahawk-keel", dict(edits.values())))
     states = np.random.default_rng(6).normal((18, 0, 2, 0, 0, 0, 0, 0), 3, (300, 8))
     states[:, 3:] /= 15
-    expected = [np.ravel(aero_loads(edited, 1.2, s[:3], s[3:6], s[6:])) for s in states]
+    found = forces(edited, State(states[:, :3], states[:, 3:6], 1.2 / 1.225), Inputs(states[:, 6:]))
+    expected = np.c_[found.wing_force_n, found.wing_moment_n_m]
     # The exported coefficients have six digits, and the forces reach 100 N.
     assert_allclose(native.run("wing", [(1.2, *s) for s in states]), expected, atol=1e-3)
 
@@ -90,7 +91,7 @@ def test_a_file_as_editors_save_it(plugin, save):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"format": 1', '"format": 2', "line 2: format is not this plugin's"),
+        ('"format": 2', '"format": 3', "line 2: format is newer than this plugin"),
         ('"format"', '"_format"', "export sitl --patched"),
         ('"mass": 3', '"mass": -3', "line 4: mass must be a number from"),
         ('"mass": 3.034', '"mass": 1e999', "line 4: mass must be a number from"),
@@ -104,6 +105,10 @@ def test_a_file_as_editors_save_it(plugin, save):
         ('"channel": 1,', '"channel": 33,', "channel must be a number from 1 to 32"),
         ('"ixz_kg_m2": 0.0', '"ixz_kg_m2": 1', "ixz_kg_m2 is too large"),
         ('"x": [-0.01,', '"x": [9,', "must have x in rising order"),
+        ('"drive": 0', '"drive": 2', "drive must be a number from 0 to 1"),
+        ('"battery": 0', '"battery": 1', "battery must be a number from 0 to 0"),
+        ('"kind": "Thrust', '"kind": "Thurst', "kind must be a word such as"),
+        ('"moment_inertia": [', '"moment_inertia": ["1", ', "must be a list of 3 values"),
         ('"mass": 3.034', '"mass": ' + "[" * 9999, "nested too deeply"),
     ],
     ids=lambda text: text[:24],
@@ -121,7 +126,7 @@ def test_a_damaged_file_loads_or_is_refused_and_never_crashes(plugin):
     text = format_model(native.keys)
 
     @settings(max_examples=25)
-    @given(st.integers(0, 4000), st.integers(0, 40), st.text('{}[]",:#\\-0e.\n\0é', max_size=4))
+    @given(st.integers(0, 6000), st.integers(0, 40), st.text('{}[]",:#\\-0e.\n\0é', max_size=4))
     def damage(start, length, junk):
         done = native.start(text=text[:start] + junk + text[start + length :])
         assert done.returncode in (0, 2), done.stderr

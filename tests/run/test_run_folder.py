@@ -62,6 +62,6 @@ def test_a_line_cut_short_by_a_kill_is_dropped(run, tmp_path):
     assert [entry.kind for entry in whole] == ["wind", "failure", "pitot"]
     assert whole[2] == Entry(150, "pitot", [0, None])
     for name in ("journal.jsonl", "truth.csv"):
-        (tmp_path / name).write_text((run / name).read_text()[:-9])
+        (tmp_path / name).write_text((run / name).read_text()[:-20])
     assert list(read_journal(tmp_path)) == whole[:2]
     assert read_truth(tmp_path / "truth.csv")["time_s"][-1] == pytest.approx(1.2)

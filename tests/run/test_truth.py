@@ -8,7 +8,8 @@ from airpath.run.truth import COLUMNS, read_truth, truth_blocks
 def test_truth_reads_the_same_after_a_spreadsheet_saved_it(tmp_path, separator, mark):
     values = np.arange(3 * (len(COLUMNS) - 1)).reshape(3, -1) / 8
     values[1, 2] = np.nan
-    rows = [COLUMNS, *([*map(str, row), "hover"] for row in values)]
+    names = [name for name in COLUMNS if name != "phase"]
+    rows = [[*names, "phase"], *([*map(str, row), "hover"] for row in values)]
     path = tmp_path / "truth.csv"
     path.write_text("\r\n".join(map(separator.join, rows)).replace(".", mark), "utf-8-sig")
     truth = read_truth(path)

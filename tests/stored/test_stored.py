@@ -34,7 +34,7 @@ def test_a_run_is_read_drawn_and_flown_again(tmp_path):
     run = shutil.copytree(FORMAT_1 / "run", tmp_path / "run")
     assert read_log(run).signals.height_m[-1] == pytest.approx(1.2, abs=0.2)
     assert "terrahawk-c24b-w78" in write_flight_report(run).read_text(encoding="utf-8")
-    # The last bit may differ on another platform, so the path is compared, not the fingerprint.
+    # Another release's physics meets other gusts, so the two climbs out of them are only alike.
     again = airpath.replay(run, out=tmp_path / "again", report=False)
-    assert again.matches or again.most_apart_m < 0.05
+    assert again.most_apart_m < 0.5 and "0.1.0" in " ".join(again.differences)
     assert list(read_journal(again.result.run_dir)) == list(read_journal(run))

@@ -116,7 +116,7 @@ def test_long_runs_single_steps_and_a_resumed_generator_give_the_same_bits():
 def test_von_karman_has_no_seam_between_blocks():
     whole = VonKarman(Random(3), "u", 0.02).take(2048 * 200)
     pieces = VonKarman(Random(3), "u", 0.02)
-    assert [pieces.advance() for _ in range(5000)] == whole[:5000].tolist()
+    assert [pieces.take(1)[0] for _ in range(5000)] == whole[:5000].tolist()
     steps = np.diff(whole)
     assert steps[2047::2048].std() == pytest.approx(steps.std(), rel=4 / np.sqrt(400))
 

@@ -3,8 +3,6 @@
 Left out: temperature, ageing, recovery at rest, and the avionics' own load.
 """
 
-from math import sqrt
-
 from airpath.aircraft.model import Battery
 from airpath.aircraft.spec import BatterySpec
 from airpath.aircraft.tables import Table
@@ -32,10 +30,3 @@ def build_battery(spec: BatterySpec) -> Battery:
     points = {-_COLLAPSE: 0.0, 0.0: cell.at(0.0)} | dict(zip(cell.x, cell.y, strict=True))
     resting_v = Table.of(points, (spec.cells * volts for volts in points.values()))
     return Battery(resting_v, spec.capacity_ah, spec.resistance_ohm)
-
-
-def loaded_voltage(battery: Battery, charge: float, power_w: float) -> float | None:
-    """The terminal voltage while giving `power_w`, or None if the pack cannot give that much."""
-    resting_v = battery.resting_v.at(charge)
-    discriminant = resting_v**2 - 4 * power_w * battery.resistance_ohm
-    return (resting_v + sqrt(discriminant)) / 2 if discriminant > 0 else None

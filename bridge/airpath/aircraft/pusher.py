@@ -4,11 +4,13 @@ The grids come from momentum theory, or from a DC motor balanced against Ct(J) a
 Left out: the propeller's torque on the airframe, its wash, inflow at an angle, and regeneration.
 """
 
+from dataclasses import dataclass
+
 import numpy as np
 from numpy.polynomial import Polynomial
 from numpy.typing import NDArray
 
-from airpath.aircraft.model import Pusher
+from airpath.aircraft.model import Propulsor
 from airpath.aircraft.spec import MomentumSpec, MotorPropellerSpec, PusherSpec
 from airpath.aircraft.tables import Grid
 from airpath.core.atmosphere import SEA_LEVEL_DENSITY_KG_M3
@@ -17,23 +19,23 @@ Array = NDArray[np.float64]
 _STEPS = 72
 
 
-def thrust_and_current(
-    pusher: Pusher, effective_v: float, axial_m_s: float, density_ratio: float
-) -> tuple[float, float]:
-    """One motor's thrust and motor current. The battery's current is duty times that."""
-    # Thin air is exactly a slower propeller in slower sea-level air, so one grid serves all.
-    idle_v, idle_a = pusher.idle_voltage_v, pusher.idle_current_a
-    volts, speed_m_s = idle_v + (effective_v - idle_v) * density_ratio, axial_m_s * density_ratio
-    thrust_n = pusher.thrust_n.at(volts, speed_m_s) / density_ratio
-    if thrust_n <= 0.0 and pusher.folding:
-        drag = 0.5 * SEA_LEVEL_DENSITY_KG_M3 * density_ratio * pusher.folded_cda_m2
-        return -drag * axial_m_s * abs(axial_m_s), 0.0
-    load_a = pusher.motor_current_a.at(volts, speed_m_s) - idle_a
-    current_a = idle_a + load_a / density_ratio**pusher.current_density_exponent
-    return thrust_n, current_a if current_a > 0.0 else 0.0
+@dataclass(frozen=True, slots=True)
+class ThrustGrid:
+    """Grids are at sea level, by effective voltage and true airspeed."""
+
+    thrust_n: Grid
+    """Negative where the propeller would windmill."""
+    motor_current_a: Grid
+    idle_voltage_v: float
+    idle_current_a: float
+    current_density_exponent: float
+    """These three carry the grids to other densities."""
+    folding: bool
+    folded_cda_m2: float
+    lag_s: float
 
 
-def build_pusher(spec: PusherSpec, top_voltage_v: float, top_speed_m_s: float) -> Pusher:
+def build_pushers(spec: PusherSpec, top_voltage_v: float, top_speed_m_s: float) -> list[Propulsor]:
     volts = np.linspace(0, top_voltage_v, _STEPS + 1)[:, None]
     speeds = np.linspace(0, top_speed_m_s, _STEPS + 1)[None, :]
     if spec.model == "table" and spec.table:
@@ -49,9 +51,7 @@ def build_pusher(spec: PusherSpec, top_voltage_v: float, top_speed_m_s: float) -
         rows = tuple(map(tuple, values.tolist()))
         return Grid(top_voltage_v / _STEPS, top_speed_m_s / _STEPS, rows)
 
-    return Pusher(
-        names=("throttle",) if len(spec.y_m) == 1 else ("throttle_left", "throttle_right"),
-        positions_m=tuple((0.0, y_m, spec.z_m) for y_m in sorted(spec.y_m)),
+    drive = ThrustGrid(
         thrust_n=grid(spec.thrust_scale * thrust_n),
         motor_current_a=grid(current_a),
         idle_voltage_v=idle_v,
@@ -61,6 +61,11 @@ def build_pusher(spec: PusherSpec, top_voltage_v: float, top_speed_m_s: float) -
         folded_cda_m2=spec.folded_cda_m2,
         lag_s=spec.lag_s,
     )
+    names = ("throttle",) if len(spec.y_m) == 1 else ("throttle_left", "throttle_right")
+    return [
+        Propulsor(name, (0.0, y_m, spec.z_m), (1.0, 0.0, 0.0), False, False, drive)
+        for name, y_m in zip(names, sorted(spec.y_m), strict=True)
+    ]
 
 
 def _momentum(spec: MomentumSpec, volts: Array, speeds: Array) -> tuple[Array, Array]:

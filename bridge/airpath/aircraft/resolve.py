@@ -1,21 +1,26 @@
 """From an aircraft file to the plain model."""
 
-from math import degrees, radians
+from math import radians
 
 from airpath.aircraft.battery import build_battery
-from airpath.aircraft.model import Gear, Launch, Model, Servo
+from airpath.aircraft.model import Contact, Launch, Model
 from airpath.aircraft.pitot import build_pitot
-from airpath.aircraft.pusher import build_pusher
-from airpath.aircraft.rotors import build_lift
+from airpath.aircraft.pusher import build_pushers
+from airpath.aircraft.rotors import build_rotors
 from airpath.aircraft.spec import AircraftSpec
 from airpath.aircraft.wing import build_surfaces, build_wing
+from airpath.core.actuators import ThrustScale
 
 
 def resolve(spec: AircraftSpec) -> Model:
-    mass, servos, gear, launch = spec.mass, spec.servos, spec.gear, spec.launch
+    mass, gear, launch = spec.mass, spec.gear, spec.launch
     battery = build_battery(spec.battery)
     # The margin covers air denser than at sea level.
     top_voltage_v = 1.1 * max(battery.resting_v.y)
+    rotors, scale = [], ThrustScale()
+    if lift := spec.rotors:
+        rotors = build_rotors(lift, mass.cg_station_m, top_voltage_v)
+        scale = ThrustScale(lift.expo, lift.spin_min, lift.spin_max)
     return Model(
         name=spec.name,
         cruise_eas_m_s=spec.cruise_eas_m_s,
@@ -24,25 +29,21 @@ def resolve(spec: AircraftSpec) -> Model:
         ixz_kg_m2=mass.ixz_kg_m2,
         wing=build_wing(spec),
         surfaces=build_surfaces(spec),
-        servo=Servo(
-            travel_rad=radians(servos.travel_deg),
-            us_per_rad=degrees(servos.us_per_deg),
-            neutral_us=servos.neutral_us,
-            reversed=servos.reversed,
-            rate_rad_s=radians(servos.rate_deg_s),
-            lag_s=servos.lag_s,
+        propulsors=(*rotors, *build_pushers(spec.pusher, top_voltage_v, 3 * spec.cruise_eas_m_s)),
+        batteries=(battery,),
+        loads=(),
+        contacts=tuple(
+            Contact(
+                (mass.cg_station_m - station_m, y_m, z_m),
+                gear.stiffness_n_m,
+                gear.damping_n_s_m,
+                gear.friction,
+            )
+            for station_m, y_m, z_m in gear.feet
         ),
-        lift=build_lift(spec.rotors, mass.cg_station_m, top_voltage_v) if spec.rotors else None,
-        pusher=build_pusher(spec.pusher, top_voltage_v, 3 * spec.cruise_eas_m_s),
-        battery=battery,
         pitot=build_pitot(spec.pitot),
-        gear=Gear(
-            feet_m=tuple((mass.cg_station_m - station, y, z) for station, y, z in gear.feet),
-            stiffness_n_m=gear.stiffness_n_m,
-            damping_n_s_m=gear.damping_n_s_m,
-            friction=gear.friction,
-            crash_sink_m_s=gear.crash_sink_m_s,
-            crash_slide_m_s=gear.crash_slide_m_s,
-        ),
+        crash_sink_m_s=gear.crash_sink_m_s,
+        crash_slide_m_s=gear.crash_slide_m_s,
+        thrust_scale=scale,
         launch=Launch(launch.speed_m_s, radians(launch.pitch_deg)) if launch else None,
     )

@@ -1,9 +1,8 @@
-"""Linear interpolation with the end values held, in plain floats for the frame loop."""
+"""Linear interpolation with the end values held."""
 
 from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import pairwise
 from math import floor
 
 
@@ -25,14 +24,6 @@ class Table:
             return ys[-1]
         x0, y0 = xs[i - 1], ys[i - 1]
         return y0 + (ys[i] - y0) * (x - x0) / (xs[i] - x0)
-
-    def lines(self) -> list[tuple[float, float]]:
-        """The intercept and slope that hold at `bisect_right(self.x, x)`."""
-        lines = [(self.y[0], 0.0)]
-        for (x0, y0), (x1, y1) in pairwise(zip(self.x, self.y, strict=True)):
-            slope = (y1 - y0) / (x1 - x0)
-            lines.append((y0 - slope * x0, slope))
-        return [*lines, (self.y[-1], 0.0)]
 
 
 @dataclass(frozen=True, slots=True)

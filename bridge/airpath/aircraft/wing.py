@@ -5,12 +5,12 @@ SIM_Plane), unless the file has tables. Left out: stall hysteresis, ground effec
 and pusher's wash.
 """
 
-from math import atan2, cos, hypot, pi, radians, sin, sqrt
+from math import atan2, cos, degrees, hypot, pi, radians, sin, sqrt
 
 import numpy as np
 from numpy.typing import NDArray
 
-from airpath.aircraft.model import Lateral, Surface, Wing, WingHalf
+from airpath.aircraft.model import Lateral, Servo, Surface, Wing, WingHalf
 from airpath.aircraft.spec import AircraftSpec, AlphaPoints, ControlsSpec, WingSpec
 from airpath.aircraft.tables import Table
 from airpath.core.atmosphere import SEA_LEVEL_DENSITY_KG_M3
@@ -152,7 +152,15 @@ _MIXES = {
 
 def build_surfaces(spec: AircraftSpec) -> tuple[Surface, ...]:
     _, controls = about_cg(spec)
-    mixes = _MIXES[controls.layout]
+    mixes, servos = _MIXES[controls.layout], spec.servos
+    servo = Servo(
+        travel_rad=radians(servos.travel_deg),
+        us_per_rad=degrees(servos.us_per_deg),
+        neutral_us=servos.neutral_us,
+        reversed=servos.reversed,
+        rate_rad_s=radians(servos.rate_deg_s),
+        lag_s=servos.lag_s,
+    )
     sharing = np.maximum(1, np.abs(list(mixes.values())).sum(axis=0))
     surfaces = []
     for name, mix in mixes.items():
@@ -166,6 +174,7 @@ def build_surfaces(spec: AircraftSpec) -> tuple[Surface, ...]:
                 roll=aileron * controls.roll_aileron + rudder * controls.roll_rudder,
                 yaw=aileron * controls.yaw_aileron + rudder * controls.yaw_rudder,
                 mix=mix,
+                servo=servo,
             )
         )
     return tuple(surfaces)

@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from scipy.optimize import least_squares
 
 from airpath.aircraft import Model
-from airpath.aircraft.aero import aero_loads
+from airpath.core.atmosphere import SEA_LEVEL_DENSITY_KG_M3
+from airpath.physics.forces import State, forces
 from airpath.predict import trim
 
 _STEP = 1e-7
@@ -96,8 +97,9 @@ def lateral_derivatives(model: Model) -> dict[str, float]:
     def loads(beta: float = 0.0, p: float = 0.0, r: float = 0.0) -> NDArray[np.float64]:
         # Unit speed and dynamic pressure.
         rates = (2 * p / wing.span_m, 0.0, 2 * r / wing.span_m)
-        force, moment = aero_loads(model, 2.0, (cos(alpha_rad), beta, sin(alpha_rad)), rates)
-        return np.array([force[1] * wing.span_m, moment[0], moment[2]])
+        air_m_s = (cos(alpha_rad), beta, sin(alpha_rad))
+        found = forces(model, State(air_m_s, rates, 2 / SEA_LEVEL_DENSITY_KG_M3))
+        return np.array([found.wing_force_n[1] * wing.span_m, *found.wing_moment_n_m[::2]])
 
     found = {}
     for suffix, name in (("b", "beta"), ("p", "p"), ("r", "r")):

@@ -1,88 +1,70 @@
 """The file that the C++ plugin reads, and the parameters that go with it.
 
-SIM_Plane's and SIM_Frame's key names are used where they exist, with true values: moments are not
-divided by inertia, controls are per radian, and the mass is the mass.
+It is the core's own model, with SIM_Plane's and SIM_Frame's keys at its top to be edited.
 """
 
 import json
 from collections.abc import Mapping
-from math import atan2, degrees, hypot, inf
+from math import atan2, degrees, hypot
 from typing import Any, Final
 
 import numpy as np
 
 from airpath.aircraft import Model
 from airpath.aircraft.battery import build_battery
+from airpath.aircraft.pusher import ThrustGrid
 from airpath.aircraft.spec import BatterySpec
 from airpath.aircraft.tables import Table
 from airpath.ardupilot.export_fit import control_derivatives, wing_coefficients
 from airpath.ardupilot.lockstep import PITOT_COVERED_S
 from airpath.core.actuators import Wiring
-from airpath.core.errors import InputError
-from airpath.core.frames import Vec3
-from airpath.core.plain import plain
-from airpath.wind import TurbulenceSpec, WindSpec
-from airpath.wind.scales import WIND_20FT_M_S
+from airpath.core.library import present
+from airpath.physics.keys import model_keys
+from airpath.wind import WindSpec
 
-FORMAT = 1
+MODEL_FILE = "aircraft.json"
 _NUMBERED_CURVES: Final = ("lipo", "p50b")
-_CURVES = ("thrust_n", "motor_current_a")
 
 
 def format_model(keys: Mapping[str, Any]) -> str:
     """JSON with one key a line, so that the figures at the top are easy to edit."""
-    lines = (f"  {json.dumps(key)}: {json.dumps(plain(value))}" for key, value in keys.items())
+    lines = (f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in present(keys).items())
     return "{\n" + ",\n".join(lines) + "\n}\n"
 
 
 def native_model(
     model: Model, wiring: Wiring, wind: WindSpec, seed: int = 0, charge: float = 1.0
 ) -> dict[str, Any]:
-    if beyond := wind.beyond_single_point_dryden():
-        raise InputError(
-            f"native physics cannot fly {' or '.join(beyond)}: it has a mean wind and "
-            "single-point Dryden turbulence. Use --physics jsbsim"
-        )
-    wing, pusher, battery = model.wing, model.pusher, model.battery
-    coefficients = wing_coefficients(model) | control_derivatives(model)
-    curves, curve_number = _battery_curves(battery.resting_v)
-    keys = {
-        "format": FORMAT,
-        "_aircraft": model.name,
-        "mass": model.mass_kg,
-        "moment_inertia": model.inertia_kg_m2,
-        "ixz_kg_m2": model.ixz_kg_m2,
+    keys = model_keys(model, wiring, charge)
+    keys["pitot"]["covered_s"] = PITOT_COVERED_S
+    coefficients = (
+        wing_coefficients(model) | control_derivatives(model) if model.wing.area_m2 else {}
+    )
+    grids = (part.drive for part in model.propulsors if isinstance(part.drive, ThrustGrid))
+    keys |= {
         **coefficients,
-        "c_lift_q": wing.lift_q,
-        "c_m_q": wing.pitch_q,
-        **{
-            f"{key}_{suffix}": value
-            for key, terms in (("c_y", wing.side), ("c_l", wing.roll), ("c_n", wing.yaw))
-            for suffix, value in zip("bpr", (terms.beta, terms.p, terms.r), strict=True)
-        },
-        "planar_lift": 1,
-        "pusher_folded_cda": pusher.folded_cda_m2 if pusher.folding else None,
-        "battCurve": curve_number,
+        "pusher_folded_cda": next((grid.folded_cda_m2 for grid in grids if grid.folding), None),
+        **_battery(model),
+        # The plugin takes the mean at 20 ft from `wind_params`.
+        **wind.core_keys(seed) | {"wind_at_20ft": None},
+        "as_exported": {key: value for key, value in coefficients.items() if key != "c"},
+    }
+    # The figures to edit come first, and the long tables last.
+    return dict(sorted(present(keys).items(), key=lambda item: isinstance(item[1], dict | list)))
+
+
+def _battery(model: Model) -> dict[str, Any]:
+    if not model.batteries:
+        return {}
+    battery = model.battery
+    curves, number = _battery_curves(battery.resting_v)
+    return {
+        "battCurve": number,
         "maxVoltage": max(battery.resting_v.y),
         "battCapacityAh": battery.capacity_ah,
         "refBatRes": battery.resistance_ohm,
-        "charge": charge,
-        "wind_roughness_m": wind.roughness_m if wind.profile == "log" else None,
-        "turbulence": wind.turbulence and _turbulence(wind.turbulence, seed),
-        **_fields(wing, "pod_cda_m2", "keel_cda_m2", "keel_position_m", "halves_feel_roll"),
-        "parked_height_m": max(z_m for _, _, z_m in model.gear.feet_m),
-        "launch": model.launch,
-        "servo": _fields(model.servo, "travel_rad", "neutral_us", "rate_rad_s", "lag_s"),
-        "surfaces": _surfaces(model, wiring),
-        "pitot": {"covered_s": PITOT_COVERED_S, **plain(model.pitot)},
-        "as_exported": {key: value for key, value in coefficients.items() if key != "c"},
         "battery_curves": curves,
-        "control_power": wing.control_power,
-        "wing_halves": wing.halves,
-        "lift": _lift(model, wiring),
-        "pusher": _pusher(model, wiring),
     }
-    return {key: value for key, value in keys.items() if value is not None}
 
 
 def wind_params(wind: WindSpec) -> dict[str, float]:
@@ -94,52 +76,6 @@ def wind_params(wind: WindSpec) -> dict[str, float]:
         "SIM_WIND_T": 1,
         "SIM_WIND_TC": 0.1,
     }
-
-
-def _fields(source: object, *names: str) -> dict[str, Any]:
-    return {name: getattr(source, name) for name in names}
-
-
-def _surfaces(model: Model, wiring: Wiring) -> list[dict[str, Any]]:
-    return [
-        {
-            "_name": surface.name,
-            "channel": (channel := wiring.channels[surface.name]).number,
-            "rad_per_us": (-1 if channel.reversed else 1) / model.servo.us_per_rad,
-            **_fields(surface, "lift", "pitch", "side", "roll", "yaw", "mix"),
-        }
-        for surface in model.surfaces
-    ]
-
-
-def _motor(wiring: Wiring, name: str, position_m: Vec3) -> dict[str, Any]:
-    channel = wiring.channels[name]
-    stopped_us, full_us = (channel.min_us, channel.max_us)[:: -1 if channel.reversed else 1]
-    return {
-        "_name": name,
-        "channel": channel.number,
-        "stopped_us": stopped_us,
-        "full_us": full_us,
-        "position_m": position_m,
-    }
-
-
-def _lift(model: Model, wiring: Wiring) -> dict[str, Any] | None:
-    if not (lift := model.lift):
-        return None
-    rotors = [
-        _motor(wiring, rotor.name, rotor.position_m) | _fields(rotor, "axis", "clockwise")
-        for rotor in lift.rotors
-    ]
-    figures = ("disc_area_m2", "torque_arm_m", "zero_thrust_inflow", "edgewise_drag", "lag_s")
-    return _fields(lift, *figures) | {"rotors": rotors} | _fields(lift, *_CURVES)
-
-
-def _pusher(model: Model, wiring: Wiring) -> dict[str, Any]:
-    pusher = model.pusher
-    motors = [_motor(wiring, *pair) for pair in zip(pusher.names, pusher.positions_m, strict=True)]
-    figures = ("idle_voltage_v", "idle_current_a", "current_density_exponent", "lag_s")
-    return _fields(pusher, *figures) | {"motors": motors} | _fields(pusher, *_CURVES)
 
 
 def _battery_curves(resting_v: Table) -> tuple[list[Table], int]:
@@ -161,20 +97,3 @@ def _battery_curves(resting_v: Table) -> tuple[list[Table], int]:
         if curve.x == own.x and np.allclose(curve.y, own.y, rtol=1e-12):
             return curves, number
     return [*curves, own], len(curves)
-
-
-def _turbulence(spec: TurbulenceSpec, seed: int) -> dict[str, Any]:
-    wind_m_s = WIND_20FT_M_S[spec.severity] if spec.severity else spec.wind_20ft_m_s
-    sigma_m_s, length_m = spec.model_copy(update={"scale": 1.0}).at_height(inf)
-    keys = {
-        "seed": str(seed),
-        "scale": spec.scale,
-        "wind_20ft_m_s": wind_m_s or 0.0,
-        "sigma_aloft_m_s": sigma_m_s[2],
-        "min_speed_m_s": spec.min_speed_m_s,
-    }
-    if wind_m_s is None:
-        keys["sigma_m_s"] = sigma_m_s
-    if spec.preset or spec.length_m:
-        keys["length_m"] = length_m
-    return keys

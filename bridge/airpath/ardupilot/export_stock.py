@@ -7,11 +7,10 @@ out right. What cannot be made up for is listed in `limits`.
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from math import cos, hypot, pi, sin, sqrt
+from math import cos, hypot, pi, sin
 from typing import Any
 
 from airpath.aircraft import Model
-from airpath.aircraft.pusher import thrust_and_current
 from airpath.ardupilot.export_fit import (
     control_derivatives,
     cruise_alpha_rad,
@@ -22,7 +21,7 @@ from airpath.ardupilot.export_fit import (
 from airpath.core.actuators import SITL_PITOT_RATIO, Channel, Wiring
 from airpath.core.atmosphere import density_ratio
 from airpath.core.errors import InputError
-from airpath.predict import trim
+from airpath.predict import performance, trim
 
 FORMAT = 1
 # Stock SITL's constants.
@@ -192,11 +191,7 @@ def _cruise_balance(model: Model, params: Mapping[str, float], wiring: Wiring) -
 
 
 def _full_thrust_n(model: Model, sigma: float) -> float:
-    pusher, tas_m_s = model.pusher, model.cruise_eas_m_s / sqrt(sigma)
-    resting_v = max(model.battery.resting_v.y)
-    _, current_a = thrust_and_current(pusher, resting_v, tas_m_s, sigma)
-    bus_v = resting_v - len(pusher.names) * current_a * model.battery.resistance_ohm
-    thrust_n = len(pusher.names) * thrust_and_current(pusher, bus_v, tas_m_s, sigma)[0]
+    thrust_n = performance.full_thrust_n(model, model.cruise_eas_m_s, 1.0, sigma)
     if thrust_n <= 0:
         raise InputError(f"{model.name} has no thrust at its cruise speed")
     return thrust_n

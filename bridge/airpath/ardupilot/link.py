@@ -46,9 +46,9 @@ class JsonLink:
         self._allow_restart = allow_restart
         self._peer: tuple[str, int] | None = None
         self._next_count = 0
-        self._last_reply = b""
+        self._last_reply: bytes | memoryview = b""
 
-    def receive(self) -> tuple[int, ...]:
+    def receive(self) -> memoryview:
         """The next frame's PWM. Repeated, stale, malformed or stray packets change nothing."""
         silent_polls = 0
         while True:
@@ -80,10 +80,20 @@ class JsonLink:
         """How many frames SITL has sent."""
         return self._next_count
 
-    def send(self, reply: bytes) -> None:
+    def send(self, reply: bytes | memoryview) -> None:
         assert self._peer
         self._last_reply = reply
         self._socket.sendto(reply, self._peer)
+
+    def serve(
+        self, answer: Callable[[memoryview], memoryview], pwm: memoryview, frames: int
+    ) -> memoryview:
+        """Answer so many frames, starting with `pwm`, and give the one that comes after them."""
+        send, receive = self.send, self.receive
+        for _ in range(frames):
+            send(answer(pwm))
+            pwm = receive()
+        return pwm
 
     def close(self) -> None:
         self._socket.close()

@@ -33,6 +33,9 @@ namespace airpath {{
 // Whether SITL converts the model's airspeed from true to equivalent before the sensor sees it.
 constexpr bool kSitlTakesTrueAirspeed = {};
 
+// Airpath looks for this in a binary, so that it never flies another version's physics.
+constexpr char kSourceMark[] = "{}";
+
 }}  // namespace airpath
 """
 
@@ -130,10 +133,21 @@ def _with_hunks(source: str | None, hunks: list[Hunk], ours: set[str]) -> str | 
 
 def _plugin_files(tree: Path) -> Iterator[tuple[str, str]]:
     plugin = asset("plugin")
-    for path in sorted([*plugin.rglob("*.h"), *plugin.rglob("*.cpp")]):
+    for path in _sources():
         yield f"{_LIBRARY}/{path.relative_to(plugin).as_posix()}", read_text(path)
     converts = "EAS2TAS" in code_of(_read(tree / _AIRSPEED_SOURCE) or "")
-    yield f"{_OWN_FOLDER}/tree.h", _TREE_HEADER.format(str(converts).lower())
+    yield f"{_OWN_FOLDER}/tree.h", _TREE_HEADER.format(str(converts).lower(), source_mark())
+
+
+def _sources() -> list[Path]:
+    """All but the Python package's interface."""
+    plugin = asset("plugin")
+    return sorted([*plugin.glob("SIM_Airpath.*"), *plugin.glob("airpath/*.h")])
+
+
+def source_mark() -> str:
+    """Text that a binary holds only if it was built from this very plugin."""
+    return f"Airpath plugin {_digest(''.join(map(read_text, _sources())))[:16]}"
 
 
 def _read_record(tree: Path) -> tuple[list[str], list[str], list[str]]:

@@ -4,15 +4,12 @@ from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from airpath.ardupilot import protocol
 from airpath.ardupilot.cores import one_core
 from airpath.ardupilot.lockstep import PITOT_COVERED_S, Lockstep
 from airpath.core.actuators import SITL_PITOT_RATIO
 from airpath.core.atmosphere import eas_to_tas
 from airpath.core.errors import SetupError
-from airpath.core.frames import ZERO
 from airpath.core.geo import Home
-from airpath.core.sensors import SensorFrame
 from airpath.core.units import GRAVITY_M_S2
 
 _HOME = Home(0.5, 0.5, 4000.0)
@@ -25,8 +22,9 @@ _PARAMS = {
     "BATT_MONITOR": 4,
     "LOG_BACKEND_TYPE": 0,
 }
-_PARKED = SensorFrame._make([0.0] * len(SensorFrame._fields))._replace(
-    accel_z_m_s2=-GRAVITY_M_S2, voltage_v=_VOLTAGE_V
+_PARKED = (
+    b'\n{"timestamp":%.11f,"imu":{"gyro":[0,0,0],"accel_body":[0,0,%f]},"position":[0,0,0],'
+    b'"attitude":[0,0,0],"velocity":[0,0,0],"airspeed":%f,"battery":{"voltage":%f,"current":0}}\n'
 )
 
 
@@ -43,8 +41,7 @@ def probe(binary: Path) -> tuple[bool, bool]:
                 sitl.station.stream("VFR_HUD", 5)
                 sitl.station.stream("SYS_STATUS", 5)
             speed_m_s = _SPEED_M_S if frame > PITOT_COVERED_S * _RATE_HZ else 0.0
-            ending = protocol.slow_fields(_PARKED, speed_m_s, ZERO)
-            sitl.link.send(protocol.reply(frame, _RATE_HZ, _PARKED, ending))
+            sitl.link.send(_PARKED % (frame / _RATE_HZ, -GRAVITY_M_S2, speed_m_s, _VOLTAGE_V))
         sitl.station.poll()
     heard = sitl.station.latest
     reading_m_s = heard["VFR_HUD"].airspeed if {"VFR_HUD", "SYS_STATUS"} <= heard.keys() else 0.0

@@ -4,20 +4,18 @@ The rotors get the logged commands and pack voltage. The wind is taken from the 
 that the aircraft felt, since a pitot shows nothing useful here. Vertical gusts cannot be seen.
 """
 
-from itertools import compress
 from math import nan
 
 import numpy as np
 
 from airpath.aircraft import Model
-from airpath.aircraft.aero import aero_loads
-from airpath.aircraft.pusher import thrust_and_current
-from airpath.aircraft.rotors import RotorLoads
 from airpath.calibration.pairs import Pair, shift_to_match
 from airpath.calibration.windows import Windows
 from airpath.core.atmosphere import SEA_LEVEL_DENSITY_KG_M3
-from airpath.core.frames import ZERO, Vec3, body_to_ned, unrotate
+from airpath.core.frames import body_to_ned
 from airpath.logs.series import Array, Mask
+from airpath.physics.forces import Forces, Inputs, State, forces
+from airpath.predict.trim import forward_duties
 
 _WIND_LIMITS_M_S = (-12.0, 12.0)
 _GUST_LENGTHS_M = (3.0, 300.0)
@@ -72,18 +70,16 @@ class HoverInputs:
         self.voltage_v = self.mean(signals.voltage_v)
         self.density_ratio = self.mean(_density_ratio(windows))
         self.throttle = np.nan_to_num(self.mean(signals.throttle))
-        self.air_m_s = [self._find_air(model, i) for i in range(len(self.duties))]
+        self.air_m_s = self._find_air(model)
         self.wing_lift_m_s2 = np.full(len(self.chosen), nan)
         """For every window: the part of the lift that rests on that wind being right."""
-        self.wing_lift_m_s2[self.chosen] = [
-            -aero_loads(model, ratio * SEA_LEVEL_DENSITY_KG_M3, air)[0][2] / model.mass_kg
-            for ratio, air in zip(self.density_ratio.tolist(), self.air_m_s, strict=True)
-        ]
+        wing_force_n = self.forces(model, self.air_m_s).wing_force_n
+        self.wing_lift_m_s2[self.chosen] = -wing_force_n[:, 2] / model.mass_kg
         # Such lift rests on a strong wind, which may only be the model's way to a sideways force.
         self._keep(~(np.abs(self.wing_lift_m_s2[self.chosen]) > _MOST_WING_LIFT_M_S2))
         self.gust_rate_hz = np.full(len(self.chosen), nan)
         """For every window. Near the ground a vertical gust is as long as the aircraft is high."""
-        passing_m_s = np.linalg.norm(np.reshape(self.air_m_s, (-1, 3)), axis=1)
+        passing_m_s = np.linalg.norm(self.air_m_s, axis=1)
         length_m = np.clip(self.mean(signals.height_m), *_GUST_LENGTHS_M)
         self.gust_rate_hz[self.chosen] = np.maximum(passing_m_s, _LEAST_DRIFT_M_S) / length_m
 
@@ -91,55 +87,54 @@ class HoverInputs:
         self.chosen[np.flatnonzero(self.chosen)[~kept]] = False
         self.duties, self.voltage_v = self.duties[kept], self.voltage_v[kept]
         self.density_ratio, self.throttle = self.density_ratio[kept], self.throttle[kept]
-        self.air_m_s = list(compress(self.air_m_s, kept))
+        self.air_m_s = self.air_m_s[kept]
 
     def mean(self, signal: Array) -> Array:
         return np.asarray(signal[self.windows.rows[self.chosen]].mean(axis=1))
 
-    def loads(self, model: Model, index: int, air_m_s: Vec3, shift: float = 0.0) -> Array:
-        """The force in body axes, then the battery's current."""
-        assert model.lift
-        volts, ratio = float(self.voltage_v[index]), float(self.density_ratio[index])
-        duties = (self.duties[index] + shift).tolist()
-        x, y, z, *_, current_a, _ = RotorLoads(model.lift)(duties, volts, ratio, air_m_s, ZERO)
-        aero, _ = aero_loads(model, ratio * SEA_LEVEL_DENSITY_KG_M3, air_m_s)
-        duty, motors = float(self.throttle[index]), len(model.pusher.names)
-        thrust_n, motor_a = thrust_and_current(model.pusher, duty * volts, air_m_s[0], ratio)
-        current_a += motors * duty * motor_a
-        return np.array([x + aero[0] + motors * thrust_n, y + aero[1], z + aero[2], current_a])
+    def forces(self, model: Model, air_m_s: Array, shift: Array | float = 0.0) -> Forces:
+        """In every window, with the rotors' duties raised by `shift`."""
+        duties = forward_duties(model, self.throttle)
+        if model.lift:
+            duties[:, model.lift.indices] = (self.duties.T + shift).T
+        inputs = Inputs(duties=duties, bus_v=self.voltage_v[:, None])
+        return forces(model, State(air_m_s, density_ratio=self.density_ratio), inputs)
 
-    def _find_air(self, model: Model, index: int) -> Vec3:
-        signals, rows = self.windows.log.signals, self.windows.rows[self.chosen][index]
-        roll, pitch = np.radians([signals.roll_deg[rows].mean(), signals.pitch_deg[rows].mean()])
-        attitude, sink_m_s = body_to_ned(roll, pitch, 0.0), -float(signals.climb_m_s[rows].mean())
-        felt = np.array([signals.accel_x_m_s2[rows].mean(), signals.accel_y_m_s2[rows].mean()])
+    def _find_air(self, model: Model) -> Array:
+        signals = self.windows.log.signals
+        angles = np.radians(np.c_[self.mean(signals.roll_deg), self.mean(signals.pitch_deg)])
+        attitudes = np.reshape(
+            [body_to_ned(roll, pitch, 0.0) for roll, pitch in angles], (-1, 3, 3)
+        )
+        felt = np.c_[self.mean(signals.accel_x_m_s2), self.mean(signals.accel_y_m_s2)]
+        sink_m_s = -self.mean(signals.climb_m_s)
 
-        def air(level: Array, down_m_s: float) -> Vec3:
-            return unrotate(attitude, (float(level[0]), float(level[1]), down_m_s))
+        def air(level: Array, down_m_s: Array) -> Array:
+            return np.asarray(np.einsum("nij,ni->nj", attitudes, np.c_[level, down_m_s]))
 
-        def solve(guess: Array, down_m_s: float, damping: float) -> Array:
+        def solve(guess: Array, down_m_s: Array, damping: float) -> Array:
             def pushed(level: Array) -> Array:
-                return self.loads(model, index, air(level, down_m_s))[:2] / model.mass_kg
+                return self.forces(model, air(level, down_m_s)).force_n[:, :2] / model.mass_kg
 
             level = guess
             for _ in range(3):
                 here = pushed(level)
-                gradient = np.transpose([pushed(level + step) - here for step in np.eye(2)])
-                normal = gradient.T @ gradient + damping * np.eye(2)
-                pull = gradient.T @ (felt - here) + damping * (guess - level)
-                level = np.clip(level + np.linalg.solve(normal, pull), *_WIND_LIMITS_M_S)
+                slopes = np.stack([pushed(level + step) - here for step in np.eye(2)], axis=1)
+                normal = slopes @ slopes.mT + damping * np.eye(2)
+                pull = slopes @ (felt - here)[..., None] + damping * (guess - level)[..., None]
+                level = np.clip(level + np.linalg.solve(normal, pull)[..., 0], *_WIND_LIMITS_M_S)
             return level
 
         # A wing that rises or sinks leans its lift forward, so that several winds give one force.
         # The one nearest to a level hover's answer is taken.
-        in_level_hover = solve(np.zeros(2), 0.0, _WIND_DAMPING)
+        in_level_hover = solve(0 * felt, 0 * sink_m_s, _WIND_DAMPING)
         return air(solve(in_level_hover, sink_m_s, _VERTICAL_DAMPING), sink_m_s)
 
 
 def _lift_and_current(model: Model, inputs: HoverInputs, shift: Array) -> tuple[Array, Array]:
-    each = enumerate(zip(inputs.air_m_s, np.nan_to_num(shift).tolist(), strict=True))
-    loads = np.reshape([inputs.loads(model, i, air, by) for i, (air, by) in each], (-1, 4))
-    return -loads[:, 2], np.where(np.isfinite(shift), loads[:, 3], nan)
+    found = inputs.forces(model, inputs.air_m_s, np.nan_to_num(shift))
+    current_a = found.battery_currents_a.sum(axis=-1)
+    return -found.force_n[:, 2], np.where(np.isfinite(shift), current_a, nan)
 
 
 def hover_responses(model: Model, inputs: HoverInputs) -> dict[str, Pair]:

@@ -12,14 +12,12 @@ from typing import NamedTuple
 import numpy as np
 
 from airpath.aircraft import Model
-from airpath.aircraft.aero import aero_loads
-from airpath.aircraft.pitot import read_pitot
-from airpath.aircraft.pusher import thrust_and_current
 from airpath.calibration.pairs import Pair, shift_to_match
 from airpath.calibration.windows import Windows
 from airpath.core.atmosphere import SEA_LEVEL_DENSITY_KG_M3
 from airpath.logs.series import Array, Mask, first_known, slope
-from airpath.predict.trim import stall
+from airpath.physics.forces import Inputs, State, forces
+from airpath.predict.trim import flow_m_s, forward_duties, pitch_deflections, stall
 
 _LOWEST_ALPHA_DEG = -8.0
 _ALPHA_STEPS = 64
@@ -40,12 +38,12 @@ class Polar(NamedTuple):
     @classmethod
     def of(cls, model: Model) -> "Polar":
         alphas = np.linspace(np.radians(_LOWEST_ALPHA_DEG), stall(model).alpha_rad, _ALPHA_STEPS)
-        flows = [(u, 0.0, w) for u, w in np.c_[np.cos(alphas), np.sin(alphas)].tolist()]
+        flows = flow_m_s(1.0, alphas)
 
         def loads(elevator_rad: float, rate: float) -> Array:
-            angles = [surface.mix[1] * elevator_rad for surface in model.surfaces]
-            sums = [aero_loads(model, 2.0, flow, (0.0, rate, 0.0), angles) for flow in flows]
-            return np.array([(force[0], force[2], moment[1]) for force, moment in sums]).T
+            state = State(flows, (0.0, rate, 0.0), 2 / SEA_LEVEL_DENSITY_KG_M3)
+            found = forces(model, state, Inputs(pitch_deflections(model, elevator_rad)))
+            return np.array([*found.wing_force_n.T[::2], found.wing_moment_n_m[:, 1]])
 
         plain = loads(0.0, 0.0)
         return cls(
@@ -53,7 +51,7 @@ class Polar(NamedTuple):
             plain,
             (loads(_PROBE, 0.0) - plain) / _PROBE,
             (loads(0.0, _PROBE) - plain) / _PROBE,
-            np.array([read_pitot(model, flow, 1.0).after_m_s for flow in flows]),
+            forces(model, State(flows)).pitot_m_s,
         )
 
     def at(self, table: Array, alpha_rad: Array) -> Array:
@@ -117,21 +115,16 @@ class OnWing:
 
     def _pusher(self, shift: Array | float = 0.0) -> Array:
         """Mean thrust and battery current at the logged throttle plus `shift`."""
-        signals, pusher = self._windows.log.signals, self._model.pusher
+        signals, model = self._windows.log.signals, self._model
         duty = np.maximum(signals.throttle[self._rows].T + shift, 0.0).T
-        inputs = np.array(
-            [
-                duty * signals.voltage_v[self._rows],
-                self._tas_m_s * np.cos(self.alpha_rad),
-                self._density_ratio,
-            ]
+        bus_v = signals.voltage_v[self._rows]
+        state = State(flow_m_s(self._tas_m_s, self.alpha_rad), density_ratio=self._density_ratio)
+        found = forces(
+            model, state, Inputs(None, forward_duties(model, duty), bus_v=bus_v[..., None])
         )
-        known = np.isfinite(inputs).all(axis=0)
-        results = np.full((*duty.shape, 2), nan)
-        if known.any():
-            results[known] = [thrust_and_current(pusher, *at) for at in inputs[:, known].T.tolist()]
-        thrust_n, current_a = results[..., 0], duty * results[..., 1]
-        return np.asarray(len(pusher.names) * np.mean([thrust_n, current_a], axis=2))
+        sums = [found.thrusts_n.sum(axis=-1), found.battery_currents_a.sum(axis=-1)]
+        known = np.isfinite(duty + bus_v + self._tas_m_s + self._density_ratio)
+        return np.asarray(np.where(known, sums, nan).mean(axis=2))
 
     def responses(self) -> dict[str, Pair]:
         """What the model does with the logged controls."""

@@ -9,7 +9,6 @@ from airpath.ardupilot.link import LOOPBACK, JsonLink, Restarted
 from airpath.ardupilot.lockstep import PITOT_COVERED_S
 from airpath.core.files import read_text, write_new_text
 from airpath.core.phases import PhaseTracker
-from airpath.flight.backends.replies import Replies
 from airpath.flight.setup import Setup
 from airpath.flight.vehicles import vehicle_of
 from airpath.params import format_params
@@ -46,23 +45,21 @@ def _serve_one(
     setup: Setup, link: JsonLink, airspeed_is_true: bool, say: Callable[[str], None], where: str
 ) -> None:
     physics = setup.new_physics()
-    physics.pitot_covered_until_s = PITOT_COVERED_S
-    step, reply = physics.step, Replies(physics, setup.home, airspeed_is_true)
-    send, receive = link.send, link.receive
-    frames_per_tick = range(physics.rate_hz // TICK_HZ)
+    physics.serve_sitl(airspeed_is_true, PITOT_COVERED_S)
     needs_phase = any(gust.at_phase for gust in setup.scenario.wind.gusts)
     vehicle = vehicle_of(setup.model)
     phases = PhaseTracker(vehicle.hovers)
+    # Otherwise the truth serves only to tell of a crash.
+    frames = physics.rate_hz // (TICK_HZ if needs_phase else 5)
     say(f"{setup.model.name} is waiting for SITL on UDP {where}")
-    pwm = receive()
+    pwm = link.receive()
     say("SITL connected")
     crash_told = False
     while True:
-        for _ in frames_per_tick:
-            send(reply(step(pwm)))
-            pwm = receive()
+        pwm = link.serve(physics.answer, pwm, frames)
+        truth = physics.truth()
         if needs_phase:
-            physics.phase = phases.step(vehicle.support(physics.truth(), None))
+            physics.obey({"phase": phases.step(vehicle.support(truth, None))})
         if physics.crash and not crash_told:
             crash_told = True
-            say(f"crashed: {physics.crash} at {physics.sensors.time_s:.1f} s")
+            say(f"crashed: {physics.crash} at {truth.time_s:.1f} s")

@@ -4,10 +4,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from airpath.ardupilot.export_native import format_model
+from airpath.ardupilot.export_native import MODEL_FILE, format_model
 from airpath.core.errors import InputError
 from airpath.core.files import write_text
-from airpath.flight.backends.inside import MODEL_FILE
 from airpath.flight.backends.native import native_params, native_text
 from airpath.flight.backends.stock import OWN_QUADPLANE, stock_for
 from airpath.flight.scenario import load_scenario
@@ -32,6 +31,8 @@ def export_sitl(out: Path, patched: bool = False, **options: Any) -> SitlExport:
     setup = Setup.of(load_scenario(**options))
     if patched:
         frame, text, params, limits = "airpath", native_text(setup), native_params(setup), []
+        if any(gust.at_phase for gust in setup.scenario.wind.gusts):
+            limits.append("gusts that wait for a phase: only `airpath fly` follows the phases")
     elif setup.model.name == OWN_QUADPLANE:
         raise InputError(f"{OWN_QUADPLANE} needs no export: start SITL with --model quadplane")
     else:

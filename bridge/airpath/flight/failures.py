@@ -12,7 +12,7 @@ from airpath.aircraft import Model
 from airpath.core.errors import InputError, did_you_mean
 from airpath.core.phases import Phase
 from airpath.core.spec import Fraction, NonNegative, Positive, Spec
-from airpath.run.truth import Truth
+from airpath.run.truth import CHANNELS, Truth
 
 _CONDITION = re.compile(r"\s*(\w+)\s*(<=|>=|<|>)\s*([-+]?(?:\d+(?:\.\d*)?|\.\d+))\s*", re.ASCII)
 _COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
@@ -39,12 +39,10 @@ def parse_condition(text: str) -> Callable[[Truth], bool]:
         if not (found := _CONDITION.fullmatch(part)):
             raise InputError(f'{part[:60]!r} is not a comparison such as "height_m > 30"')
         name, sign, number = found.groups()
-        if name not in Truth._fields:
-            raise InputError(
-                f"{name} is not a column of truth.csv{did_you_mean(name, Truth._fields)}"
-            )
-        tests.append((Truth._fields.index(name), _COMPARISONS[sign], float(number)))
-    return lambda truth: all(compare(truth[index], limit) for index, compare, limit in tests)
+        if name not in CHANNELS:
+            raise InputError(f"{name} is not a column of truth.csv{did_you_mean(name, CHANNELS)}")
+        tests.append((name, _COMPARISONS[sign], float(number)))
+    return lambda truth: all(compare(getattr(truth, name), limit) for name, compare, limit in tests)
 
 
 def _checked_condition(text: str) -> str:

@@ -10,7 +10,6 @@ _LIMITS = {
     "q_deg_s": ("pitch rate", 250.0, "deg/s"),
     "r_deg_s": ("yaw rate", 250.0, "deg/s"),
 }
-_COLUMNS = [(Truth._fields.index(name), name, limit) for name, (_, limit, _) in _LIMITS.items()]
 # Slower than this, or far off the nose, the angle of attack swings freely and means little.
 _FLYING_M_S, _FLYING_DEG = 10.0, 30.0
 
@@ -24,8 +23,8 @@ class JumpWatch:
         last, self._last = self._last, truth
         if last is None or truth.on_ground or last.on_ground:
             return
-        for index, name, limit in _COLUMNS:
-            jump = abs(truth[index] - last[index])
+        for name, (_, limit, _) in _LIMITS.items():
+            jump = abs(getattr(truth, name) - getattr(last, name))
             if jump > limit and (name != "alpha_deg" or _on_the_wing(last)):
                 self._worst[name] = max(self._worst.get(name, (0, 0)), (jump, truth.time_s))
 

@@ -1,4 +1,4 @@
-"""The model's wing as JSBSim functions. `aircraft.aero` sums the same terms without JSBSim."""
+"""The model's wing as JSBSim functions. `plugin/airpath/wing.h` sums the same terms."""
 
 from xml.etree.ElementTree import Element
 

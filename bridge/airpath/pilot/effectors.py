@@ -9,14 +9,15 @@ from math import cos, sin
 import numpy as np
 
 from airpath.aircraft import Model
-from airpath.aircraft.model import Lift
-from airpath.aircraft.pusher import thrust_and_current
-from airpath.aircraft.rotors import moment_per_thrust_m
-from airpath.aircraft.tables import Table
+from airpath.aircraft.model import Propulsors
+from airpath.aircraft.tables import Grid, Table
 from airpath.core.actuators import Channel, Wiring
 from airpath.core.atmosphere import SEA_LEVEL_DENSITY_KG_M3
 from airpath.core.sensors import SensorFrame
+from airpath.physics import forces as core
 from airpath.pilot.state import Demand, Envelope, State, clamp, lag_share, limit
+from airpath.predict.hover import on_rotors, rotor_effects
+from airpath.predict.trim import forward_duties
 
 INNER_HZ = 125
 _MAX_RATE_RAD_S = 1.2
@@ -24,14 +25,15 @@ _YAW_DAMPING_PER_S = 3.0
 _MAX_TRIM_RAD_S2 = 15.0
 _QUICK_ROTOR_S = 0.04
 _THROTTLE_BISECTIONS = 11
+_TABLE_STEPS = 64
 
 
-def rotor_bandwidth_rad_s(lift: Lift) -> float:
+def rotor_bandwidth_rad_s(lift: Propulsors) -> float:
     """Of the rate loops on the rotors. The loops around them are fixed shares of it."""
-    return min(12.0, 0.55 / (lift.lag_s / _overdrive(lift) + 1 / INNER_HZ))
+    return min(12.0, 0.55 / (float(lift.lag_s) / _overdrive(lift) + 1 / INNER_HZ))
 
 
-def _overdrive(lift: Lift) -> float:
+def _overdrive(lift: Propulsors) -> float:
     """A slow rotor is asked for this many times each change, which shortens its lag as much."""
     return clamp(lift.lag_s / _QUICK_ROTOR_S, 1.0, 4.0)
 
@@ -86,14 +88,17 @@ class Surfaces:
 
 
 class Rotors:
-    def __init__(self, model: Model, lift: Lift, wiring: Wiring, step_s: float) -> None:
+    def __init__(self, model: Model, lift: Propulsors, wiring: Wiring, step_s: float) -> None:
         self._step_s = step_s
         self._bandwidth_rad_s = rotor_bandwidth_rad_s(lift)
         self._channels = [wiring.channels[rotor.name] for rotor in lift.rotors]
-        self._thrust_n, self._volts = lift.thrust_n.at, Table(lift.thrust_n.y, lift.thrust_n.x).at
+        top_v = max(model.batteries[lift.rotors[0].battery].resting_v.y)
+        duties = np.linspace(0, 1, _TABLE_STEPS + 1)
+        static_n = on_rotors(model, duties[:, None], core.State(), bus_v=top_v).thrusts_n[:, 0]
+        self._thrust_n = Table.of(top_v * duties, static_n).at
+        self._volts = Table.of(static_n, top_v * duties).at
         self._scale = wiring.thrust_scale
-        effects = [(-r.axis[2], *moment_per_thrust_m(r, lift.torque_arm_m)) for r in lift.rotors]
-        mixer = np.linalg.pinv(np.transpose(effects)) * (1.0, *model.inertia_kg_m2)
+        mixer = np.linalg.pinv(rotor_effects(model).T) * (1.0, *model.inertia_kg_m2)
         self._mixer: list[list[float]] = mixer.tolist()
         self._overdrive, self._spool_share = _overdrive(lift), lag_share(step_s, lift.lag_s)
         self._reached = [0.0] * len(lift.rotors)
@@ -146,15 +151,20 @@ class Rotors:
 
 
 class Pushers:
-    def __init__(self, model: Model, wiring: Wiring) -> None:
-        self._pusher = model.pusher
+    def __init__(self, model: Model, wiring: Wiring, density_ratio: float) -> None:
+        """Their thrust is tabulated once, in the air at home. The loops make up the rest."""
         self._channels = [wiring.channels[name] for name in model.pusher.names]
+        top_v = max(model.batteries[model.pusher.rotors[0].battery].resting_v.y)
+        top_m_s, shares = 3 * model.cruise_eas_m_s, np.linspace(0, 1, _TABLE_STEPS + 1)
+        state = core.State(np.outer(top_m_s * shares, (1, 0, 0)), density_ratio=density_ratio)
+        inputs = core.Inputs(duties=forward_duties(model, shares[:, None]), bus_v=top_v)
+        thrusts_n = core.forces(model, state, inputs).thrusts_n[..., model.pusher.indices].sum(-1)
+        steps = (top_v / _TABLE_STEPS, top_m_s / _TABLE_STEPS)
+        self._thrust_n = Grid(*steps, tuple(map(tuple, thrusts_n.tolist()))).at
 
     def thrust_n(self, duty: float, state: State) -> float:
         tas_m_s = state.flying_tas_m_s * state.eas_m_s / state.flying_eas_m_s
-        volts = duty * state.voltage_v
-        each_n, _ = thrust_and_current(self._pusher, volts, tas_m_s, state.density_ratio)
-        return len(self._channels) * each_n
+        return self._thrust_n(duty * state.voltage_v, tas_m_s)
 
     def drive(self, pwm: list[int], demand: Demand, state: State) -> None:
         duty = 0.0

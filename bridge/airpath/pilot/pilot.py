@@ -41,7 +41,7 @@ class Pilot:
         self._state = State(envelope, wiring.airspeed_gain, home.alt_m, outer_s)
         self._surfaces = Surfaces(model, wiring, envelope, step_s)
         self._rotors = Rotors(model, model.lift, wiring, step_s) if model.lift else None
-        self._pushers = Pushers(model, wiring)
+        self._pushers = Pushers(model, wiring, self._state.density_ratio)
         self._fly = Manoeuvres(model, envelope, self._pushers, self._state)
         self._orders = Orders(model, envelope, params, home, self._fly)
         self._steps = self._flight(mission)

@@ -4,13 +4,11 @@ from math import atan2, hypot, radians, sqrt
 from typing import NamedTuple
 
 from airpath.aircraft import Model
-from airpath.aircraft.pitot import read_pitot
 from airpath.aircraft.stall import trimmed_lift
 from airpath.aircraft.tables import Table
 from airpath.core.atmosphere import density_ratio
-from airpath.core.frames import body_to_ned, unrotate
 from airpath.core.sensors import SensorFrame
-from airpath.predict.trim import NoTrim, balance, stall
+from airpath.predict.trim import NoTrim, balance, indicated_m_s, stall
 
 _TRIM_SPEEDS_OVER_STALL = (1.02, 1.06, 1.12, 1.2, 1.3, 1.4, 1.55, 1.7, 1.9, 2.2, 2.6, 3.2, 4.0)
 _AIRSPEED_LAG_S = 0.25
@@ -57,8 +55,7 @@ class Envelope:
                 alpha_rad, _, drag_n = balance(model, eas_m_s)
             except NoTrim:
                 continue
-            air = unrotate(body_to_ned(0.0, alpha_rad, 0.0), (eas_m_s, 0.0, 0.0))
-            ias_m_s = airspeed_gain * read_pitot(model, air, 1.0).after_m_s
+            ias_m_s = airspeed_gain * indicated_m_s(model, eas_m_s)
             rows.append((eas_m_s, ias_m_s, alpha_rad, drag_n))
         if not rows:
             raise NoTrim(f"{model.name} cannot fly level at any speed: its elevator runs out")

@@ -10,7 +10,7 @@ from airpath.aircraft.model import Model
 from airpath.aircraft.spec import AircraftSpec
 from airpath.core.actuators import SITL_PITOT_RATIO
 from airpath.predict import performance, trim
-from airpath.predict.gains import MIN_OVER_STALL, indicated_m_s
+from airpath.predict.gains import MIN_OVER_STALL
 from airpath.predict.modes import Mode, linear_modes
 from airpath.predict.performance import RESERVE, LevelPoint
 from airpath.predict.review import review, static_margin
@@ -108,7 +108,7 @@ def _speed_warnings(
 
     def reads_m_s(eas_m_s: float) -> float:
         flyable_m_s = min(max(eas_m_s, sweep[0].eas_m_s), sweep[-1].eas_m_s)
-        return gain * indicated_m_s(model, flyable_m_s) * eas_m_s / flyable_m_s
+        return gain * trim.indicated_m_s(model, flyable_m_s) * eas_m_s / flyable_m_s
 
     stall_reads = f"the stall, which reads {reads_m_s(stall_m_s):.1f} m/s"
     least_m_s = params.get("AIRSPEED_MIN", _AIRSPEED_MIN_M_S)

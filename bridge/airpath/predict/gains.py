@@ -9,15 +9,15 @@ from math import acos, asin, degrees, pi, radians, tan
 
 import numpy as np
 
-from airpath.aircraft.model import Lift, Model
-from airpath.aircraft.pitot import read_pitot
-from airpath.aircraft.rotors import moment_per_thrust_m
+from airpath.aircraft.model import Model, Propulsors
 from airpath.core.actuators import SITL_PITOT_RATIO
 from airpath.core.atmosphere import SEA_LEVEL_DENSITY_KG_M3
 from airpath.core.units import GRAVITY_M_S2
 from airpath.predict import trim
+from airpath.predict.hover import rotor_effects
 from airpath.predict.modes import P, Q, W, state_matrix
 from airpath.predict.performance import LevelPoint, level_point, level_sweep
+from airpath.predict.trim import indicated_m_s
 
 Params = dict[str, float]
 
@@ -45,13 +45,6 @@ def suggest_params(model: Model) -> dict[str, Params]:
         title: {name: float(f"{value:.3g}") for name, value in params.items()}
         for title, params in groups.items()
     }
-
-
-def indicated_m_s(model: Model, eas_m_s: float) -> float:
-    """What the pitot reads in level flight, before `ARSPD_RATIO`."""
-    alpha_rad = trim.balance(model, eas_m_s).alpha_rad
-    velocity = (eas_m_s * np.cos(alpha_rad), 0.0, eas_m_s * np.sin(alpha_rad))
-    return read_pitot(model, velocity, 1.0).after_m_s
 
 
 def _speeds(model: Model, cruise: LevelPoint) -> Params:
@@ -115,11 +108,11 @@ def _wing_gains(model: Model) -> Params:
     return gains
 
 
-def _hover(model: Model, lift: Lift, cruise: LevelPoint) -> Params:
+def _hover(model: Model, lift: Propulsors, cruise: LevelPoint) -> Params:
     hover, scale = trim.hover(model, charge=0.8), lift.thrust_scale
     assert hover.throttle
     rotor_n = model.weight_n / len(lift.rotors) / hover.throttle
-    arms_m = np.array([moment_per_thrust_m(rotor, lift.torque_arm_m) for rotor in lift.rotors])
+    arms_m = rotor_effects(model)[:, 1:]
     # ArduPilot's mixer gives the rotor with the longest arm half of a full command.
     mixer = 0.5 * arms_m / np.maximum(np.abs(arms_m).max(axis=0), 1e-9)
     powers = rotor_n * (mixer * arms_m).sum(axis=0) / model.inertia_kg_m2

@@ -10,8 +10,9 @@ from dataclasses import dataclass
 from math import degrees, sqrt
 from pathlib import Path
 
+import numpy as np
+
 from airpath.aircraft import AircraftSpec, Model, resolve
-from airpath.aircraft.battery import loaded_voltage
 from airpath.core.atmosphere import density_ratio
 from airpath.core.errors import InputError
 from airpath.core.geo import Home
@@ -20,6 +21,7 @@ from airpath.mission import Mission
 from airpath.mission.commands import PLACES
 from airpath.mission.route import Segment, route
 from airpath.params import wire
+from airpath.physics.forces import discharge
 from airpath.predict import trim
 from airpath.predict.parameters import flight_params
 from airpath.wind import WindSpec
@@ -130,16 +132,11 @@ class _Costs:
         density = density_ratio(self._home.alt_m + min(height_m, _CEILING_M))
         parts = self._parts(stretch, density, height_m)
         energy_wh = sum(seconds * power_w for seconds, power_w in parts) / 3600
-        battery = self._model.battery
         for seconds, power_w in parts:
-            for _ in range(_DRAIN_STEPS):
-                bus_v = loaded_voltage(battery, self.charge, power_w)
-                if bus_v:
-                    self.charge -= (
-                        seconds * power_w / bus_v / (3600 * battery.capacity_ah * _DRAIN_STEPS)
-                    )
-                if not bus_v or self.charge <= 0:
-                    raise InputError("the pack is empty")
+            steps_s = np.full(_DRAIN_STEPS, seconds / _DRAIN_STEPS)
+            self.charge = float(discharge(self._model, self.charge, steps_s, power_w).charge[-1])
+            if not self.charge > 0:
+                raise InputError("the pack is empty")
         return sum(seconds for seconds, _ in parts), energy_wh
 
     def _parts(

@@ -6,11 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from airpath.aircraft.aero import aero_loads
 from airpath.aircraft.model import Model
-from airpath.core.atmosphere import SEA_LEVEL_DENSITY_KG_M3
 from airpath.core.units import GRAVITY_M_S2
-from airpath.predict.trim import balance
+from airpath.physics.forces import Inputs, State, forces
+from airpath.predict.trim import balance, pitch_deflections
 
 Array = NDArray[np.float64]
 U, V, W, P, Q, R, ROLL, PITCH = range(8)
@@ -50,15 +49,14 @@ def linear_modes(model: Model, eas_m_s: float) -> list[Mode]:
 def state_matrix(model: Model, eas_m_s: float) -> Array:
     """The A of dx/dt = A x, for u, v, w, p, q, r, roll and pitch in body axes."""
     alpha_rad, elevator_rad, _ = balance(model, eas_m_s)
-    deflections = [surface.mix[1] * elevator_rad for surface in model.surfaces]
+    deflections = pitch_deflections(model, elevator_rad)
     inertia = np.diag(model.inertia_kg_m2)
     inertia[0, 2] = inertia[2, 0] = -model.ixz_kg_m2
 
     def rates_of_change(state: Array) -> Array:
         u, v, w, p, q, r, roll, pitch = state.tolist()
-        force, moment = aero_loads(
-            model, SEA_LEVEL_DENSITY_KG_M3, (u, v, w), (p, q, r), deflections
-        )
+        found = forces(model, State((u, v, w), (p, q, r)), Inputs(deflections))
+        force, moment = found.wing_force_n, found.wing_moment_n_m
         down = np.array([-sin(pitch), sin(roll) * cos(pitch), cos(roll) * cos(pitch)])
         linear = np.divide(force, model.mass_kg) + GRAVITY_M_S2 * down
         linear -= np.cross((p, q, r), (u, v, w))

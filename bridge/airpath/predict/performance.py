@@ -1,17 +1,15 @@
 """What an aircraft can do at sea level: level flight by speed, climb, and its margins."""
 
 from contextlib import suppress
-from math import degrees
+from math import degrees, sqrt
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import brentq
 
 from airpath.aircraft.model import Model
-from airpath.aircraft.pusher import thrust_and_current
-from airpath.aircraft.rotors import RotorLoads
-from airpath.core.frames import ZERO
+from airpath.physics.forces import Inputs, State, forces
 from airpath.predict import trim
+from airpath.predict.hover import hover_margin as hover_margin
 
 RESERVE = 0.2
 """The share of the pack's charge that endurance and range leave unspent."""
@@ -69,34 +67,11 @@ def level_sweep(model: Model) -> list[LevelPoint]:
 
 def usable_time_s(model: Model, power_w: float) -> float:
     """From a full pack down to the reserve."""
-    power_w = max(power_w, 1e-3)
-    return trim.endurance_s(model, power_w) - trim.endurance_s(model, power_w, RESERVE)
+    return trim.endurance_s(model, power_w, reserve=RESERVE)
 
 
-def full_thrust_n(model: Model, eas_m_s: float, charge: float) -> float:
-    """The forward motors' thrust at full throttle, with the pack's sag."""
-    motors, battery = len(model.pusher.names), model.battery
-    resting_v = battery.resting_v.at(charge)
-
-    def spare_v(bus_v: float) -> float:
-        _, current_a = thrust_and_current(model.pusher, bus_v, eas_m_s, 1.0)
-        return resting_v - motors * current_a * battery.resistance_ohm - bus_v
-
-    bus_v = brentq(spare_v, 0.0, resting_v)
-    return motors * thrust_and_current(model.pusher, bus_v, eas_m_s, 1.0)[0]
-
-
-def hover_margin(model: Model, charge: float) -> float:
-    """Thrust over weight, level and with the hardest-working rotor flat out."""
-    shares = np.array(trim.hover_thrusts_n(model))
-    lift, battery = model.lift, model.battery
-    assert lift
-    loads, resting_v = RotorLoads(lift), battery.resting_v.at(charge)
-
-    def at(bus_v: float) -> tuple[float, float]:
-        top_n = lift.thrust_n.at(lift.thrust_scale.spin_max * bus_v)
-        volts = np.interp(top_n * shares / shares.max(), lift.thrust_n.y, lift.thrust_n.x)
-        current_a = loads((volts / bus_v).tolist(), bus_v, 1.0, ZERO, ZERO)[6]
-        return top_n / shares.max(), resting_v - current_a * battery.resistance_ohm - bus_v
-
-    return float(at(brentq(lambda bus_v: at(bus_v)[1], 1e-6, resting_v))[0])
+def full_thrust_n(model: Model, eas_m_s: float, charge: float, density_ratio: float = 1.0) -> float:
+    """The forward motors' thrust at full throttle, with the battery's sag."""
+    state = State((eas_m_s / sqrt(density_ratio), 0.0, 0.0), density_ratio=density_ratio)
+    found = forces(model, state, Inputs(duties=trim.forward_duties(model, 1.0), charge=charge))
+    return float(found.thrusts_n[model.pusher.indices].sum())

@@ -1,71 +1,130 @@
-"""Steady hover, level flight, stall and endurance, solved from the model without JSBSim."""
+"""Steady flight on the wing, solved from the core's `forces` without JSBSim.
 
-from collections.abc import Sequence
+`hover`, `stall` and `endurance_s` are here too, for whoever wants every steady state.
+"""
+
 from contextlib import suppress
-from functools import cache
-from math import cos, degrees, radians, sin, sqrt
+from math import asin, cos, degrees, radians, sin, sqrt, tan
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.optimize import brentq
 
-from airpath.aircraft.aero import aero_loads
-from airpath.aircraft.battery import loaded_voltage
 from airpath.aircraft.model import Model
-from airpath.aircraft.pitot import read_pitot
-from airpath.aircraft.pusher import thrust_and_current
-from airpath.aircraft.rotors import moment_per_thrust_m, static_thrust_n
 from airpath.aircraft.stall import stall as stall
-from airpath.core.actuators import ThrustScale, Wiring
+from airpath.core.actuators import Wiring
 from airpath.core.atmosphere import SEA_LEVEL_DENSITY_KG_M3
 from airpath.core.errors import NoTrim as NoTrim
-from airpath.core.steady import Cruise, Hover
+from airpath.core.library import Array
+from airpath.core.steady import Cruise
+from airpath.core.units import GRAVITY_M_S2
+from airpath.physics.forces import Forces, Inputs, State, forces
+from airpath.predict.endurance import endurance_s as endurance_s
+from airpath.predict.hover import hover as hover
+from airpath.predict.hover import hover_thrusts_n as hover_thrusts_n
+from airpath.predict.solve import solve
+
+_LOWEST_ALPHA_RAD = radians(-11)
+_PROBE_RAD = 0.1
 
 
 class Balance(NamedTuple):
-    """Level flight's angles and the thrust that it needs."""
+    """Steady flight's angles, and the thrust that it needs along the body."""
 
     alpha_rad: float
     elevator_rad: float
     thrust_n: float
 
 
-def balance(model: Model, eas_m_s: float) -> Balance:
-    """Level flight at an equivalent airspeed, which is the same at every altitude."""
-    thrust_z_m = model.pusher.positions_m[0][2]
+def flow_m_s(speed_m_s: ArrayLike, alpha_rad: ArrayLike) -> Array:
+    """The air velocity in body axes, with no sideslip."""
+    alpha = np.asarray(alpha_rad)
+    direction = np.stack([np.cos(alpha), 0 * alpha, np.sin(alpha)], axis=-1)
+    return np.asarray(np.expand_dims(speed_m_s, -1) * direction)
 
-    @cache
-    def at(alpha_rad: float) -> tuple[Balance, float]:
-        velocity = (eas_m_s * cos(alpha_rad), 0.0, eas_m_s * sin(alpha_rad))
 
-        def residuals(elevator_rad: float) -> tuple[float, float, float]:
-            deflections = [surface.mix[1] * elevator_rad for surface in model.surfaces]
-            force, moment = aero_loads(
-                model, SEA_LEVEL_DENSITY_KG_M3, velocity, deflections_rad=deflections
-            )
-            thrust_n = model.weight_n * sin(alpha_rad) - force[0]
-            sink_n = force[2] + model.weight_n * cos(alpha_rad)
-            return moment[1] + thrust_z_m * thrust_n, thrust_n, sink_n
+def pitch_deflections(model: Model, elevator_rad: ArrayLike) -> Array:
+    return np.multiply.outer(elevator_rad, [surface.mix[1] for surface in model.surfaces])
 
-        # The moment is linear in the elevator, so two points find its zero.
-        centred, deflected = residuals(0.0)[0], residuals(1.0)[0]
-        elevator_rad = centred / (centred - deflected)
-        _, thrust_n, sink_n = residuals(elevator_rad)
-        return Balance(alpha_rad, elevator_rad, thrust_n), sink_n
 
-    limit = stall(model)
-    lowest_rad = next((a for a in map(radians, range(0, -12, -1)) if at(a)[1] > 0), None)
-    if at(limit.alpha_rad)[1] > 0:
-        raise NoTrim(f"{eas_m_s:g} m/s is below {model.name}'s stall at {limit.eas_m_s:.1f} m/s")
-    if lowest_rad is None:
+def forward_duties(model: Model, throttle: ArrayLike) -> Array:
+    """With the lift rotors stopped."""
+    return np.multiply.outer(throttle, [float(not part.lifts) for part in model.propulsors])
+
+
+class _Path:
+    """A straight or steadily turning path, and what the forces must add up to along it."""
+
+    def __init__(
+        self, model: Model, eas_m_s: float, density_ratio: float, climb_m_s: float, bank_rad: float
+    ) -> None:
+        self._model, self._ratio = model, density_ratio
+        self.tas_m_s = eas_m_s / sqrt(density_ratio)
+        if abs(climb_m_s) >= self.tas_m_s:
+            raise NoTrim(f"{model.name} cannot climb or sink faster than it flies")
+        self.slope_rad = asin(climb_m_s / self.tas_m_s)
+        self._along_n = model.weight_n * sin(self.slope_rad)
+        self._across_n = model.weight_n * cos(self.slope_rad) / cos(bank_rad)
+        turn_rad_s = GRAVITY_M_S2 * tan(bank_rad) / self.tas_m_s
+        self._rates_rad_s = (0.0, turn_rad_s * sin(bank_rad) * cos(self.slope_rad), 0.0)
+        self._forward = forward_duties(model, 1.0)
+        heights_m = [z_m for _, _, z_m in model.pusher.positions_m]
+        self._thrust_z_m = sum(heights_m) / max(len(heights_m), 1)
+
+    def forces(
+        self, alpha_rad: ArrayLike, elevator_rad: ArrayLike, throttle: float = 0, charge: float = 1
+    ) -> Forces:
+        state = State(flow_m_s(self.tas_m_s, alpha_rad), self._rates_rad_s, self._ratio)
+        deflections = pitch_deflections(self._model, elevator_rad)
+        return forces(self._model, state, Inputs(deflections, throttle * self._forward, charge))
+
+    def surplus(self, alpha_rad: ArrayLike, force_n: Array, moment_n_m: Array) -> Array:
+        """The forward force, downward force and pitching moment that are left over."""
+        sine, cosine = np.sin(alpha_rad), np.cos(alpha_rad)
+        forward_n = force_n[..., 0] - self._along_n * cosine - self._across_n * sine
+        down_n = force_n[..., 2] - self._along_n * sine + self._across_n * cosine
+        return np.array([forward_n, down_n, moment_n_m[..., 1]])
+
+    def with_ideal_thrust(self, alpha_rad: ArrayLike, elevator_rad: ArrayLike) -> Array:
+        """The thrust that is needed, then the downward force and the moment that it leaves."""
+        found = self.forces(alpha_rad, elevator_rad)
+        forward_n, down_n, moment = self.surplus(
+            alpha_rad, found.wing_force_n, found.wing_moment_n_m
+        )
+        return np.array([-forward_n, down_n, moment - self._thrust_z_m * forward_n])
+
+
+def balance(
+    model: Model,
+    eas_m_s: float,
+    climb_m_s: float = 0.0,
+    bank_rad: float = 0.0,
+    density_ratio: float = 1.0,
+) -> Balance:
+    """Steady flight at an equivalent airspeed. Straight and level, it is the same in any air."""
+    path, limit = _Path(model, eas_m_s, density_ratio, climb_m_s, bank_rad), stall(model)
+    alphas = np.linspace(_LOWEST_ALPHA_RAD, limit.alpha_rad, 48)
+    centred, probed = (path.with_ideal_thrust(alphas, angle_rad) for angle_rad in (0.0, _PROBE_RAD))
+    shares = centred[2] / (centred[2] - probed[2])
+    sinks_n = centred[1] + shares * (probed[1] - centred[1])
+    if sinks_n[-1] > 0:
+        stall_m_s = limit.eas_m_s / sqrt(cos(bank_rad))
+        raise NoTrim(f"{eas_m_s:g} m/s is below {model.name}'s stall at {stall_m_s:.1f} m/s")
+    if sinks_n.max() <= 0:
         raise NoTrim(f"{model.name} makes too much lift to fly level at {eas_m_s:g} m/s")
-    found, _ = at(brentq(lambda alpha: at(alpha)[1], lowest_rad, limit.alpha_rad))
-    if abs(found.elevator_rad) > model.servo.travel_rad:
+    last = np.flatnonzero(sinks_n > 0)[-1]
+    guess = (alphas[last], _PROBE_RAD * shares[last])
+    failure = f"{model.name} finds no trim at {eas_m_s:g} m/s"
+    alpha_rad, elevator_rad = solve(lambda x: path.with_ideal_thrust(*x)[1:], guess, failure)
+    if abs(elevator_rad) > model.servo.travel_rad:
         raise NoTrim(
-            f"{model.name} needs {degrees(found.elevator_rad):.0f} deg of elevator at "
+            f"{model.name} needs {degrees(elevator_rad):.0f} deg of elevator at "
             f"{eas_m_s:g} m/s, more than its travel"
         )
-    return found
+    return Balance(
+        alpha_rad, elevator_rad, float(path.with_ideal_thrust(alpha_rad, elevator_rad)[0])
+    )
 
 
 def cruise(
@@ -74,52 +133,62 @@ def cruise(
     density_ratio: float = 1.0,
     charge: float = 1.0,
     wiring: Wiring | None = None,
+    climb_m_s: float = 0.0,
+    bank_rad: float = 0.0,
 ) -> Cruise:
-    """Level flight on the wing. `wiring` brings the autopilot's airspeed ratio and reversals."""
-    alpha_rad, elevator_rad, thrust_n = balance(model, eas_m_s)
-    tas_m_s = eas_m_s / sqrt(density_ratio)
-    velocity = (tas_m_s * cos(alpha_rad), 0.0, tas_m_s * sin(alpha_rad))
-    motors = len(model.pusher.names)
+    """Steady flight on the wing. `wiring` brings the autopilot's airspeed ratio and reversals.
 
-    def spare_n(volts: float) -> float:
-        pushed_n, _ = thrust_and_current(model.pusher, volts, velocity[0], density_ratio)
-        return motors * pushed_n - thrust_n
+    A descent steeper than the glide has the throttle closed, and would gather speed.
+    """
+    alpha_rad, elevator_rad, _ = balance(model, eas_m_s, climb_m_s, bank_rad, density_ratio)
+    path = _Path(model, eas_m_s, density_ratio, climb_m_s, bank_rad)
 
-    too_fast = NoTrim(f"{model.name} has too little thrust for {eas_m_s:g} m/s at this charge")
-    resting_v = model.battery.resting_v.at(charge)
-    if spare_n(resting_v) < 0:
-        raise too_fast
-    volts = brentq(spare_n, 0.0, resting_v) if spare_n(0.0) < 0 else 0.0
-    power_w = (
-        motors * volts * thrust_and_current(model.pusher, volts, velocity[0], density_ratio)[1]
+    def surplus(alpha_rad: float, elevator_rad: float, throttle: float) -> Array:
+        found = path.forces(alpha_rad, elevator_rad, throttle, charge)
+        return path.surplus(alpha_rad, found.force_n, found.moment_n_m)
+
+    def spare_n(throttle: float) -> float:
+        return float(surplus(alpha_rad, elevator_rad, throttle)[0])
+
+    too_fast = f"{model.name} has too little thrust for {eas_m_s:g} m/s at this charge"
+    if spare_n(1.0) < 0:
+        raise NoTrim(too_fast)
+    throttle = 0.0
+    if spare_n(0.0) < 0:
+        guess = (alpha_rad, elevator_rad, brentq(spare_n, 0.0, 1.0, xtol=1e-4))
+        alpha_rad, elevator_rad, throttle = solve(lambda x: surplus(*x), guess, too_fast)
+    found = path.forces(alpha_rad, elevator_rad, throttle, charge)
+    battery = model.pusher.rotors[0].battery if model.pusher.rotors else 0
+    rise = sin(path.slope_rad) * cos(alpha_rad) + cos(path.slope_rad) * sin(alpha_rad) * cos(
+        bank_rad
     )
-    bus_v = loaded_voltage(model.battery, charge, power_w)
-    if bus_v is None or bus_v < volts:
-        raise too_fast
-    gain = wiring.airspeed_gain if wiring else 1.0
     return Cruise(
         eas_m_s=eas_m_s,
-        ias_m_s=gain * read_pitot(model, velocity, density_ratio).after_m_s,
-        tas_m_s=tas_m_s,
+        ias_m_s=(wiring.airspeed_gain if wiring else 1.0) * float(found.pitot_m_s),
+        tas_m_s=path.tas_m_s,
         alpha_deg=degrees(alpha_rad),
-        pitch_deg=degrees(alpha_rad),
+        pitch_deg=degrees(asin(rise)),
         elevon_deg=degrees(elevator_rad),
         servo_trim_us=model.elevator_us(elevator_rad, wiring),
-        throttle=volts / bus_v,
-        current_a=power_w / bus_v,
-        voltage_v=bus_v,
+        throttle=throttle,
+        current_a=float(found.battery_currents_a[battery]) if model.batteries else None,
+        voltage_v=float(found.bus_v[battery]) if model.batteries else None,
         charge=charge,
         density_kg_m3=density_ratio * SEA_LEVEL_DENSITY_KG_M3,
     )
+
+
+def indicated_m_s(model: Model, eas_m_s: float) -> float:
+    """What the pitot reads in level flight, before `ARSPD_RATIO`."""
+    air_m_s = flow_m_s(eas_m_s, balance(model, eas_m_s).alpha_rad)
+    return float(forces(model, State(air_m_s)).pitot_m_s)
 
 
 def eas_for_indicated(model: Model, ias_m_s: float, airspeed_gain: float = 1.0) -> float:
     """The equivalent airspeed of level flight while the autopilot reads `ias_m_s`."""
 
     def excess(eas_m_s: float) -> float:
-        alpha_rad = balance(model, eas_m_s).alpha_rad
-        velocity = (eas_m_s * cos(alpha_rad), 0.0, eas_m_s * sin(alpha_rad))
-        return airspeed_gain * read_pitot(model, velocity, 1.0).after_m_s - ias_m_s
+        return airspeed_gain * indicated_m_s(model, eas_m_s) - ias_m_s
 
     def trims(eas_m_s: float) -> bool:
         with suppress(NoTrim):
@@ -135,68 +204,3 @@ def eas_for_indicated(model: Model, ias_m_s: float, airspeed_gain: float = 1.0) 
     if slow_m_s >= fast_m_s or excess(slow_m_s) > 0 or excess(fast_m_s) < 0:
         raise NoTrim(f"{model.name} cannot fly level at {ias_m_s:g} m/s indicated")
     return float(brentq(excess, slow_m_s, fast_m_s))
-
-
-def hover_thrusts_n(model: Model) -> Sequence[float]:
-    """The most even share of the weight among the rotors that leaves no moment."""
-    if model.lift is None:
-        raise NoTrim(f"{model.name} has no lift rotors")
-    effects = [
-        (-rotor.axis[2], *moment_per_thrust_m(rotor, model.lift.torque_arm_m))
-        for rotor in model.rotors
-    ]
-    thrusts_n = np.linalg.pinv(np.transpose(effects)) @ [model.weight_n, 0, 0, 0]
-    if thrusts_n.min() <= 0:
-        raise NoTrim(f"{model.name} cannot hover: its CG lies outside its lift rotors")
-    return [float(thrust_n) for thrust_n in thrusts_n]
-
-
-def hover(
-    model: Model,
-    density_ratio: float = 1.0,
-    charge: float = 1.0,
-    scale: ThrustScale | None = None,
-    climb_m_s: float = 0.0,
-) -> Hover:
-    """A hover, or steady vertical flight, in still air.
-
-    `scale` is the autopilot's; by default it fits the rotors.
-    """
-    thrusts_n, lift = hover_thrusts_n(model), model.lift
-    assert lift
-    force, _ = aero_loads(model, density_ratio * SEA_LEVEL_DENSITY_KG_M3, (0.0, 0.0, -climb_m_s))
-    load = (1 + force[2] / model.weight_n) / density_ratio
-    if load <= 0:
-        raise NoTrim(f"{model.name} cannot sink at {-climb_m_s:g} m/s even with its rotors stopped")
-    static_n = [
-        static_thrust_n(lift, load * thrust_n, -rotor.axis[2] * climb_m_s)
-        for thrust_n, rotor in zip(thrusts_n, lift.rotors, strict=True)
-    ]
-    scale = scale or lift.thrust_scale
-    volts = np.interp(static_n, lift.thrust_n.y, lift.thrust_n.x, right=np.inf).tolist()
-    power_w = density_ratio * sum(v * lift.motor_current_a.at(v) for v in volts)
-    bus_v = loaded_voltage(model.battery, charge, power_w)
-    if bus_v is None or max(volts) > scale.spin_max * bus_v:
-        raise NoTrim(f"{model.name} has too little thrust to hover at this altitude and charge")
-    resting_v = model.battery.resting_v.at(charge)
-    throttles = [scale.throttle(v / bus_v, density_ratio, resting_v) for v in volts]
-    return Hover(
-        throttle=sum(throttles) / len(throttles),
-        current_a=power_w / bus_v,
-        voltage_v=bus_v,
-        charge=charge,
-        density_kg_m3=density_ratio * SEA_LEVEL_DENSITY_KG_M3,
-        climb_m_s=climb_m_s,
-    )
-
-
-def endurance_s(model: Model, power_w: float, charge: float = 1.0, cutoff_v: float = 0.0) -> float:
-    """How long the pack gives a steady power before it is empty or sags to `cutoff_v`."""
-    steps, seconds = 1000, 0.0
-    step_c = 3600 * model.battery.capacity_ah * charge / steps
-    for step in range(steps):
-        bus_v = loaded_voltage(model.battery, charge * (1 - (step + 0.5) / steps), power_w)
-        if bus_v is None or bus_v < cutoff_v:
-            break
-        seconds += step_c * bus_v / power_w
-    return seconds

@@ -1,7 +1,9 @@
 """`truth.csv`: what really happened, 25 times a simulated second."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from math import nan
 from pathlib import Path
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from airpath.core.phases import Phase as Phase
@@ -65,6 +67,17 @@ class Truth(NamedTuple):
     saturated: float
     """1 while a surface in use or a lift rotor is commanded to its limit."""
     on_ground: float
+    height_agl_m: float = nan
+    """Above where it would stand on the ground below it."""
+    quat_w: float = nan
+    """The rotation from body axes to north, east and down, which has no singularity."""
+    quat_x: float = nan
+    quat_y: float = nan
+    quat_z: float = nan
+    sensed_alpha_deg: float = nan
+    """The angle of attack with any gust that was sent into the sensors alone."""
+    parts: Mapping[str, float] = MappingProxyType({})
+    """Each part's own channels, such as `motor_1.thrust_n` and `aileron.angle_deg`."""
 
 
 class PilotStatus(NamedTuple):
@@ -79,8 +92,11 @@ class PilotStatus(NamedTuple):
     cross_track_m: float = float("nan")
 
 
-COLUMNS = (*Truth._fields, *PilotStatus._fields, "phase")
-_ROW = "%.2f,%.2f,%.2f," + "%.6g," * (len(COLUMNS) - 4) + "%s\n"
+CHANNELS = Truth._fields[:-1]
+"""Those that every aircraft has."""
+# Later channels stand after `phase`, so that a program that counts columns still works.
+_FIRST = CHANNELS.index("on_ground") + 1
+COLUMNS = (*CHANNELS[:_FIRST], *PilotStatus._fields, "phase", *CHANNELS[_FIRST:])
 
 
 class TruthWriter:
@@ -88,12 +104,23 @@ class TruthWriter:
 
     def __init__(self, path: Path) -> None:
         self._file = path.open("x", encoding="utf-8")
-        self._file.write(",".join(COLUMNS) + "\n")
+        self._row = ""
 
     def write(self, truth: Truth, status: PilotStatus, phase: Phase) -> None:
-        self._file.write(_ROW % (*truth, *status, phase))
+        if not self._row:
+            self._start(list(truth.parts))
+        values = (*truth[:_FIRST], *status, phase, *truth[_FIRST:-1], *truth.parts.values())
+        self._file.write(self._row % values)
+
+    def _start(self, parts: list[str]) -> None:
+        formats = {"time_s": "%.2f", "north_m": "%.2f", "east_m": "%.2f", "phase": "%s"}
+        cells = [*(formats.get(name, "%.6g") for name in COLUMNS), *["%.4g"] * len(parts)]
+        self._row = ",".join(cells) + "\n"
+        self._file.write(",".join([*COLUMNS, *parts]) + "\n")
 
     def close(self) -> None:
+        if not self._row:
+            self._start([])
         self._file.close()
 
 

@@ -12,11 +12,11 @@ from airpath.core.frames import Vec3
 from airpath.core.random import stream
 from airpath.wind.generator import MAX_STEP_M, DrydenGenerator
 from airpath.wind.normals import Array
-from airpath.wind.sampler import STREAMS
 from airpath.wind.scales import Model, Scales, check_model, check_range
 from airpath.wind.spectra import COMPONENTS
 from airpath.wind.von_karman import VonKarman
 
+STREAMS = ("turbulence.u", "turbulence.v", "turbulence.w")
 MAX_SAMPLES = 10**7
 MIN_SPACING_M = 1e-6
 CSV_HEADER = "s_m,u_m_s,v_m_s,w_m_s\n"

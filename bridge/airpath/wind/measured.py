@@ -13,7 +13,6 @@ from pydantic import Field
 
 from airpath.core.frames import ZERO, Vec3
 from airpath.core.spec import NonNegative, Positive
-from airpath.wind.field import between
 from airpath.wind.mean import Bearing, Speed
 from airpath.wind.record import Quantity, WindRecord, read_record, turned
 from airpath.wind.ways_in import GustSource
@@ -50,16 +49,13 @@ class MeasuredSpec(GustSource):
             "warnings": list(record.warnings),
         }
 
-
-class Replay:
-    def __init__(self, spec: MeasuredSpec) -> None:
-        self.spec, record = spec, spec.record
-        self._gusts_ned_m_s = spec.scale * turned(record.gusts_m_s, record.downwind_rad)
-        self._spacing_m = record.spacing_m
-        self._position = 0.0
-
-    def step(self, dt_s: float, distance_m: float) -> Vec3:
-        last = len(self._gusts_ned_m_s) - 1
-        self._position += max(distance_m, self.spec.min_speed_m_s * dt_s) / self._spacing_m
-        self._position %= 2 * last
-        return between(self._gusts_ned_m_s, last - abs(self._position - last))
+    def core_keys(self) -> dict[str, Any]:
+        record = self.record
+        gusts_ned_m_s = self.scale * turned(record.gusts_m_s, record.downwind_rad)
+        return {
+            "_id": self._identity(),
+            "way_in": self.way_in,
+            "spacing_m": record.spacing_m,
+            "min_speed_m_s": self.min_speed_m_s,
+            "ned_m_s": gusts_ned_m_s.round(6).ravel().tolist(),
+        }

@@ -1,15 +1,17 @@
 """Turbulence intensities and scale lengths, and how MIL-F-8785C section 3.7 sets them.
 
 Lengths are always 8785C's inside Airpath; MIL-HDBK-1797's are converted at the door. The
-standard gives no blend from its low-altitude model to the isotropic one, so `at_height` has its
-own. Left out: the standard's chart of intensity against altitude; aloft, the caller gives it.
+standard gives no blend from its low-altitude model to the isotropic one, so the core goes linearly
+from one to the other over 2000 to 3000 ft. Left out: the standard's chart of intensity against
+altitude; aloft, the caller gives it.
 """
 
 from dataclasses import dataclass
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 from airpath.core.errors import InputError
 from airpath.core.frames import Vec3
+from airpath.core.library import small_call
 from airpath.core.units import FOOT_M, KNOT_M_S
 
 Model = Literal["dryden", "von-karman"]
@@ -19,7 +21,6 @@ Convention = Literal["mil-f-8785c", "mil-hdbk-1797"]
 WIND_20FT_M_S = {"light": 15 * KNOT_M_S, "moderate": 30 * KNOT_M_S, "severe": 45 * KNOT_M_S}
 LENGTH_ALOFT_M = {"dryden": 1750 * FOOT_M, "von-karman": 2500 * FOOT_M}
 LOW_ALTITUDE_TOP_M = 2000 * FOOT_M
-BLEND_DEPTH_M = 1000 * FOOT_M
 RULE_OF_THUMB_LENGTH_M: Vec3 = (200.0, 200.0, 50.0)
 
 MAX_SPEED_M_S = 150.0
@@ -43,20 +44,11 @@ def to_8785c(length_m: Vec3, convention: Convention) -> Vec3:
     return (length_m[0], factor * length_m[1], factor * length_m[2])
 
 
-def at_height(
-    height_agl_m: float, wind_20ft_m_s: float, sigma_aloft_m_s: float, length_aloft_m: float
-) -> tuple[Vec3, Vec3]:
-    """Intensities and lengths at any height, going linearly to those aloft over 2000-3000 ft."""
-    sigma_w = 0.1 * wind_20ft_m_s
-    if height_agl_m < 1000 * FOOT_M:
-        length_w = height_agl_m if height_agl_m > 10 * FOOT_M else 10 * FOOT_M
-        stretch = 0.177 + 0.000823 / FOOT_M * length_w
-        sigma_u, length_u = sigma_w / stretch**0.4, length_w / stretch**1.2
-        return (sigma_u, sigma_u, sigma_w), (length_u, length_u, length_w)
-    blend = min(max((height_agl_m - LOW_ALTITUDE_TOP_M) / BLEND_DEPTH_M, 0.0), 1.0)
-    sigma = sigma_w + blend * (sigma_aloft_m_s - sigma_w)
-    length = 1000 * FOOT_M + blend * (length_aloft_m - 1000 * FOOT_M)
-    return (sigma, sigma, sigma), (length, length, length)
+def scales_at(height_agl_m: float, **keys: Any) -> tuple[Vec3, Vec3]:
+    """Intensities and lengths at any height, for keys of `plugin/airpath/turbulence.h`."""
+    usual = {"seed": "0", "scale": 1, "min_speed_m_s": 0, "sigma_aloft_m_s": 0}
+    su, sv, sw, lu, lv, lw = small_call("turbulence", usual | keys, "at").one(height_agl_m)
+    return (su, sv, sw), (lu, lv, lw)
 
 
 @dataclass(frozen=True)
@@ -85,7 +77,7 @@ class Scales:
         wind_m_s = WIND_20FT_M_S[wind_20ft] if isinstance(wind_20ft, str) else wind_20ft
         check_range("the wind at 20 ft", wind_m_s, 0, MAX_SPEED_M_S, "m/s")
         check_range("the low-altitude model's height", height_agl_m, 0, LOW_ALTITUDE_TOP_M, "m")
-        return cls(*at_height(height_agl_m, wind_m_s, 0.0, 0.0))
+        return cls(*scales_at(height_agl_m, wind_20ft_m_s=wind_m_s))
 
     @classmethod
     def high_altitude(cls, sigma_m_s: float, model: Model = "dryden") -> Self:
@@ -114,5 +106,10 @@ def choose_scales(
         raise InputError("give --sigma or --severity, not both")
     check_range("the height", height_agl_m, 0, MAX_LENGTH_M, "m")
     wind_m_s = WIND_20FT_M_S[severity or "light"]
-    sigma, length = at_height(height_agl_m, wind_m_s, 0.1 * wind_m_s, LENGTH_ALOFT_M[model])
+    sigma, length = scales_at(
+        height_agl_m,
+        wind_20ft_m_s=wind_m_s,
+        sigma_aloft_m_s=0.1 * wind_m_s,
+        length_aloft_m=LENGTH_ALOFT_M[model],
+    )
     return Scales(sigma_m_s or sigma, to_8785c(length_m, convention) if length_m else length)

@@ -7,7 +7,6 @@ from typing import Any, Self
 
 from pydantic import Field, model_validator
 
-from airpath.core.frames import Vec3
 from airpath.wind.gusts import GustSpec
 from airpath.wind.mean import MeanWindSpec
 from airpath.wind.measured import MeasuredSpec
@@ -37,14 +36,24 @@ class WindSpec(MeanWindSpec):
     def _ways_in(self) -> set[str]:
         return {source.way_in for source in (self.turbulence, self.measured, *self.gusts) if source}
 
-    def mean_ned_m_s(self, height_agl_m: float, time_s: float = 0.0) -> Vec3:
-        mean = self._modelled_ned_m_s(height_agl_m, time_s)
-        if (measured := self.measured) is None:
-            return mean
-        north, east, _ = measured.mean_ned_m_s()
-        sensor_m = measured.height_agl_m
-        shear = 1.0 if sensor_m is None else self.shear(height_agl_m) / self.shear(sensor_m)
-        return (mean[0] + shear * north, mean[1] + shear * east, mean[2])
+    def _mean_keys(self) -> dict[str, Any]:
+        measured = self.measured and {
+            "ned_m_s": self.measured.mean_ned_m_s(),
+            "height_agl_m": self.measured.height_agl_m,
+        }
+        return super()._mean_keys() | {"measured_mean": measured}
+
+    def core_keys(self, seed: int) -> dict[str, Any]:
+        """The whole wind, as `plugin/airpath/air.h` reads it."""
+        sensors = self.sensors or SensorGains()
+        sensed = "sensors" in self._ways_in()
+        return self._mean_keys() | {
+            "turbulence": self.turbulence and self.turbulence.core_keys(seed),
+            "gusts": [gust.core_keys() for gust in self.gusts] or None,
+            "gust_load": self.load and self.load.model_dump(),
+            "gust_sensors": (sensors.pitot, sensors.alpha, sensors.gps) if sensed else None,
+            "measured_gusts": self.measured and [self.measured.core_keys()],
+        }
 
     def files(self) -> list[Path]:
         """The files that this wind reads."""

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, model_validator
 
 from airpath.core.frames import Vec3
+from airpath.core.random import check_seed
 from airpath.wind.mean import Speed
 from airpath.wind.scales import (
     LENGTH_ALOFT_M,
@@ -15,9 +16,10 @@ from airpath.wind.scales import (
     Convention,
     Model,
     Severity,
-    at_height,
+    scales_at,
     to_8785c,
 )
+from airpath.wind.von_karman import flight_kernels
 from airpath.wind.ways_in import GustSource
 
 Length = Annotated[float, Field(ge=MIN_LENGTH_M, le=MAX_LENGTH_M)]
@@ -39,7 +41,7 @@ class TurbulenceSpec(GustSource):
     """The preset's intensity is a tenth of this."""
     scale: float = Field(default=1.0, ge=0, le=100)
     correlation: Literal["dryden", "exponential", "single-point"] | None = None
-    """Over the airframe. By default Dryden's, wherever the physics can fly it."""
+    """Over the airframe. By default Dryden's."""
     correlation_length_m: Length | None = None
     min_speed_m_s: Speed = 1.0
     """The field moves past at least this fast, so that a hover in calm air still has gusts."""
@@ -64,18 +66,32 @@ class TurbulenceSpec(GustSource):
 
     def at_height(self, height_agl_m: float) -> tuple[Vec3, Vec3]:
         """Intensities in m/s and MIL-F-8785C lengths in m, of u, v and w."""
+        return scales_at(height_agl_m, **self._scale_keys())
+
+    def _scale_keys(self) -> dict[str, Any]:
         wind_m_s = WIND_20FT_M_S[self.severity] if self.severity else self.wind_20ft_m_s or 0.0
+        sigma_m_s = self.sigma_m_s if self.airspeed_m_s is None else (self.airspeed_m_s / 10,) * 3
+        length_m = self.length_m and to_8785c(self.length_m, self.convention)
         aloft_m_s = 0.1 * wind_m_s if self.sigma_aloft_m_s is None else self.sigma_aloft_m_s
-        sigma, length = at_height(height_agl_m, wind_m_s, aloft_m_s, LENGTH_ALOFT_M[self.model])
-        if self.preset:
-            length = RULE_OF_THUMB_LENGTH_M
-        elif self.length_m:
-            length = to_8785c(self.length_m, self.convention)
-        if self.airspeed_m_s is not None:
-            sigma = (self.airspeed_m_s / 10,) * 3
-        u, v, w = self.sigma_m_s or sigma
-        scale = self.scale
-        return (scale * u, scale * v, scale * w), length
+        return {
+            "scale": self.scale,
+            "wind_20ft_m_s": wind_m_s,
+            "sigma_aloft_m_s": aloft_m_s,
+            "length_aloft_m": LENGTH_ALOFT_M[self.model],
+            "sigma_m_s": sigma_m_s,
+            "length_m": RULE_OF_THUMB_LENGTH_M if self.preset else length_m,
+        }
+
+    def core_keys(self, seed: int) -> dict[str, Any]:
+        """As `plugin/airpath/turbulence.h` reads them."""
+        return self._scale_keys() | {
+            "seed": str(check_seed(seed)),
+            "min_speed_m_s": self.min_speed_m_s,
+            "way_in": self.way_in,
+            "over_airframe": self.correlation != "single-point",
+            "correlation_length_m": self.correlation_length_m,
+            "kernels": flight_kernels() if self.model == "von-karman" else None,
+        }
 
     def describe(self, height_agl_m: float) -> dict[str, Any]:
         sigma_m_s, length_m = self.at_height(height_agl_m)

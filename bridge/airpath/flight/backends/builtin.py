@@ -24,8 +24,8 @@ class BuiltinBackend(Bridged):
 
     def advance(self, phase: Phase) -> Truth:
         physics, steer, channels = self.physics, self._pilot.step, self._channels
-        physics.phase = phase
-        frame, gps_error = physics.sensors, physics.air_sample.gps_error_ned_m_s
+        self.tell_phase(phase)
+        frame, gps_error = physics.sensors, self.gps_error_ned_m_s
         for _ in self.frames_per_tick:
             if gps_error is not ZERO:
                 frame = frame._replace(
@@ -33,9 +33,9 @@ class BuiltinBackend(Bridged):
                     v_east_m_s=frame.v_east_m_s + gps_error[1],
                     v_down_m_s=frame.v_down_m_s + gps_error[2],
                 )
-            frame = self.step_physics(steer(frame)[:channels])
-        self.status, self.crash = self._pilot.status, physics.crash
-        return physics.truth()
+            frame = physics.step(steer(frame)[:channels])
+        self.status = self._pilot.status
+        return self.read_truth()
 
     def take_messages(self) -> list[str]:
         return self._pilot.take_messages()

@@ -7,7 +7,6 @@ from airpath.ardupilot.firmware import Firmware
 from airpath.ardupilot.lockstep import PITOT_COVERED_S, Lockstep
 from airpath.core.errors import AirpathError
 from airpath.flight.backends.bridged import Bridged
-from airpath.flight.backends.replies import Replies
 from airpath.flight.backends.sitl import SitlBackend
 from airpath.flight.setup import Setup
 from airpath.run.truth import Phase, Truth
@@ -23,8 +22,7 @@ class LockstepBackend(SitlBackend, Bridged):
             ]
         with self.stack:
             self.start_physics(setup)
-            self.physics.pitot_covered_until_s = PITOT_COVERED_S
-            self._replies = Replies(self.physics, setup.home, firmware.airspeed_is_true)
+            self.physics.serve_sitl(firmware.airspeed_is_true, PITOT_COVERED_S)
             sitl = Lockstep(
                 self.stack,
                 firmware.path,
@@ -42,30 +40,17 @@ class LockstepBackend(SitlBackend, Bridged):
 
     def advance(self, phase: Phase) -> Truth:
         # A tick ends with SITL blocked on its reply, so MAVLink always meets it at the same frame.
-        physics, pwm = self.physics, self._pwm
-        step, reply, send, receive = (
-            self.step_physics,
-            self._replies,
-            self._link.send,
-            self._link.receive,
-        )
-        physics.phase = phase
-        self._between_ticks = False
-        for _ in self.frames_per_tick:
-            send(reply(step(pwm)))
-            pwm = receive()
-        self._pwm, self._between_ticks = pwm, True
-        self.crash, self.gps_error_ned_m_s = physics.crash, physics.air_sample.gps_error_ned_m_s
+        self.tell_phase(phase)
+        self._exchange()
         self.listen()
-        return physics.truth()
+        return self.read_truth()
+
+    def _exchange(self) -> None:
+        self._between_ticks = False
+        self._pwm = self._link.serve(self.physics.answer, self._pwm, len(self.frames_per_tick))
+        self._between_ticks = True
 
     def close(self) -> None:
         with self.stack, suppress(AirpathError):
             if self._between_ticks:
-                self.finish_log(self._run_on)
-
-    def _run_on(self) -> None:
-        """A tick that is no part of the flight or its fingerprint."""
-        for _ in self.frames_per_tick:
-            self._link.send(self._replies(self.physics.step(self._pwm)))
-            self._pwm = self._link.receive()
+                self.finish_log(self._exchange)

@@ -1,45 +1,62 @@
 """Real ArduPilot flying the C++ plugin, which stops for an answer after every tick."""
 
 import struct
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import closing, suppress
 from functools import partial
-from hashlib import sha256
-from itertools import islice
-from math import isfinite
 from pathlib import Path
 from typing import Any
 
-from airpath.ardupilot.export_native import format_model, native_model, wind_params
+from airpath.ardupilot.export_native import MODEL_FILE, format_model, native_model, wind_params
 from airpath.ardupilot.firmware import Firmware
 from airpath.ardupilot.link import LOOPBACK, POLL_S, bind_udp
+from airpath.ardupilot.patch import source_mark
 from airpath.ardupilot.process import SitlProcess
 from airpath.ardupilot.station import Station, mavlink
-from airpath.core.errors import AirpathError, FlightError, InputError, SetupError
+from airpath.core.errors import AirpathError, SetupError
 from airpath.core.files import write_text
+from airpath.core.library import core_json
 from airpath.flight.backends.base import Backend
-from airpath.flight.backends.inside import MODEL_FILE, InsideBackend, SitlState, refuse_failures
+from airpath.flight.backends.core import CoreBackend
+from airpath.flight.backends.sitl import SitlBackend
 from airpath.flight.setup import Setup
 from airpath.params import format_params
-from airpath.run.truth import TICK_HZ, Phase, Truth
+from airpath.physics.airframe import Airframe, fingerprint_text
+from airpath.physics.truth import TruthReader
+from airpath.run.truth import Phase, Truth
 from airpath.wind import WindSpec
 
-# The record that plugin/airpath/link.h sends: a hash, then doubles.
-_RECORD_FORMAT = 1
-_STATE_VALUES, _CHANNELS = 35, 32
-_MEAN_WIND = {"speed_m_s", "from_deg", "up_m_s"}
+_COMMANDS_FILE = "commands.json"
+
+
+class LinkRecord:
+    """What `plugin/airpath/link.h` sends: the fingerprint's bits, then the channels."""
+
+    def __init__(self, setup: Setup, text: str) -> None:
+        # The core here is the plugin's own source, so it knows the channels and checks the file.
+        names = Airframe(text, setup.scenario.rate_hz).channel_names
+        self._layout = struct.Struct(f"=Q{len(names)}d")
+        self.reader = TruthReader(setup.model, setup.wiring, names)
+        self.size, self.bits = self._layout.size, 0
+
+    def read(self, datagram: bytes) -> Truth:
+        self.bits, *values = self._layout.unpack(datagram)
+        return self.reader(self.reader.named(values))
 
 
 def prepare_native(setup: Setup, firmware: Firmware) -> Callable[[Path], Backend]:
-    """Refuse what the plugin cannot fly, before a run folder is made."""
-    refuse_failures(setup)
-    text = native_text(setup)
+    """Refuse a binary that cannot fly it, before a run folder is made."""
     if not firmware.has_native_plugin:
         raise SetupError(
             f"{firmware.path} does not hold the native plugin: run `airpath patch ARDUPILOT_DIR`, "
             "build Plane's SITL, and name that binary with --sitl"
         )
-    return partial(NativeBackend, setup, firmware, text=text)
+    if source_mark().encode() not in firmware.path.read_bytes():
+        raise SetupError(
+            f"{firmware.path} holds another version of the native plugin: "
+            "run `airpath patch` again and rebuild"
+        )
+    return partial(NativeBackend, setup, firmware, text=native_text(setup))
 
 
 def native_text(setup: Setup) -> str:
@@ -55,14 +72,13 @@ def native_params(setup: Setup) -> dict[str, float]:
     return {**wind_params(scenario.wind), **setup.params, "SIM_RATE_HZ": scenario.rate_hz}
 
 
-class NativeBackend(InsideBackend):
+class NativeBackend(SitlBackend, CoreBackend):
+    reads_sim_wind = True
+
     def __init__(self, setup: Setup, firmware: Firmware, run_dir: Path, text: str) -> None:
-        super().__init__("native", setup, firmware, run_dir, setup.wiring)
-        model = setup.model
-        outputs = len(model.surfaces) + len(model.rotors) + len(model.pusher.names)
-        self._record = struct.Struct(f"=8s{_STATE_VALUES + _CHANNELS + outputs}d")
-        self._wind = setup.scenario.wind
-        self._hash = b""
+        self.setup, self._record = setup, LinkRecord(setup, text)
+        super().__init__("native", setup, firmware, run_dir)
+        self._commands: list[Mapping[str, Any]] = []
         self._ticks = 0
         self._awaits_answer = False
         with self.stack:
@@ -85,54 +101,42 @@ class NativeBackend(InsideBackend):
             self.stack = self.stack.pop_all()
 
     def advance(self, phase: Phase) -> Truth:
-        self._hash, _, *numbers = self._next_record()
-        if not isfinite(sum(numbers)):
-            raise FlightError("the physics diverged; check the aircraft's inertia")
-        values = iter(numbers)
-
-        def take(count: int) -> tuple[float, ...]:
-            return tuple(islice(values, count))
-
-        vectors, scalars = [take(3) for _ in range(7)], take(8)
-        pitot_terms, on_ground = take(4), bool(next(values))
-        state = SitlState._make((self._ticks / TICK_HZ, *vectors, *scalars, on_ground, pitot_terms))
-        pwm = [round(pulse_us) for pulse_us in take(_CHANNELS)]
-        motors = self.propulsion
-        for outputs in (self.servos.angles_rad, motors.rotor_duties, motors.pusher_duties):
-            outputs[:] = take(len(outputs))
+        self.tell_phase(phase)
+        truth, reader = self._record.read(self._next_record()), self._record.reader
+        self.crash, self.gps_error_ned_m_s = reader.crash, reader.gps_error_ned_m_s
         self.listen()
-        return self.describe(state, pwm)
+        return truth
 
-    def _next_record(self) -> tuple[Any, ...]:
+    def obey(self, command: Mapping[str, Any]) -> None:
+        self._commands.append(command)
+
+    def _next_record(self) -> bytes:
         if self._awaits_answer:
             self._awaits_answer = False
-            self._socket.send(b"\0")
+            commands, self._commands = self._commands, []
+            if commands:
+                write_text(self.folder / _COMMANDS_FILE, core_json({"commands": commands}))
+            self._socket.send(b"\1" if commands else b"\0")
         while True:
             try:
-                record, sender = self._socket.recvfrom(4096)
-                break
+                record, sender = self._socket.recvfrom(65535)
+                if len(record) == self._record.size:
+                    break
             except (TimeoutError, ConnectionRefusedError):
                 self.process.check(self._ticks, f"the plugin's link on UDP {LOOPBACK}:{self._port}")
-        if len(record) != self._record.size or self._record.unpack(record)[1] != _RECORD_FORMAT:
-            raise SetupError(
-                f"{self.firmware.path} holds another version of the native plugin: "
-                "run `airpath patch` again and rebuild"
-            )
         if not self._ticks:
             # From here on the kernel drops every other sender's datagrams.
             self._socket.connect(sender)
         self._ticks += 1
         self._awaits_answer = self.process.has_flown = True
-        return self._record.unpack(record)
+        return record
 
     def fingerprint(self) -> str:
-        return sha256(self._hash).hexdigest()
+        return fingerprint_text(self._record.bits)
 
     def change_wind(self, wind: WindSpec) -> None:
-        if wind.model_dump(exclude=_MEAN_WIND) != self._wind.model_dump(exclude=_MEAN_WIND):
-            raise InputError(
-                "in flight, native physics can change only the mean wind's speed and direction"
-            )
+        super().change_wind(wind)
+        # The plugin takes the mean at 20 ft from SIM_WIND_*.
         # The journal holds the change itself, so it must not also hold these messages.
         station = self.station
         on_send, station.on_send = station.on_send, None

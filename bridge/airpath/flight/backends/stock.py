@@ -5,6 +5,7 @@ reach it at no fixed frame, and a flight does not repeat exactly.
 """
 
 import os
+import re
 import signal
 import time
 from collections import deque
@@ -15,8 +16,9 @@ from functools import partial
 from hashlib import sha256
 from math import cos, nan, radians, sin, sqrt
 from pathlib import Path
+from typing import NamedTuple
 
-from airpath.ardupilot.export_native import format_model, wind_params
+from airpath.ardupilot.export_native import MODEL_FILE, format_model, wind_params
 from airpath.ardupilot.export_stock import StockModel, stock_model
 from airpath.ardupilot.firmware import Firmware
 from airpath.ardupilot.link import POLL_S
@@ -25,15 +27,17 @@ from airpath.ardupilot.station import Message, Station
 from airpath.core.atmosphere import density_ratio
 from airpath.core.errors import AirpathError, InputError, SetupError
 from airpath.core.files import write_text
-from airpath.core.frames import ZERO, Vec3, body_to_ned, unrotate
+from airpath.core.frames import Vec3
 from airpath.flight.backends.base import Backend
-from airpath.flight.backends.inside import MODEL_FILE, InsideBackend, SitlState, refuse_failures
+from airpath.flight.backends.sitl import SitlBackend
 from airpath.flight.route import cruise_height_m
 from airpath.flight.setup import Setup
 from airpath.params import format_params
+from airpath.physics.airframe import Airframe
+from airpath.physics.keys import model_keys
+from airpath.physics.truth import TruthReader
 from airpath.run.truth import TICK_HZ, Phase, Truth
 from airpath.wind import WindSpec
-from airpath.wind.mean import north_east
 
 # The bundled aircraft that stands for ArduPilot's own model, which is then flown unmodified.
 OWN_QUADPLANE = "sitl-quadplane"
@@ -47,11 +51,16 @@ _REST_S = 0.0006
 # The cap bounds how far SITL runs ahead on a busy machine.
 _SPEEDUP = 60
 _PARKED_HEIGHT_M = 0.1
+_UNKNOWN = re.compile("^pitot_|thrust_n$")
 
 
 def prepare_stock(setup: Setup, firmware: Firmware) -> Callable[[Path], Backend]:
     """Refuse what stock SITL cannot fly, before a run folder is made."""
-    refuse_failures(setup)
+    if kinds := sorted({failure.kind for failure in setup.scenario.failures} - {"param"}):
+        raise InputError(
+            f"stock physics cannot fly a {' or '.join(kinds)} failure; "
+            "use --physics jsbsim, or a param failure such as SIM_ENGINE_FAIL"
+        )
     if setup.model.name != OWN_QUADPLANE and _PLANE_KEY not in firmware.path.read_bytes():
         raise SetupError(
             f"{firmware.version or firmware.path} cannot read a plane's coefficients, so it cannot "
@@ -92,9 +101,29 @@ def _wind_params(wind: WindSpec, cruise_m: float) -> dict[str, float]:
     return wind_params(aloft) | {"SIM_WIND_T": 0, "SIM_WIND_T_ALT": cruise_m}
 
 
-class StockBackend(InsideBackend):
+class _Sample(NamedTuple):
+    time_s: float
+    pwm: list[int]
+    body: tuple[float, ...]
+    """As `Airframe.set_body` takes it."""
+    wind: Vec3
+    """Its speed, where it comes from, and its upward speed."""
+    channels: dict[str, float]
+    """Those that SITL reports."""
+
+
+class StockBackend(SitlBackend):
+    reads_sim_wind = True
+
     def __init__(self, setup: Setup, firmware: Firmware, run_dir: Path, stock: StockModel) -> None:
-        super().__init__("stock", setup, firmware, run_dir, stock.wiring)
+        super().__init__("stock", setup, firmware, run_dir)
+        # The core flies nothing here. It describes SITL's outputs and motion as it does its own.
+        self.model = setup.model
+        self._airframe = Airframe(model_keys(self.model, stock.wiring), TICK_HZ)
+        self._reader = TruthReader(self.model, stock.wiring, self._airframe.channel_names)
+        self._unknown = {
+            name: nan for name in self._airframe.channel_names if _UNKNOWN.search(name)
+        }
         self._home, self._start_charge = setup.home, setup.scenario.charge
         self.warnings = [
             "stock SITL has its own propeller, pack and wind profile, so throttle and current "
@@ -102,7 +131,7 @@ class StockBackend(InsideBackend):
         ]
         self._hash = sha256()
         self._ticks = self._clock_us = 0
-        self._samples: deque[tuple[SitlState, list[int]]] = deque()
+        self._samples: deque[_Sample] = deque()
         with self.stack:
             if stock.keys:
                 write_text(run_dir / MODEL_FILE, format_model(stock.keys))
@@ -123,18 +152,24 @@ class StockBackend(InsideBackend):
 
     def advance(self, phase: Phase) -> Truth:
         self._ticks += 1
-        state, pwm = self._sample_at(self._ticks / TICK_HZ)
+        sample, airframe = self._sample_at(self._ticks / TICK_HZ), self._airframe
         self.process.has_flown = True
-        self.servos.step(pwm)
-        self.propulsion.step(pwm, 1.0, ZERO, ZERO, ())
-        truth = self.describe(state, pwm)
+        airframe.obey({"wind": {"wind_at_20ft": sample.wind}})
+        airframe.set_pwm(sample.pwm)
+        airframe.drive()
+        airframe.set_body(*sample.body)
+        airframe.sense()
+        truth = self._reader(
+            self._reader.named(airframe.channels()) | self._unknown | sample.channels
+        )
+        self.crash = self._reader.crash
         self._hash.update(repr(truth).encode())
         return truth
 
-    def _sample_at(self, time_s: float) -> tuple[SitlState, list[int]]:
+    def _sample_at(self, time_s: float) -> _Sample:
         """The nearest sample, or the next one after a gap."""
         samples, silent_s = self._samples, 0.0
-        while not samples or samples[0][0].time_s < time_s - 0.5 / TICK_HZ:
+        while not samples or samples[0].time_s < time_s - 0.5 / TICK_HZ:
             if samples:
                 samples.popleft()
                 continue
@@ -142,8 +177,7 @@ class StockBackend(InsideBackend):
             if (silent_s := silent_s + _BURST_S + _REST_S) >= POLL_S:
                 self.process.check(self._ticks, "its ground station")
                 silent_s = 0.0
-        state, pwm = samples[0]
-        return state._replace(time_s=time_s), pwm
+        return samples[0]
 
     def _run_burst(self) -> None:
         with suppress(ProcessLookupError):  # Its death is reported by `check`, with the cause.
@@ -163,38 +197,35 @@ class StockBackend(InsideBackend):
             # Its clock has 32 bits, and wraps after 71 minutes.
             self._clock_us += (message.time_usec - self._clock_us) % 2**32
             pwm = [getattr(message, f"servo{number}_raw") for number in range(1, 17)]
-            self._samples.append((self._state(), pwm))
+            self._samples.append(self._sample(pwm))
 
-    def _state(self) -> SitlState:
+    def _sample(self, pwm: list[int]) -> _Sample:
         latest, battery = self.station.latest, self.model.battery
         sim, pack = latest["SIM_STATE"], latest["BATTERY_STATUS"]
         north_m, east_m = self._home.to_north_east(sim.lat_int / 1e7, sim.lon_int / 1e7)
         height_m = sim.alt - self._home.alt_m - _PARKED_HEIGHT_M
-        attitude_rad, wind = (sim.roll, sim.pitch, sim.yaw), self._wind_ned_m_s(height_m)
-        air_ned_m_s = (sim.vn - wind[0], sim.ve - wind[1], sim.vd - wind[2])
-        voltage_v, current_a = pack.voltages[0] / 1000, pack.current_battery / 100
-        return SitlState(
-            time_s=self._clock_us / 1e6,
-            position_ned_m=(north_m, east_m, -height_m),
-            velocity_ned_m_s=(sim.vn, sim.ve, sim.vd),
-            attitude_rad=attitude_rad,
-            rates_rad_s=(sim.xgyro, sim.ygyro, sim.zgyro),
-            air_velocity_m_s=unrotate(body_to_ned(*attitude_rad), air_ned_m_s),
-            mean_wind_ned_m_s=wind,
-            gust_ned_m_s=ZERO,
-            density_ratio=density_ratio(sim.alt),
-            pitot_m_s=latest["VFR_HUD"].airspeed,
-            pusher_thrust_n=nan,
-            disc_thrust_n=nan,
-            voltage_v=voltage_v,
-            current_a=current_a,
-            charge=self._start_charge - pack.current_consumed / 1000 / battery.capacity_ah,
-            resting_v=voltage_v + current_a * battery.resistance_ohm,
-            # SITL gives its altitude to a centimetre.
-            on_ground=height_m < 0.03,
+        # SITL gives its altitude to a centimetre. Pressed in, the core's feet feel the ground too.
+        on_ground = height_m < 0.03
+        body = (
+            *(sim.xgyro, sim.ygyro, sim.zgyro, sim.xacc, sim.yacc, sim.zacc),
+            *(north_m, east_m, 0.1 if on_ground else -height_m),
+            *(sim.roll, sim.pitch, sim.yaw, sim.vn, sim.ve, sim.vd, density_ratio(sim.alt)),
         )
+        voltage_v, current_a = pack.voltages[0] / 1000, pack.current_battery / 100
+        used = pack.current_consumed / 1000 / battery.capacity_ah
+        channels = {
+            "height_m": height_m,
+            "height_agl_m": height_m,
+            "on_ground": float(on_ground),
+            "pitot_m_s": latest["VFR_HUD"].airspeed,
+            "voltage_v": voltage_v,
+            "current_a": current_a,
+            "charge": max(self._start_charge - used, 0.0),
+            "resting_v": voltage_v + current_a * battery.resistance_ohm,
+        }
+        return _Sample(self._clock_us / 1e6, pwm, body, self._wind(height_m), channels)
 
-    def _wind_ned_m_s(self, height_m: float) -> Vec3:
+    def _wind(self, height_m: float) -> Vec3:
         """SITL does not report its wind, so this follows its parameters."""
         speed_m_s, from_deg, rise_deg, profile, top_m, per_m = (
             self.station.params.get(f"SIM_WIND_{name}", 0.0)
@@ -204,8 +235,7 @@ class StockBackend(InsideBackend):
             speed_m_s *= sqrt(max(height_m, 0.0) / top_m)
         elif profile == 2:
             speed_m_s = max(speed_m_s + (height_m - top_m) * per_m, 0.0)
-        north, east = north_east(speed_m_s * cos(radians(rise_deg)), from_deg)
-        return north, east, 0.0 - speed_m_s * sin(radians(rise_deg))
+        return speed_m_s * cos(radians(rise_deg)), from_deg, speed_m_s * sin(radians(rise_deg))
 
     def fingerprint(self) -> str:
         return self._hash.hexdigest()

@@ -1,39 +1,36 @@
-// Seeded Dryden turbulence (MIL-F-8785C section 3.7) at one point that flies through a frozen
-// field. One seed and one path give the gusts of `airpath.wind`'s single-point sampler.
+// Turbulence at one point that flies through a frozen field.
+//
+// Each component is drawn on a fixed grid in distance over scale length and interpolated, so the
+// gusts do not depend on the frame rate and never run out. Intensities and lengths stay tied to
+// horizontal and vertical. A frozen field is only valid while the airspeed is well above the gusts.
 #pragma once
 
-#include "maths.h"
-#include "random.h"
+#include <memory>
+
+#include "processes.h"
 
 namespace airpath {
 
-constexpr double kNodesPerLength = 50;
+// Intensities and MIL-F-8785C lengths of u, v and w.
+struct Scales {
+    Vec3 sigma_m_s, length_m;
+};
 
-// The regularised lower incomplete gamma function for small x, where the closed form cancels.
-inline double gamma_p(int order, double x) {
-    double series = 1;
-    for (int k = order + 30; k > order; k--) {
-        series = 1 + series * x / k;
-    }
-    return std::exp(-x) * std::pow(x, order) / std::tgamma(order + 1) * series;
-}
+struct Kernels {
+    std::vector<double> along, across;
+};
 
-// One unit-variance component: a shaping filter stepped exactly from node to node, and read
-// between two nodes.
-class DrydenTrack {
+// One unit-variance component, read between two nodes.
+class Track {
 public:
-    DrydenTrack(uint64_t seed, bool transverse) : random_(seed), transverse_(transverse) {
-        const double step = 1 / kNodesPerLength;
-        decay_ = std::exp(-step);
-        coupling_ = step * decay_;
-        noise_11_ = std::sqrt(-std::expm1(-2 * step));
-        noise_21_ = gamma_p(2, 2 * step) / 2 / noise_11_;
-        noise_22_ = std::sqrt(gamma_p(3, 2 * step) / 2 - square(noise_21_));
-        // Drawn from the stationary covariance: there is no warm-up.
-        x1_ = random_.normal();
-        x2_ = transverse ? (x1_ + random_.normal()) / 2 : 0;
-        behind_ = advance();
-        ahead_ = advance();
+    Track(uint64_t seed, const std::vector<double> &kernel, bool transverse) {
+        if (kernel.empty()) {
+            process_.reset(new Dryden(seed, transverse));
+        } else {
+            process_.reset(new Filtered(seed, kernel));
+        }
+        behind_ = process_->advance();
+        ahead_ = process_->advance();
     }
 
     double move(double distance_m, double length_m) {
@@ -43,41 +40,27 @@ public:
         nodes_per_m_ = nodes_per_m;
         for (; part_ >= 1; part_ -= 1) {
             behind_ = ahead_;
-            ahead_ = advance();
+            ahead_ = process_->advance();
         }
         return behind_ + part_ * (ahead_ - behind_);
     }
 
 private:
-    Random random_;
-    bool transverse_;
-    double decay_, coupling_, noise_11_, noise_21_, noise_22_;
-    double x1_, x2_, behind_, ahead_, part_ = 0, nodes_per_m_ = 0;
-
-    double advance() {
-        const double first = random_.normal();
-        if (transverse_) {
-            const double second = random_.normal();
-            x2_ = decay_ * x2_ + (coupling_ * x1_ + noise_21_ * first + noise_22_ * second);
-        }
-        x1_ = decay_ * x1_ + noise_11_ * first;
-        const double root_3 = std::sqrt(3);
-        return transverse_ ? (root_3 * x1_ + (1 - root_3) * x2_) / std::sqrt(2) : x1_;
-    }
-};
-
-// Intensities and MIL-F-8785C lengths of u, v and w.
-struct Scales {
-    Vec3 sigma_m_s, length_m;
+    std::unique_ptr<Process> process_;
+    double behind_, ahead_, part_ = 0, nodes_per_m_ = 0;
 };
 
 // The component along the air path has the longitudinal spectrum, in a climb too.
 class PathSampler {
 public:
-    explicit PathSampler(uint64_t seed)
-        : along_(stream_seed(seed, "turbulence.u"), false),
-          side_(stream_seed(seed, "turbulence.v"), true),
-          normal_(stream_seed(seed, "turbulence.w"), true) {}
+    // With no kernels, the spectra are Dryden's.
+    PathSampler(uint64_t seed, const Kernels &kernels)
+        : along_(stream_seed(seed, "turbulence.u"), kernels.along, false),
+          side_(stream_seed(seed, "turbulence.v"), kernels.across, true),
+          normal_(stream_seed(seed, "turbulence.w"), kernels.across, true) {}
+
+    // Of the u axis.
+    double heading_rad() const { return heading_rad_; }
 
     // The gust, north, east and down, `distance_m` further on through the field.
     Vec3 step(double dt_s, const Vec3 &air_ned_m_s, double distance_m, const Scales &scales) {
@@ -105,7 +88,7 @@ public:
     }
 
 private:
-    DrydenTrack along_, side_, normal_;
+    Track along_, side_, normal_;
     double heading_rad_ = 0, dive_rad_ = 0;
     bool started_ = false;
 

@@ -1,0 +1,82 @@
+"""A model as the keys that `plugin/airpath/load.h` reads.
+
+A part's fields become keys by themselves. The wing's have SIM_Plane's names, with true values:
+moments are not divided by inertia, controls are per radian, and the mass is the mass.
+"""
+
+from typing import Any
+
+from airpath.aircraft.model import Model, Propulsor, Surface, Wing
+from airpath.core.actuators import Channel, Wiring
+from airpath.core.library import present
+
+FORMAT = 2
+_UNWIRED = Channel(1, 1000.0, 2000.0)
+
+
+def model_keys(model: Model, wiring: Wiring | None = None, charge: float = 1.0) -> dict[str, Any]:
+    """Without `wiring` it gives forces, and cannot be flown."""
+
+    def channel(name: str) -> Channel:
+        return wiring.channels[name] if wiring else _UNWIRED
+
+    drives = list({id(part.drive): part.drive for part in model.propulsors}.values())
+    numbers = {id(drive): number for number, drive in enumerate(drives)}
+    return {
+        "format": FORMAT,
+        "_aircraft": model.name,
+        "mass": model.mass_kg,
+        "moment_inertia": model.inertia_kg_m2,
+        "ixz_kg_m2": model.ixz_kg_m2,
+        "charge": charge,
+        **_wing(model.wing),
+        **_fields(model, "parked_height_m", "crash_sink_m_s", "crash_slide_m_s", "launch"),
+        "pitot": {"covered_s": 0.0, **present(model.pitot)},
+        "surfaces": [_surface(part, channel(part.name)) for part in model.surfaces],
+        "propulsors": [
+            _propulsor(part, channel(part.name)) | {"drive": numbers[id(part.drive)]}
+            for part in model.propulsors
+        ],
+        **_fields(model, "contacts", "loads", "batteries"),
+        "control_power": model.wing.control_power,
+        "wing_halves": model.wing.halves,
+        "drives": [{"kind": type(drive).__name__, **present(drive)} for drive in drives],
+    }
+
+
+def _fields(source: object, *names: str) -> dict[str, Any]:
+    return {name: getattr(source, name) for name in names}
+
+
+def _wing(wing: Wing) -> dict[str, Any]:
+    return {
+        "s": wing.area_m2,
+        "b": wing.span_m,
+        "c": wing.chord_m,
+        "c_lift_q": wing.lift_q,
+        "c_m_q": wing.pitch_q,
+        **{
+            f"{key}_{suffix}": value
+            for key, terms in (("c_y", wing.side), ("c_l", wing.roll), ("c_n", wing.yaw))
+            for suffix, value in zip("bpr", (terms.beta, terms.p, terms.r), strict=True)
+        },
+        "planar_lift": 1,
+        **_fields(wing, "pod_cda_m2", "keel_cda_m2", "keel_position_m", "halves_feel_roll"),
+    }
+
+
+def _wired(part: Surface | Propulsor, channel: Channel) -> dict[str, Any]:
+    keys: dict[str, Any] = present(part)
+    return {"_name": keys.pop("name"), "channel": channel.number, **keys}
+
+
+def _surface(part: Surface, channel: Channel) -> dict[str, Any]:
+    return _wired(part, channel) | {
+        "rad_per_us": (-1 if channel.reversed else 1) / part.servo.us_per_rad,
+        "servo": _fields(part.servo, "travel_rad", "neutral_us", "rate_rad_s", "lag_s"),
+    }
+
+
+def _propulsor(part: Propulsor, channel: Channel) -> dict[str, Any]:
+    stopped_us, full_us = (channel.min_us, channel.max_us)[:: -1 if channel.reversed else 1]
+    return _wired(part, channel) | {"stopped_us": stopped_us, "full_us": full_us}
