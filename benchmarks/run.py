@@ -1,6 +1,7 @@
 """Airpath's speed targets, measured side by side on one core. Name measures to run only those.
 
 Those that need ArduPilot take it from AIRPATH_SITL, and AIRPATH_NATIVE_SITL for a patched one.
+AIRPATH_BASELINE names another release's `airpath` command, to set beside this one.
 """
 
 import json
@@ -28,6 +29,8 @@ HERE = Path(__file__).parent
 AIRPATH = (sys.executable, "-m", "airpath")
 RESPONDER = (sys.executable, str(HERE / "responder.py"), "625")
 SITL = os.environ.get("AIRPATH_SITL")
+BASELINE = os.environ.get("AIRPATH_BASELINE")
+PROGRAMS = {"this": AIRPATH, **({"baseline": (BASELINE,)} if BASELINE else {})}
 NO_SITL = "skipped: set AIRPATH_SITL"
 
 
@@ -54,9 +57,11 @@ def servo_packets() -> list[tuple[str, list[bytes]]]:
         packets = []
         for _ in range(625):
             pwm = pilot.step(physics.sensors)[:16]
-            packets.append(struct.pack("<HHI16H", 18458, 625, physics.frames, *pwm))
+            packets.append(
+                struct.pack("<HHI16H", 18458, 625, 625 * len(seconds) + len(packets), *pwm)
+            )
             physics.step(pwm)
-        seconds.append(("rotors" if physics.propulsion.disc_thrust_n else "wing", packets))
+        seconds.append(("rotors" if physics.truth().disc_thrust_n else "wing", packets))
     return seconds
 
 
@@ -69,25 +74,26 @@ def round_trip_us(udp: socket.socket, packets: list[bytes]) -> float:
 
 
 def frame() -> str:
-    """The bridge repeats a recorded flight, taking turns with the responder each second."""
-    bridge = (*AIRPATH, "bridge", "--port", "0", "--wind", "3@270", "--turbulence", "light")
-    times: dict[str, list[list[float]]] = {"wing": [], "rotors": []}
+    """Each bridge repeats a recorded flight, taking turns with the responder each second."""
+    bridge = ("bridge", "--port", "0", "--wind", "3@270", "--turbulence", "light")
+    commands = [RESPONDER, *((*program, *bridge) for program in PROGRAMS.values())]
+    times: dict[str, list[list[float]]] = {"on the wing": [], "on the rotors": []}
     seconds = servo_packets()
     with ExitStack() as stack:
-        links = [stack.enter_context(socket.socket(type=socket.SOCK_DGRAM)) for _ in range(2)]
-        for udp, command in zip(links, (RESPONDER, bridge), strict=True):
+        links = [stack.enter_context(socket.socket(type=socket.SOCK_DGRAM)) for _ in commands]
+        for udp, command in zip(links, commands, strict=True):
             udp.connect(("127.0.0.1", stack.enter_context(serving(*command))))
         for phase, packets in seconds:
-            times[phase].append([round_trip_us(udp, packets) for udp in links])
+            times[f"on the {phase}"].append([round_trip_us(udp, packets) for udp in links])
 
-    def summary(pairs: list[list[float]]) -> str:
-        null, flown = map(mean, zip(*pairs, strict=True))
-        return f"{flown:.1f} us over {null:.1f} ({flown / null:.2f})"
+    def summary(rows: list[list[float]]) -> str:
+        null, flown, *old = map(mean, zip(*rows, strict=True))
+        beside = "".join(f", baseline {us:.1f} ({flown / us:.2f} of it)" for us in old)
+        return f"{flown:.1f} us, responder {null:.1f}{beside}"
 
-    return (
-        f"whole flight {summary(times['wing'] + times['rotors'])}; on the wing "
-        f"{summary(times['wing'])}; on the rotors {summary(times['rotors'])}; target 3.5 at most"
-    )
+    times = {"whole flight": [row for rows in times.values() for row in rows], **times}
+    figures = "; ".join(f"{name} {summary(rows)}" for name, rows in times.items())
+    return f"{figures}; target 0.45 of commit 6776350 at most"
 
 
 def responder_speed(folder: Path, seconds: float = 240.0) -> float:
@@ -112,19 +118,31 @@ def responder_speed(folder: Path, seconds: float = 240.0) -> float:
             sitl.stop()
 
 
+def check_speed(program: tuple[str, ...], folder: Path) -> float:
+    """From SITL's start to the landing."""
+    command = (*program, "check", "--out", str(folder), "--json")
+    result = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+    return float(result["sim_time_s"] / result["wall_time_s"])
+
+
 def mission() -> str:
     if not SITL:
         return NO_SITL
     rounds = []
     for _ in range(3):
         with TemporaryDirectory() as folder:
-            null = responder_speed(Path(folder, "null"))
-            result = airpath.check(out=Path(folder, "run"), report=False)
-            rounds.append((null, result.sim_time_s / result.wall_time_s))
-    null, flown = map(median, zip(*rounds, strict=True))
+            speeds = [
+                check_speed(program, Path(folder, name)) for name, program in PROGRAMS.items()
+            ]
+            rounds.append((responder_speed(Path(folder, "null")), *speeds))
+    null, flown, *old = map(median, zip(*rounds, strict=True))
+    beside = "".join(
+        f"; baseline {speed:.1f} ({flown / speed:.2f} times as fast, target 1.6 for commit 6776350)"
+        for speed in old
+    )
     return (
-        f"responder {null:.1f} times real time; check mission {flown:.1f} "
-        f"({flown / null:.2f}); target 0.45 at least"
+        f"check mission {flown:.1f} times real time; SITL with no physics {null:.1f} "
+        f"({flown / null:.2f} of it, goal 0.7){beside}"
     )
 
 

@@ -7,7 +7,7 @@ import pytest
 from airpath.report.flight import write_flight_report
 from airpath.report.outline import read_outline
 from airpath.report.timeline import thin
-from airpath.run.truth import TICK_HZ, PilotStatus, Truth, TruthWriter
+from airpath.run.truth import CHANNELS, TICK_HZ, PilotStatus, Truth, TruthWriter
 
 MARKUP = "</script><img src=x onerror=alert(1)>"
 
@@ -18,7 +18,7 @@ def write_run(folder, rows, blank=0.0, **record):
         time_s = row / TICK_HZ
         known = {"time_s": time_s, "north_m": 20 * time_s, "east_m": 0, "height_m": 50}
         known |= {"v_north_m_s": 20, "v_east_m_s": 0, "v_down_m_s": 0, "on_ground": 0}
-        writer.write(Truth(**dict.fromkeys(Truth._fields, blank) | known), PilotStatus(), "cruise")
+        writer.write(Truth(**dict.fromkeys(CHANNELS, blank) | known), PilotStatus(), "cruise")
     writer.close()
     (folder / "run.json").write_text(json.dumps({"format": 1, "aircraft_name": "wing"} | record))
     return write_flight_report(folder).read_text(encoding="utf-8")

@@ -4,6 +4,8 @@ The planet is a sphere that does not turn, with standard gravity at home. ArduPi
 earth over home, so the flight is the same wherever on the globe home is.
 """
 
+from math import atan2, pi
+from operator import call
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -23,13 +25,14 @@ from airpath.physics.xml import tag
 _PLANET_RADIUS_M = 6_371_000.0
 _FAR_BELOW_FT = -10_000.0
 _ADAMS_BASHFORTH_2 = 3
+_PITCH, _VERTICAL_RAD = 10, pi / 2 - 1e-6
 _NED = ("north", "east", "down")
 # JSBSim's models that have nothing to do once the aircraft is placed.
 _IDLE = ("Input", "Output", "FCS", "Propulsion", "BuoyantForces", "MassBalance")
 
 
 class RigidBody:
-    """`readers` and `writers` follow the core's `body` and `loads`: see `physics.airframe`."""
+    """`read` and `writers` follow the core's `body` and `loads`: see `physics.airframe`."""
 
     def __init__(self, model: Model, home: Home, rate_hz: int) -> None:
         self._model = model
@@ -60,7 +63,7 @@ class RigidBody:
             *(surface_input(surface.name) for surface in model.surfaces),
         ]
         node = self._fdm.get_property_manager().get_node
-        self.readers = [node(name).get_double_value for name in names]
+        self._readers = [node(name).get_double_value for name in names]
         self.writers = [node(name).set_double_value for name in inputs]
         self.run = self._fdm.run
         self.place()
@@ -86,6 +89,14 @@ class RigidBody:
         for axis, rate_rad_s in zip("pqr", rates_rad_s, strict=True):
             fdm[f"ic/{axis}-rad_sec"] = rate_rad_s
         fdm.run_ic()
+
+    def read(self) -> list[float]:
+        values = [*map(call, self._readers)]
+        if abs(values[_PITCH]) > _VERTICAL_RAD:
+            # There JSBSim's roll and yaw are each noise, and its matrix is not.
+            to_body = self._fdm.get_propagate().get_Tl2b()
+            values[_PITCH - 1], values[_PITCH + 1] = 0.0, atan2(-to_body[1, 0], to_body[1, 1])
+        return values
 
     def aero_loads(self) -> tuple[Vec3, Vec3]:
         """JSBSim's aerodynamic force and moment, in body axes."""

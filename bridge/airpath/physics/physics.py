@@ -60,7 +60,7 @@ class Physics:
         # Twice, because JSBSim's first step needs the loads that follow from being there.
         for _ in range(2):
             body.place(height_m, attitude_rad, velocity_body_m_s, rates_rad_s)
-            airframe.set_body(*map(call, body.readers))
+            airframe.set_body(*body.read())
             airframe.place()
             _exhaust(map(call, body.writers, airframe.loads))
 
@@ -86,7 +86,7 @@ class Physics:
         airframe.drive()
         _exhaust(map(call, body.writers, airframe.loads))
         body.run()
-        airframe.set_body(*map(call, body.readers))
+        airframe.set_body(*body.read())
         if length := airframe.sense():
             return int(length)
         raise FlightError(

@@ -17,5 +17,10 @@ def endurance_s(
     if longest_s <= 0:
         return 0.0
     steps = discharge(model, charge, np.full(_STEPS, longest_s / _STEPS), power_w)
-    charges = np.r_[charge, steps.charge[np.logical_and.accumulate(steps.voltage_v >= cutoff_v)]]
-    return float(np.interp(-reserve, -charges, np.arange(len(charges)))) * longest_s / _STEPS
+    times_s = np.linspace(0, longest_s, _STEPS + 1)
+    alive = np.count_nonzero(np.isfinite(steps.charge))
+    charges, volts = np.r_[charge, steps.charge[:alive]], np.minimum.accumulate(steps.voltage_v)
+    spent_s = np.interp(-reserve, -charges, times_s[: alive + 1])
+    middles_s = times_s[:alive] + times_s[1] / 2
+    sagged_s = np.interp(-cutoff_v, -volts[:alive], middles_s, 0.0, np.inf) if alive else 0.0
+    return float(min(spent_s, sagged_s))

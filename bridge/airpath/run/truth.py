@@ -1,6 +1,8 @@
 """`truth.csv`: what really happened, 25 times a simulated second."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from math import nan
 from pathlib import Path
 from types import MappingProxyType
@@ -130,17 +132,31 @@ def read_truth(path: Path) -> "dict[str, NDArray[Any]]":
 
     from airpath.core.columns import column_blocks
 
-    names = {name: [name] for name in COLUMNS}
+    names = {name: [name] for name in (*COLUMNS, *_part_columns(path))}
     blocks = list(column_blocks(path, names, ["time_s"], text=["phase"]))
     if not blocks:
         return {name: np.zeros(0) for name in COLUMNS}
     return {name: np.concatenate([block[name] for block in blocks]) for name in blocks[0]}
 
 
+def _part_columns(path: Path) -> list[str]:
+    with suppress(OSError), path.open(encoding="utf-8-sig", errors="replace") as file:
+        return re.findall(r"[a-z]\w*\.[a-z]\w*", file.readline(100_000))
+    return []
+
+
 def truth_blocks(
     path: Path, columns: Sequence[str], rows: int = 2000
 ) -> "Iterator[dict[str, NDArray[Any]]]":
-    """Numeric columns, some rows at a time, so that a long flight is never held whole."""
+    """Numeric columns, some rows at a time, so that a long flight is never held whole.
+
+    A channel that came after the release that flew it is NaN.
+    """
+    import numpy as np
+
     from airpath.core.columns import column_blocks
 
-    return column_blocks(path, {name: [name] for name in columns}, columns, rows)
+    required = [name for name in columns if name in COLUMNS[: COLUMNS.index("phase")]]
+    for block in column_blocks(path, {name: [name] for name in columns}, required, rows):
+        unknown = np.full(max(map(len, block.values())), nan)
+        yield {name: block.get(name, unknown) for name in columns}
