@@ -56,7 +56,7 @@ _UNKNOWN = re.compile("^pitot_|thrust_n$")
 
 def prepare_stock(setup: Setup, firmware: Firmware) -> Callable[[Path], Backend]:
     """Refuse what stock SITL cannot fly, before a run folder is made."""
-    if kinds := sorted({failure.kind for failure in setup.scenario.failures} - {"param"}):
+    if kinds := sorted({f.kind for f in setup.scenario.failures if not f.needs_ardupilot}):
         raise InputError(
             f"stock physics cannot fly a {' or '.join(kinds)} failure; "
             "use --physics jsbsim, or a param failure such as SIM_ENGINE_FAIL"
