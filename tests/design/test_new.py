@@ -115,3 +115,9 @@ def test_a_frame_is_built_and_wired_as_ardupilot_numbers_it(
     rotor = spec.rotors.at[0]
     ahead_m = round(spec.mass.cg_station_m - rotor.station_m, 2)
     assert (ahead_m > 0, rotor.y_m > 0, rotor.spin) == first
+
+
+def test_a_fast_aircraft_gets_a_motor_for_its_drag(tmp_path):
+    figures = {"mass": 20, "span": 2, "area": 0.5, "cruise": 50}
+    model = resolve(load_aircraft(new_aircraft(tmp_path / "fast.toml", figures)[0]))
+    assert trim.cruise(model, 50, charge=0.5).throttle < 0.95

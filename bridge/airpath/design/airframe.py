@@ -10,6 +10,7 @@ from airpath.design.figures import Figures
 ASPECT_RATIO = 8.0
 CRUISE_OVER_STALL = 1.5
 CG_CHORDS = 1.8
+OSWALD = 0.75
 
 
 class Proportions(NamedTuple):
@@ -60,3 +61,8 @@ class Airframe:
         self.fin_area_m2 = usual.fin_volume / self.fin_arm_spans * self.area_m2
         self.fin_slope = _FIN_SLOPE * self.fin_area_m2 / self.area_m2
         self.fin_flap = _FLAP_SHARE * self.fin_slope
+
+    def cruise_drag_n(self, added_cda_m2: float) -> float:
+        induced = self.cruise_cl**2 * self.chord_m / (pi * self.span_m * OSWALD)
+        cd = self.usual.cd0 + induced + added_cda_m2 / self.area_m2
+        return self.weight_n * cd / self.cruise_cl

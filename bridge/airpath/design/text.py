@@ -6,7 +6,7 @@ from math import cos, pi, radians, sin, sqrt, tan
 
 from airpath.aircraft.spec import FORMAT
 from airpath.design import drives
-from airpath.design.airframe import ASPECT_RATIO, CG_CHORDS, CRUISE_OVER_STALL, Airframe
+from airpath.design.airframe import ASPECT_RATIO, CG_CHORDS, CRUISE_OVER_STALL, OSWALD, Airframe
 from airpath.design.figures import Figures
 from airpath.params import frames
 
@@ -19,7 +19,7 @@ _HEADER = """\
 # Stations are metres aft of the nose; y is to the right; z is down from the CG."""
 _LOADED_CELL_V, _NOMINAL_CELL_V = 3.9, 3.7
 _PACK_SHARE, _PACK_WH_KG = 0.28, 170.0
-_HOVER_MARGIN = 2.1
+_HOVER_MARGIN, _STATIC_OVER_DRAG = 2.1, 2.5
 _GEAR_SAG_M, _GEAR_DAMPING = 0.008, 0.6
 
 
@@ -38,7 +38,7 @@ def aircraft_text(figures: Figures, params_file: str) -> str:
         _controls(figures, craft),
         _rotors(figures, craft, rotor_size, pack_v) if figures.rotors else _launch(craft),
         _body(figures, craft, rotor_size),
-        _pusher(figures, craft, pack_v),
+        _pusher(figures, craft, rotor_size, pack_v),
         _battery(figures, cells),
         _gear(figures, craft),
         ["[autopilot]", f"params = [{json.dumps(params_file, ensure_ascii=False)}]"],
@@ -96,7 +96,7 @@ def _wing(figures: Figures, craft: Airframe) -> Lines:
         yield _line("cl_q", 4.8, "assumed: a swept flying wing")
         yield _line("cm_q", -1.7, "assumed: likewise")
     yield _line("cd0", usual.cd0, "assumed")
-    yield _line("oswald", 0.75, "assumed")
+    yield _line("oswald", OSWALD, "assumed")
     yield "\n# With a measured stall, give eas_m_s and mass_kg instead."
     yield "[wing.stall]"
     yield _line("cl_max", usual.cl_max, "assumed: trimmed, with no flaps")
@@ -182,19 +182,24 @@ def _launch(craft: Airframe) -> Lines:
     yield _line("pitch_deg", 15, "assumed")
 
 
+def _pod_cda_m2(figures: Figures, rotor_size: str) -> float:
+    return 0.03 * figures.rotors * drives.disc_area_m2(rotor_size)
+
+
 def _body(figures: Figures, craft: Airframe, rotor_size: str) -> Lines:
     yield "[body]"
     if figures.rotors:
-        discs_m2 = figures.rotors * drives.disc_area_m2(rotor_size)
-        yield _line(
-            "pod_cda_m2", 0.03 * discs_m2, "assumed: booms and stopped rotors, 3% of the discs"
-        )
+        basis = "assumed: booms and stopped rotors, 3% of the discs"
+        yield _line("pod_cda_m2", _pod_cda_m2(figures, rotor_size), basis)
     yield _line("keel_cda_m2", 1.2 * craft.fin_area_m2, "derived: the fin as a flat plate")
     yield _line("keel_station_m", (CG_CHORDS + craft.usual.arm) * craft.chord_m, "assumed")
 
 
-def _pusher(figures: Figures, craft: Airframe, pack_v: float) -> Lines:
-    static_n = (0.55 if figures.rotors else 0.75) * craft.weight_n / figures.motors
+def _pusher(figures: Figures, craft: Airframe, rotor_size: str, pack_v: float) -> Lines:
+    # A fast aircraft's motor is sized by its drag, and any other's by its weight.
+    drag_n = craft.cruise_drag_n(_pod_cda_m2(figures, rotor_size))
+    by_weight_n = (0.55 if figures.rotors else 0.75) * craft.weight_n
+    static_n = max(by_weight_n, _STATIC_OVER_DRAG * drag_n) / figures.motors
     size = figures.prop or drives.forward_size(static_n, craft.cruise_m_s)
     kv_rpm_v = figures.kv or drives.kv_for(size, pack_v, static_n, craft.cruise_m_s)
     motor = drives.matched_motor(size, kv_rpm_v, pack_v)
