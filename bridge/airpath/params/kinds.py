@@ -26,7 +26,8 @@ class VehicleKind(NamedTuple):
 
 def vehicle_kind(params: Mapping[str, float]) -> VehicleKind:
     def kind(family: Family, sort: str, name: str) -> VehicleKind:
-        return VehicleKind(family, sort, f"{name} {params.get(name, 0):g}")
+        because = f"{name} {params[name]:g}" if name in params else f"no {name}"
+        return VehicleKind(family, sort, because)
 
     if name := next(filter(params.__contains__, _COPTER_NAMES), None):
         return kind("copter", "copter", name)
