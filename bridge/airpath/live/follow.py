@@ -13,17 +13,12 @@ class WindFollower:
 
     def __init__(self, flight: Flight) -> None:
         self._flight = flight
-        wind, users_own = (
-            flight.loop.changes.wind,
-            flight.loop.setup.params.keys() & {SPEED, DIRECTION},
-        )
-        blowing = {SPEED: wind.speed_m_s, DIRECTION: wind.from_deg % 360}
-        for name, value in blowing.items():
+        wind = flight.loop.changes.wind
+        if wind.speed_m_s:
             # So that the station shows this wind, and changing its speed keeps its direction.
-            if wind.speed_m_s and name not in users_own:
-                flight.set_param(name, value)
-        # The user's own parameters have the last word, as they do with native physics.
-        self._followed = (blowing[SPEED], blowing[DIRECTION]) if users_own else self._wanted()
+            flight.set_param(SPEED, wind.speed_m_s)
+            flight.set_param(DIRECTION, wind.from_deg % 360)
+        self._followed = self._wanted()
 
     def _wanted(self) -> tuple[float, float]:
         params = self._flight.station.params

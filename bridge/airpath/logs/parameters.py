@@ -8,11 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from airpath.logs.series import Array, hold
+from airpath.params import vehicle_kind
 
 Params = Mapping[str, float]
-
-_TAILSITTER_CLASS = 10
-_BICOPTER_TILT = 3
 
 
 class ParamChange(NamedTuple):
@@ -62,16 +60,12 @@ def has_bit(params: Params, name: str, bit: int) -> bool:
 
 
 def is_tailsitter(params: Params) -> bool:
-    """Before `Q_TAILSIT_ENABLE` existed, the frame class or a motor mask made one."""
-    by_frame = params.get("Q_FRAME_CLASS") == _TAILSITTER_CLASS or params.get("Q_TAILSIT_MOTMX")
-    by_frame = by_frame and params.get("Q_TILT_TYPE") != _BICOPTER_TILT
-    return bool(params.get("Q_ENABLE") and params.get("Q_TAILSIT_ENABLE", by_frame))
+    return vehicle_kind(params).family == "tailsitter"
 
 
 def cruises_on_lift_motors(params: Params) -> bool:
     """Whether the same motors lift and cruise, so that their outputs do not show which."""
-    tilts = params.get("Q_TILT_ENABLE", params.get("Q_TILT_MASK"))
-    return is_tailsitter(params) or bool(params.get("Q_ENABLE") and tilts)
+    return vehicle_kind(params).family in ("tailsitter", "tilt-rotor")
 
 
 def pitot_enabled(params: Params) -> bool:
