@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterator
 from math import cos, pi, radians, sin, sqrt, tan
 
-from airpath.aircraft.spec import FORMAT
 from airpath.design import drives
 from airpath.design.airframe import ASPECT_RATIO, CG_CHORDS, CRUISE_OVER_STALL, OSWALD, Airframe
 from airpath.design.figures import Figures
@@ -54,7 +53,7 @@ def _top(figures: Figures, craft: Airframe) -> Lines:
     tail = {"conventional": "a conventional tail", "vtail": "a V-tail", "elevons": "elevons"}
     lift = f"{figures.rotors} lift rotors" if figures.rotors else "a hand launch"
     yield _HEADER
-    yield f"format = {FORMAT}"
+    yield "format = 1"
     size = f"{figures.mass:g} kg, {figures.span:g} m span"
     yield f'description = "{size}, with {tail[figures.layout]} and {lift}"'
     basis = f"assumed: {CRUISE_OVER_STALL} times the stall"

@@ -19,6 +19,7 @@ class Draft:
 
     def __init__(self, files: Sequence[tuple[Path, dict[str, Any]]]) -> None:
         self._paths = [path for path, _ in files]
+        self._formats = [data.get("format", 1) for _, data in files]
         self._data: dict[str, Any] = reduce(merge, (data for _, data in files), {})
         self._ranks = {key: rank for rank, (_, data) in enumerate(files) for key in _keys(data)}
 
@@ -29,6 +30,10 @@ class Draft:
     def rank(self, *keys: str) -> int:
         """The place in the chain of the last file that sets any of these, or -1."""
         return max(self._ranks.get(key, -1) for key in keys)
+
+    def format_of(self, key: str) -> int:
+        """That of the file which sets the key. An estimate keeps the numbers that it had then."""
+        return int(self._formats[self.rank(key)])
 
     def place(self, key: str) -> str:
         """The start of a message about a key."""
