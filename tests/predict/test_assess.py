@@ -6,6 +6,7 @@ from airpath.design import show_aircraft
 from airpath.predict import trim
 from airpath.predict.assess import assess
 from airpath.predict.performance import hover_margin, level_point
+from airpath.predict.steady import predict_trim
 
 
 def assessed(changes, params=None):
@@ -64,5 +65,17 @@ def test_the_hover_margin_is_the_weight_at_which_hover_fails():
 def test_endurance_is_the_packs_energy_over_the_power():
     flat = {"battery.curve": "own", "battery.cell_v": [[0, 4], [1, 4]], "battery.resistance_ohm": 0}
     point = level_point(resolve(load_aircraft(changes=flat)), 22)
-    seconds = 0.8 * 10 * 3600 * 24 / point.power_w
+    seconds = 10 * 3600 * 24 / point.power_w
     assert (point.endurance_s, point.range_m) == pytest.approx((seconds, 22 * seconds))
+
+
+@pytest.mark.parametrize("name", ["quadplane", "terrahawk-c24b-w78"])
+def test_trim_and_show_give_one_endurance_and_one_throttle(name):
+    trimmed, shown = predict_trim(name), show_aircraft(name)
+    ends = trimmed.endurance
+    assert shown.cutoff_v == ends.cutoff_v == pytest.approx(6 * 3.3)
+    assert (shown.cruise.endurance_s, shown.hover.endurance_s, shown.cruise.range_m) == (
+        pytest.approx((60 * ends.cruise_min, 60 * ends.hover_min, 1000 * ends.range_km))
+    )
+    throttles = trimmed.cruise.throttle, trimmed.hover.throttle
+    assert (shown.cruise.throttle, shown.hover.throttle) == pytest.approx(throttles)

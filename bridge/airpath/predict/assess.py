@@ -9,7 +9,10 @@ from typing import NamedTuple, TypeVar
 from airpath.aircraft.model import Model
 from airpath.aircraft.spec import AircraftSpec
 from airpath.core.actuators import SITL_PITOT_RATIO
+from airpath.core.errors import InputError
+from airpath.params import wire
 from airpath.predict import performance, trim
+from airpath.predict.endurance import lasts_s, usual_cutoff_v
 from airpath.predict.gains import MIN_OVER_STALL
 from airpath.predict.modes import Mode, linear_modes
 from airpath.predict.performance import RESERVE, LevelPoint
@@ -54,11 +57,14 @@ class Assessment:
     modes: list[Mode]
     sweep: list[LevelPoint]
     warnings: list[str]
+    cutoff_v: float
+    """The voltage under load at which endurance and range end."""
 
 
 def assess(spec: AircraftSpec, model: Model, params: Mapping[str, float]) -> Assessment:
     """`params` are the autopilot's, whose speeds are held against the stall."""
-    margin, sweep = static_margin(spec), performance.level_sweep(model)
+    cutoff_v = usual_cutoff_v(spec)
+    margin, sweep = static_margin(spec), performance.level_sweep(model, cutoff_v)
     stall = _if_it_trims(lambda: trim.stall(model))
     return Assessment(
         name=spec.name,
@@ -72,14 +78,15 @@ def assess(spec: AircraftSpec, model: Model, params: Mapping[str, float]) -> Ass
         static_margin=margin,
         stall_eas_m_s=stall.eas_m_s if stall else None,
         cl_max=stall.cl_max if stall else None,
-        hover=_if_it_trims(lambda: _hover(model)),
-        cruise=_if_it_trims(lambda: performance.level_point(model, model.cruise_eas_m_s)),
+        hover=_if_it_trims(lambda: _hover(model, params, cutoff_v)),
+        cruise=_if_it_trims(lambda: performance.level_point(model, model.cruise_eas_m_s, cutoff_v)),
         best_endurance=max(sweep, key=lambda point: point.endurance_s, default=None),
         best_range=max(sweep, key=lambda point: point.range_m, default=None),
         fastest=sweep[-1] if sweep else None,
         modes=_if_it_trims(lambda: linear_modes(model, model.cruise_eas_m_s)) or [],
         sweep=sweep,
         warnings=[*review(spec, model), *_speed_warnings(model, params, sweep)],
+        cutoff_v=cutoff_v,
     )
 
 
@@ -89,12 +96,15 @@ def _if_it_trims(solve: Callable[[], T]) -> T | None:
     return None
 
 
-def _hover(model: Model) -> HoverPoint:
+def _hover(model: Model, params: Mapping[str, float], cutoff_v: float) -> HoverPoint:
     margins = performance.hover_margin(model, 1.0), performance.hover_margin(model, RESERVE)
-    state = _if_it_trims(lambda: trim.hover(model))
+    scale = None
+    with suppress(InputError):
+        scale = wire(params, model.actuators()).thrust_scale
+    state = _if_it_trims(lambda: trim.hover(model, scale=scale))
     if not (state and state.current_a and state.voltage_v):
         return HoverPoint(None, None, 0.0, *margins)
-    seconds = performance.usable_time_s(model, state.current_a * state.voltage_v)
+    seconds = lasts_s(model, state, 1.0, cutoff_v)
     return HoverPoint(state.throttle, state.current_a, seconds, *margins)
 
 

@@ -3,9 +3,22 @@
 import numpy as np
 
 from airpath.aircraft.model import Model
+from airpath.aircraft.spec import AircraftSpec
+from airpath.core.steady import Cruise, Hover
 from airpath.physics.forces import discharge
 
+# Endurance ends here, a common failsafe setting.
+_CUTOFF_V_PER_CELL = 3.3
 _STEPS = 2000
+
+
+def usual_cutoff_v(spec: AircraftSpec) -> float:
+    return _CUTOFF_V_PER_CELL * spec.battery.cells
+
+
+def lasts_s(model: Model, state: Hover | Cruise, charge: float, cutoff_v: float) -> float:
+    """The endurance that every command shows: at this state's power, down to a loaded voltage."""
+    return endurance_s(model, (state.current_a or 0.0) * (state.voltage_v or 0.0), charge, cutoff_v)
 
 
 def endurance_s(

@@ -16,7 +16,7 @@ from airpath.core.units import GRAVITY_M_S2
 from airpath.predict import trim
 from airpath.predict.hover import rotor_effects
 from airpath.predict.modes import P, Q, W, state_matrix
-from airpath.predict.performance import LevelPoint, level_point, level_sweep
+from airpath.predict.performance import MID_FLIGHT_CHARGE, LevelPoint, level_point, level_sweep
 from airpath.predict.trim import indicated_m_s
 
 Params = dict[str, float]
@@ -57,6 +57,7 @@ def _speeds(model: Model, cruise: LevelPoint) -> Params:
     turn_radius_m = cruise.eas_m_s**2 / (GRAVITY_M_S2 * tan(radians(bank_deg)))
     climb_m_s = min(max(0.9 * cruise.climb_m_s, 0.5), 0.3 * cruise.eas_m_s)
     climb_deg = degrees(asin(climb_m_s / cruise.eas_m_s))
+    mid_flight = trim.cruise(model, cruise.eas_m_s, charge=MID_FLIGHT_CHARGE)
     glide_m_s = cruise.drag_n * cruise.eas_m_s / model.weight_n
     return {
         "ARSPD_USE": 1,
@@ -64,7 +65,7 @@ def _speeds(model: Model, cruise: LevelPoint) -> Params:
         "AIRSPEED_MIN": np.ceil(indicated_m_s(model, slowest_m_s) - 0.25),
         "AIRSPEED_CRUISE": indicated_m_s(model, cruise.eas_m_s),
         "AIRSPEED_MAX": np.ceil(indicated_m_s(model, fastest_m_s)),
-        "TRIM_THROTTLE": round(100 * cruise.throttle),
+        "TRIM_THROTTLE": round(100 * (mid_flight.throttle or 0.0)),
         "THR_MAX": 100,
         "PTCH_TRIM_DEG": cruise.alpha_deg,
         "PTCH_LIM_MAX_DEG": round(max(climb_deg + 5, 15)),

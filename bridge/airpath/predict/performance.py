@@ -9,15 +9,17 @@ import numpy as np
 from airpath.aircraft.model import Model
 from airpath.physics.forces import Inputs, State, forces
 from airpath.predict import trim
+from airpath.predict.endurance import lasts_s
 from airpath.predict.hover import hover_margin as hover_margin
 
 RESERVE = 0.2
-"""The share of the pack's charge that endurance and range leave unspent."""
+"""The charge at which an aircraft should still hover well enough to land."""
+MID_FLIGHT_CHARGE = 0.5
 _SPEEDS = 60
 
 
 class LevelPoint(NamedTuple):
-    """Throttle, current and climb are for a half-empty pack."""
+    """On a full pack, as `trim` has it. Full thrust and climb are what is left at half charge."""
 
     eas_m_s: float
     alpha_deg: float
@@ -32,13 +34,15 @@ class LevelPoint(NamedTuple):
     range_m: float
 
 
-def level_point(model: Model, eas_m_s: float) -> LevelPoint:
+def level_point(model: Model, eas_m_s: float, cutoff_v: float = 0.0) -> LevelPoint:
     alpha_rad, elevator_rad, drag_n = trim.balance(model, eas_m_s)
-    state = trim.cruise(model, eas_m_s, charge=0.5)
+    thrust_n = full_thrust_n(model, eas_m_s, MID_FLIGHT_CHARGE)
+    if thrust_n < drag_n:
+        raise trim.NoTrim(f"{model.name} has too little thrust for {eas_m_s:g} m/s at half charge")
+    state = trim.cruise(model, eas_m_s)
     assert state.throttle is not None and state.current_a is not None and state.voltage_v
     power_w = state.current_a * state.voltage_v
-    seconds = usable_time_s(model, power_w)
-    thrust_n = full_thrust_n(model, eas_m_s, 0.5)
+    seconds = lasts_s(model, state, 1.0, cutoff_v)
     return LevelPoint(
         eas_m_s=eas_m_s,
         alpha_deg=degrees(alpha_rad),
@@ -54,20 +58,15 @@ def level_point(model: Model, eas_m_s: float) -> LevelPoint:
     )
 
 
-def level_sweep(model: Model) -> list[LevelPoint]:
+def level_sweep(model: Model, cutoff_v: float = 0.0) -> list[LevelPoint]:
     """Every speed from the stall up that the elevator and the motor can hold."""
     points = []
     with suppress(trim.NoTrim):
         slowest_m_s = 1.01 * trim.stall(model).eas_m_s
         for eas_m_s in np.geomspace(slowest_m_s, 2.5 * model.cruise_eas_m_s, _SPEEDS).tolist():
             with suppress(trim.NoTrim):
-                points.append(level_point(model, eas_m_s))
+                points.append(level_point(model, eas_m_s, cutoff_v))
     return sorted(points)
-
-
-def usable_time_s(model: Model, power_w: float) -> float:
-    """From a full pack down to the reserve."""
-    return trim.endurance_s(model, power_w, reserve=RESERVE)
 
 
 def full_thrust_n(model: Model, eas_m_s: float, charge: float, density_ratio: float = 1.0) -> float:

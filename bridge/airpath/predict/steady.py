@@ -9,10 +9,8 @@ from airpath.core.errors import InputError
 from airpath.core.steady import Cruise, Hover
 from airpath.params import wire
 from airpath.predict import trim
+from airpath.predict.endurance import lasts_s, usual_cutoff_v
 from airpath.predict.parameters import flight_params
-
-# Endurance ends here, a common failsafe setting.
-CUTOFF_V_PER_CELL = 3.3
 
 
 @dataclass(frozen=True)
@@ -53,11 +51,10 @@ def predict_trim(
             hover = trim.hover(model, density, charge, wiring.thrust_scale)
         except trim.NoTrim as error:
             warnings.append(str(error))
-    cutoff_v = CUTOFF_V_PER_CELL * spec.battery.cells
+    cutoff_v = usual_cutoff_v(spec)
 
     def minutes(state: Hover | Cruise) -> float:
-        power_w = (state.current_a or 0.0) * (state.voltage_v or 0.0)
-        return trim.endurance_s(model, power_w, charge, cutoff_v) / 60
+        return lasts_s(model, state, charge, cutoff_v) / 60
 
     cruise_min = minutes(cruise)
     range_km = cruise_min * 0.06 * (cruise.tas_m_s or 0.0)

@@ -36,7 +36,8 @@ def aircraft_page(found: Assessment, model: Model) -> Page:
     )
     level = (
         "Predicted from the model, in still air. Angles are in degrees, and up elevator is "
-        "positive. Throttle and climb are for a half-empty pack. Endurance and range leave out "
+        "positive. Throttle is for a full pack, and climb and the fastest speed for a half-empty "
+        "one. Endurance and range end when the pack sags to that voltage, and leave out "
         "the take-off, the landing and the avionics."
     )
     sections = [

@@ -24,7 +24,11 @@ def balance_table(found: Assessment) -> Tabular:
         rows += [
             ("Hover throttle", figure(hover.throttle), "on a full pack"),
             ("Hover current", figure(hover.current_a, ".1f"), "A"),
-            ("Hover endurance", figure(hover.endurance_s / 60, ".1f"), "min"),
+            (
+                "Hover endurance",
+                figure(hover.endurance_s / 60, ".1f"),
+                f"min, to {found.cutoff_v:.1f} V",
+            ),
             ("Hover margin", figure(hover.margin_full), "thrust over weight, full pack"),
             ("Hover margin, low", figure(hover.margin_reserve), f"at {RESERVE:.0%} charge"),
         ]
@@ -58,7 +62,8 @@ def level_table(found: Assessment) -> Tabular:
         if point
     ]
     columns = ("", "EAS m/s", "Alpha", "Elevator", "Throttle", "Watts", "Climb m/s", "Min", "km")
-    return Tabular(columns, rows, f"Level flight at sea level, leaving {RESERVE:.0%} of the charge")
+    title = f"Level flight at sea level, from a full pack to {found.cutoff_v:.1f} V"
+    return Tabular(columns, rows, f"{title}; climb at half charge")
 
 
 def modes_table(found: Assessment) -> Tabular:

@@ -42,7 +42,7 @@ def with_sitl_wind(
     where = "at every height" if flown.profile == "uniform" else "at 20 ft, and more above"
     gusts = f", with Dryden gusts of {sigma_m_s:g} m/s" if sigma_m_s else ""
     mean = f"{flown.speed_m_s:.1f} m/s from {flown.from_deg:.0f} {where}"
-    return flown, [*notices, f"{PREFIX}* sets the wind: {mean}{gusts}"]
+    return flown, [*notices, f"{PREFIX}* is flown as wind {mean}{gusts}"]
 
 
 def _mean(wind: WindSpec, used: Mapping[str, float], has_own: bool) -> dict[str, Any]:
