@@ -95,14 +95,27 @@ def test_a_stopped_flight_keeps_what_was_flown_and_replays(airpath, tmp_path, st
     assert airpath("replay", "run", "--json").json["matches"]
 
 
-def test_a_full_disk_is_one_message_and_no_whole_result(tmp_path):
+def with_room_for(size, folder, *arguments):
     def limit_files():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
 
-    with start(tmp_path, "--autopilot", "builtin", preexec_fn=limit_files) as flight:
-        said = flight.stderr.read()
-    assert "File too large" in said and "Traceback" not in said
-    assert flight.returncode == 2 and outcome(tmp_path) in ("unfinished", "error")
+    options = {"preexec_fn": limit_files, "stdout": subprocess.PIPE}
+    with start(folder, "--autopilot", "builtin", *arguments, **options) as flight:
+        shown, said = flight.communicate()
+    assert flight.returncode == 2 and "Traceback" not in said
+    return shown, said.splitlines()[-1]
+
+
+def test_a_disk_that_fills_in_flight_is_named_and_leaves_no_whole_result(tmp_path):
+    shown, error = with_room_for(200_000, tmp_path)
+    assert error == f"error: {tmp_path / 'run'}: File too large" and not shown
+    assert outcome(tmp_path) in ("unfinished", "error")
+
+
+def test_a_disk_with_no_room_for_the_report_still_gives_the_result(tmp_path, write):
+    shown, error = with_room_for(200_000, tmp_path, write("s.toml", "time_limit_s = 1"), "--json")
+    assert error == f"error: {tmp_path / 'run' / 'report.html'}: File too large"
+    assert json.loads(shown)["outcome"] == outcome(tmp_path) == "timeout"
 
 
 @pytest.mark.parametrize("victim", ["sitl", "airpath"])

@@ -101,13 +101,16 @@ def test_a_scenario_says_what_it_expects(builtin, plan, tmp_path):
             fly(expect=wrong)
 
 
-def test_a_campaign_counts_and_lists_what_was_skipped(airpath, plan, write, tmp_path):
-    scenario = f'mission = "{plan(UP, DOWN).name}", autopilot = "builtin", time_limit_s = 3'
-    write("many.toml", f"seeds = 1\nscenario = {{{scenario}}}")
+def test_a_campaign_lists_what_was_skipped_and_what_happened(plan, write, tmp_path):
+    write(
+        "many.toml",
+        f'seeds = 1\n[scenario]\naircraft = "plane"\nmission = "{plan(*FAR_LANDING).name}"\n'
+        'autopilot = "builtin"\nfailures = [{kind = "pusher", when = "north_m > 160"}]',
+    )
     api.run_campaign(tmp_path / "many.toml", out=tmp_path / "many", workers=1)
     with (tmp_path / "many/results.csv").open(encoding="utf-8-sig") as file:
         (row,) = csv.DictReader(file)
-    assert (row["passed"], row["skipped_items"], row["events"]) == ("0", "1 2", "")
+    assert (row["passed"], row["skipped_items"], row["events"][:5]) == ("0", "3", "Stall")
 
 
 def test_a_rotor_is_named_by_ardupilots_number_not_by_its_place_in_the_file(tmp_path):
