@@ -161,11 +161,20 @@ class TestItEndsSoon:
         assert flight.wait(200) < 121 and flight.verdict[0] == "no_takeoff"
         assert "rudder release" in flight.judge.ending().detail
 
+    def test_but_not_for_a_launch_that_was_slow_to_come(self):
+        flight = MadeUp(ROUND_TRIP).take_off(0)
+        assert flight.wait(100) is None and flight.climb(0.5).verdict is None
+
+    def test_nor_while_one_loiter_repeats_for_ever(self):
+        plan = mission(UP, item("NAV_LOITER_TIME", A, 30, 60), item("DO_JUMP", None, 0, 2, -1))
+        flight = MadeUp(plan).take_off().fly_legs((2, A))
+        assert [flight.begin(2).wait(60) for _ in range(4)] == [None] * 4
+
     @pytest.mark.parametrize(
         ("name", "amount", "least_s"),
         [("NAV_LOITER_TIME", 400, 400), ("NAV_DELAY", 400, 400), ("NAV_LOITER_TURNS", 10, 400)],
     )
-    def test_but_not_while_it_waits_as_it_was_told(self, name, amount, least_s):
+    def test_nor_while_it_waits_as_it_was_told(self, name, amount, least_s):
         flight = MadeUp(mission(UP, item(name, A, 30, amount), DOWN)).take_off().fly_legs((2, A))
         assert flight.wait(least_s) is None
         assert flight.fly_legs((3, 0j)).land().verdict == ("landed", [])

@@ -68,9 +68,9 @@ class Attempt:
         last, self._now, route = self._now, tick, self.route
         if self.over:
             return
-        self._has_flown |= tick.airborne
-        if tick.mode != last.mode:
+        if tick.mode != last.mode or (tick.airborne and not self._has_flown):
             self.allow_time()
+        self._has_flown |= tick.airborne
         if tick.airborne or tick.ground_speed_m_s > _AT_REST_M_S:
             self._moved_s = tick.time_s
         route.move(tick.spot_m, tick.ground_speed_m_s, tick.airborne)

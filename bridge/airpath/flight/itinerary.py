@@ -90,7 +90,8 @@ class Itinerary:
             return True
         numbers = [step.seq for step in self._steps]
         if seq == self.step.seq and (cut_short or numbers[self._index + 1 :][:1] != [seq]):
-            return False
+            # An endless mission may be one item, over and over.
+            return not self._steps[-1].ending
         if seq in numbers[self._index + 1 :]:
             index = numbers.index(seq, self._index + 1)
             self._close(self._steps[self._index : index], cut_short)

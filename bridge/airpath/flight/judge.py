@@ -139,6 +139,7 @@ class Judge:
 
     def _listen(self, tick: Tick, last: Tick) -> None:
         attempt, begun = self._attempt, []
+        returning = bool(attempt and attempt.route.returning)
         self._log.last_said.extend(tick.texts)
         for text in tick.texts:
             if found := _ITEM_BEGUN.match(text):
@@ -146,14 +147,15 @@ class Judge:
             elif text.startswith(_RAN_OUT):
                 begun.append(RAN_OUT)
             elif text.startswith(_JUMPED):
-                if not (attempt and attempt.route.returning):
+                if not returning:
                     self._jumped_s, self._changed_s = tick.time_s, self._changed_s or tick.time_s
             elif text == "Throttle armed":
                 self._armed_s = tick.time_s
             elif self._armed and self._log.hear(tick.time_s, text) == "overshoot" and attempt:
                 attempt.allow_time()
-        # The item in hand is also reported each second, in case its text was lost.
-        if tick.item not in (0, last.item, self._item) and not begun:
+        # The item in hand is also reported each second, which stands in for a lost text. During a
+        # return that report is of the last item flown.
+        if tick.item not in (0, last.item, self._item) and not (begun or returning):
             begun.append(tick.item)
         for seq in begun:
             self._item = seq
