@@ -59,14 +59,42 @@ def _duties_near(model: Model, thrusts_n: Array, state: State, charge: float) ->
     ]
 
 
+def _leaning(
+    model: Model,
+    upright: State,
+    charge: float,
+    duties: Sequence[float],
+    shares_n: Array,
+    airspeed_m_s: float,
+    climb_m_s: float,
+) -> tuple[State, list[float]]:
+    """Pitched so that the forces balance. The rotors keep their shares: moments are left out."""
+
+    def pitched(pitch_rad: float) -> State:
+        sine, cosine = np.sin(pitch_rad), np.cos(pitch_rad)
+        forward_m_s = airspeed_m_s * cosine + climb_m_s * sine
+        return upright._replace(air_m_s=(forward_m_s, 0, airspeed_m_s * sine - climb_m_s * cosine))
+
+    def residuals(unknowns: Array) -> Array:
+        pitch_rad, load = unknowns[:2]
+        found = on_rotors(model, unknowns[2:], pitched(pitch_rad), charge)
+        weight_n = model.weight_n * np.array([-np.sin(pitch_rad), np.cos(pitch_rad)])
+        return np.asarray(np.r_[found.force_n[::2] + weight_n, found.thrusts_n - load * shares_n])
+
+    failure = f"{model.name} cannot hover in {airspeed_m_s:g} m/s of wind"
+    pitch_rad, _, *found_duties = solve(residuals, [0.0, 1.0, *duties], failure)
+    return pitched(pitch_rad), found_duties
+
+
 def hover(
     model: Model,
     density_ratio: float = 1.0,
     charge: float = 1.0,
     scale: ThrustScale | None = None,
     climb_m_s: float = 0.0,
+    airspeed_m_s: float = 0.0,
 ) -> Hover:
-    """A hover, or steady vertical flight, in still air.
+    """Steady flight on the rotors alone, with the nose into a level `airspeed_m_s`.
 
     `scale` is the autopilot's; by default it fits the rotors.
     """
@@ -81,6 +109,8 @@ def hover(
         _duties_near(model, load * shares_n, state, charge),
         too_weak,
     )
+    if airspeed_m_s:
+        state, duties = _leaning(model, state, charge, duties, shares_n, airspeed_m_s, climb_m_s)
     if max(duties) > scale.spin_max:
         raise NoTrim(too_weak)
     found, battery = on_rotors(model, duties, state, charge), model.rotors[0].battery
