@@ -5,7 +5,7 @@ import pytest
 from pymavlink.dialects.v20 import ardupilotmega
 
 from airpath.mission import Command, Mission
-from airpath.mission.order import flight_order, one_pass, steps
+from airpath.mission.order import one_pass, settings_needed, steps
 from airpath.mission.rules import Rules
 from airpath.mission.site import Site
 from pilot_bench import HOME, item
@@ -85,7 +85,8 @@ def test_a_landing_ends_the_mission_unless_it_may_take_off_again(after, params, 
 
 
 def test_a_mission_that_takes_off_again_is_let_to_by_default():
-    assert [seq for seq, _ in flight_order(Mission((UP, DOWN, UP, DOWN)))] == [1, 2, 3, 4]
+    assert settings_needed(Mission((UP, DOWN, UP, DOWN))) == {"MIS_OPTIONS": 4}
+    assert settings_needed(Mission((UP, DOWN, POINT, DOWN))) == {}
 
 
 @pytest.mark.parametrize(

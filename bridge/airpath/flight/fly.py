@@ -15,12 +15,15 @@ from airpath.flight import waits
 from airpath.flight.failures import Failure
 from airpath.flight.loop import Loop
 from airpath.flight.result import Result, UnsavedResult, conclude, record_start
-from airpath.flight.route import carried_to
 from airpath.flight.scenario import Scenario, load_scenario, wind_changes
 from airpath.flight.schedule import FailureSchedule
 from airpath.flight.setup import Setup
 from airpath.mission import Item, Mission, read_mission
-from airpath.mission.preflight import preflight
+from airpath.mission.carry import carried_to
+from airpath.mission.preflight import refuse_unflyable
+from airpath.mission.rules import Rules
+from airpath.mission.site import Site
+from airpath.predict.mission import predict_mission
 from airpath.run.truth import Truth
 from airpath.wind import WindSpec
 
@@ -103,11 +106,6 @@ class Flight:
             if error is None:
                 raise
 
-    def finish(self) -> Result:
-        """End the flight here, as leaving its `with` block would."""
-        self.__exit__(None, None, None)
-        return self.result
-
     @property
     def loop(self) -> Loop:
         if self._loop is None:
@@ -131,6 +129,11 @@ class Flight:
         if self._result is None:
             raise InputError("a flight has its result once its `with` block has ended")
         return self._result
+
+    def finish(self) -> Result:
+        """End the flight here, as leaving its `with` block would."""
+        self.__exit__(None, None, None)
+        return self.result
 
     @property
     def has_begun(self) -> bool:
@@ -309,10 +312,15 @@ def fly(
     Whatever goes wrong in the air is the result's outcome, not an exception.
     """
     flight = Flight(scenario, **options)
-    warnings = preflight(flight._setup.mission, bool(flight._setup.model.lift))
+    setup = flight._setup
+    refuse_unflyable(setup.mission, Rules(setup.params, bool(setup.model.lift)), Site(setup.home))
     try:
         with flight:
-            flight.loop.warnings += warnings
+            flight.loop.warnings += predict_mission(
+                *(setup.mission, setup.model, setup.params, setup.home, setup.scenario.wind),
+                flight.loop.follower.rules.version,
+                setup.scenario.charge,
+            ).warnings
             if watch:
                 watch(flight)
             flight.fly_mission()

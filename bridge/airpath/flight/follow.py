@@ -1,6 +1,5 @@
 """Following a flight tick by tick: its phase, its figures, and its case before the judge."""
 
-import re
 from collections import ChainMap
 from collections.abc import Sequence
 from math import degrees, hypot
@@ -15,7 +14,7 @@ from airpath.flight.setup import Setup
 from airpath.flight.tick import Tick
 from airpath.flight.vehicles import vehicle_of
 from airpath.mission import Mission
-from airpath.mission.rules import DEFAULT_VERSION, Rules
+from airpath.mission.rules import DEFAULT_VERSION, Rules, parse_version
 from airpath.mission.site import Site
 from airpath.predict import trim
 from airpath.run.truth import Truth
@@ -33,17 +32,17 @@ class Follower:
         asked = setup.scenario.requirements.get("landing_error_m")
         leeway_m = (asked.max if asked else None) or 0.0
         site = Site(setup.home)
-        self.judge = Judge(setup.mission, self._rules(setup), site, self._vehicle, leeway_m)
+        self.rules = self._rules(setup)
+        self.judge = Judge(setup.mission, self.rules, site, self._vehicle, leeway_m)
         self.adopt(setup.mission)
 
     def _rules(self, setup: Setup) -> Rules:
         """With ArduPilot's own values, which a script or a ground station may yet change."""
         station, firmware = self._backend.station, self._backend.firmware
-        found = re.search(r"V(\d+)\.(\d+)", (firmware.version if firmware else None) or "")
         return Rules(
             ChainMap(station.params if station else {}, setup.params),
             self._vehicle.hovers,
-            (int(found[1]), int(found[2])) if found else DEFAULT_VERSION,
+            parse_version(firmware.version) if firmware and firmware.version else DEFAULT_VERSION,
         )
 
     def adopt(self, mission: Mission) -> None:

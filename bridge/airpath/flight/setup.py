@@ -2,30 +2,35 @@
 
 import shutil
 from collections.abc import Callable
-from dataclasses import astuple, dataclass, replace
+from dataclasses import astuple, dataclass
 from math import hypot
 from pathlib import Path
 from typing import Any
 
 from airpath.aircraft import AircraftSpec, Model, load_aircraft, resolve
-from airpath.aircraft.pitot import KINDS
 from airpath.core.actuators import Wiring
 from airpath.core.assets import locate
 from airpath.core.errors import InputError
 from airpath.core.files import write_text
 from airpath.core.geo import Home
 from airpath.core.spec import validate
-from airpath.flight.route import carried_to, cruise_height_m, last_landings
+from airpath.flight.route import cruise_height_m
 from airpath.flight.scenario import RATES_HZ, Scenario
 from airpath.mission import Mission, read_mission
+from airpath.mission.carry import carried_to
+from airpath.mission.order import settings_needed
 from airpath.params import format_params, read_params, wire
 from airpath.params.hardware import opens_ports
 from airpath.physics import Physics
-from airpath.predict.parameters import PITOT_KIND, PITOT_ROTOR_TERM, FlightParams, flight_params
+from airpath.predict.parameters import (
+    PITOT_KIND,
+    PITOT_ROTOR_TERM,
+    FlightParams,
+    flight_params,
+    with_pitot,
+)
 from airpath.run.folder import INPUTS, PARAMS, RECORD
 from airpath.run.record import read_record
-
-_CONTINUE_AFTER_LANDING = 4
 
 
 @dataclass(frozen=True)
@@ -66,8 +71,8 @@ class Setup:
             needed_hz = 1.8 * params.get("SCHED_LOOP_RATE", 0)
             rate_hz = next((rate for rate in RATES_HZ if rate > needed_hz), RATES_HZ[-1])
             scenario = scenario.model_copy(update={"rate_hz": rate_hz})
-        if len(mission.landings()) > len(last_landings(mission)):
-            params.setdefault("MIS_OPTIONS", _CONTINUE_AFTER_LANDING)
+        for name, value in settings_needed(mission).items():
+            params.setdefault(name, value)
         return cls._assemble(scenario, aircraft, model, mission, params, chosen)
 
     @classmethod
@@ -159,18 +164,6 @@ class Setup:
             "scenario": scenario.model_dump(mode="json", exclude_none=True),
             "aircraft": self.aircraft.model_dump(mode="json", exclude_none=True),
         }
-
-
-def with_pitot(model: Model, kind: float | None, rotor_term: float | None) -> Model:
-    """The model with `SIM_ARSPD_CP` and `SIM_ARSPD_CPR` applied, where they are given."""
-    pitot = model.pitot
-    if kind is not None:
-        if kind not in range(len(KINDS)):
-            raise InputError(f"{PITOT_KIND} is 0 to 3 ({', '.join(KINDS)}), not {kind:g}")
-        pitot = replace(pitot, kind=int(kind))
-    if rotor_term is not None:
-        pitot = replace(pitot, rotor_term=bool(rotor_term))
-    return replace(model, pitot=pitot)
 
 
 def _with_files(scenario: Scenario, move: Callable[[Path], Path]) -> Scenario:

@@ -57,7 +57,7 @@ def mission(
     read = read_mission(locate("missions", file))
     air, start = WindSpec(**wind_changes(wind, None)), Home.parse(home) if home else None
     plan = plan_mission(read, load_aircraft(aircraft), air, start, params or ())
-    warnings = [*read.over_flat_ground().notices, *plan.warnings]
+    warnings = list(plan.warnings)
     if len(plan.legs) > MAX_LEGS:
         warnings.append(f"the totals are of {len(plan.legs)} legs; {MAX_LEGS} are listed")
     return dict(plain(plan)) | {"legs": plan.legs[:MAX_LEGS], "warnings": warnings}

@@ -8,7 +8,7 @@ from airpath.core.geo import Home
 from airpath.mission.commands import LOITERS, MOVES, PLACES, TAKEOFFS, TOUCHDOWNS, Command, Frame
 from airpath.mission.model import Item, Mission
 from airpath.mission.returns import Return, plan_return
-from airpath.mission.rules import Rules
+from airpath.mission.rules import CONTINUE_AFTER_LANDING, Rules
 from airpath.mission.site import Site
 
 MAX_STEPS = 10_000
@@ -54,13 +54,6 @@ def one_pass(mission: Mission, rules: Rules, site: Site, start: int = 1) -> list
     return found
 
 
-def flight_order(mission: Mission, rules: Rules | None = None) -> Iterator[tuple[int, Item]]:
-    """The mission's own items among its steps, with their sequence numbers."""
-    rules = rules or Rules(settings_needed(mission))
-    walk = steps(mission, rules, Site(mission.home or home_at_first_place(mission)))
-    return ((step.seq, step.item) for step in walk if step.seq)
-
-
 def home_at_first_place(mission: Mission) -> Home:
     """A stand-in for a mission that has no home."""
     places = (item for item in mission.items if item.command in PLACES and item.has_position)
@@ -76,7 +69,7 @@ def settings_needed(mission: Mission) -> dict[str, float]:
     landed = False
     for item in (item for item in mission.items if item.command in PLACES):
         if landed and item.command in TAKEOFFS:
-            return {"MIS_OPTIONS": 4.0}
+            return {"MIS_OPTIONS": float(1 << CONTINUE_AFTER_LANDING)}
         landed = item.command in TOUCHDOWNS
     return {}
 

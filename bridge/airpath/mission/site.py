@@ -20,8 +20,10 @@ class Site:
         return 0.0
 
     def spot_m(self, item: Item, otherwise_m: complex = 0j) -> complex:
-        if not item.has_position:
-            return otherwise_m
+        return self.stored_spot_m(item) if item.has_position else otherwise_m
+
+    def stored_spot_m(self, item: Item) -> complex:
+        """As ArduPilot reads an item that it is not yet flying: 0, 0 is a place like any other."""
         return complex(*self.home.to_north_east(item.lat_deg, item.lon_deg))
 
     def height_m(self, item: Item, spot_m: complex, home_height_m: float = 0.0) -> float:

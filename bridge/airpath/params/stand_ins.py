@@ -42,7 +42,7 @@ def _airspeed_sensor(asked: Mapping[str, float]) -> StandIn | None:
     return StandIn(
         {"ARSPD_USE": 0.0} | ({} if has_first else {"ARSPD_TYPE": 0.0}),
         "no airspeed sensor is in use, so ArduPilot's speed follows from TRIM_THROTTLE; "
-        "predictions and the built-in pilot still go by AIRSPEED_CRUISE",
+        "the trim and the built-in pilot still go by AIRSPEED_CRUISE",
     )
 
 

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from itertools import islice
 from math import inf
 
 from airpath.aircraft import Model
@@ -10,7 +9,7 @@ from airpath.core.errors import InputError
 from airpath.core.geo import Home
 from airpath.mission import Command, Item, Mission
 from airpath.mission.commands import LANDINGS, LOITERS, PAYLOAD, TAKEOFFS
-from airpath.mission.order import Step, flight_order, is_jump, steps
+from airpath.mission.order import Step, home_at_first_place, is_jump, one_pass, steps
 from airpath.mission.rules import Rules
 from airpath.mission.site import Site
 from airpath.pilot.manoeuvres import Manoeuvres, Steps
@@ -41,10 +40,12 @@ def review(mission: Mission, model: Model) -> list[str]:
     if refused:
         faults = (f"{what} (item {', '.join(map(str, seqs))})" for what, seqs in refused.items())
         raise InputError(f"the built-in pilot cannot fly {'; '.join(faults)}")
-    reached = islice(flight_order(mission), 2 * len(mission.items))
-    first = next((pair for pair in reached if pair[1].command in _MOVES | TAKEOFFS), None)
-    if first is None or first[1].command not in TAKEOFFS:
-        before = f" before item {first[0]} ({first[1].name})" if first else ""
+    reached = (
+        step for step in one_pass(mission, Rules(), Site(home_at_first_place(mission))) if step.seq
+    )
+    first = next((step for step in reached if step.item.command in _MOVES | TAKEOFFS), None)
+    if first is None or first.item.command not in TAKEOFFS:
+        before = f" before item {first.seq} ({first.item.name})" if first else ""
         raise InputError(
             f"the mission has no take-off{before}: add NAV_VTOL_TAKEOFF or NAV_TAKEOFF"
         )

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import degrees, sqrt
 from pathlib import Path
 
 from airpath.aircraft import AircraftSpec, Model
+from airpath.aircraft.pitot import KINDS
 from airpath.core.actuators import SITL_PITOT_RATIO, Wiring
 from airpath.core.assets import asset, locate
 from airpath.core.errors import InputError
@@ -69,6 +70,18 @@ def flight_params(
     return FlightParams(
         with_later_names(params), frozenset(chosen), layers, wind, (*notices, *wind_notices)
     )
+
+
+def with_pitot(model: Model, kind: float | None, rotor_term: float | None) -> Model:
+    """The model with `SIM_ARSPD_CP` and `SIM_ARSPD_CPR` applied, where they are given."""
+    pitot = model.pitot
+    if kind is not None:
+        if kind not in range(len(KINDS)):
+            raise InputError(f"{PITOT_KIND} is 0 to 3 ({', '.join(KINDS)}), not {kind:g}")
+        pitot = replace(pitot, kind=int(kind))
+    if rotor_term is not None:
+        pitot = replace(pitot, rotor_term=bool(rotor_term))
+    return replace(model, pitot=pitot)
 
 
 def _has_pitot_error(model: Model, params: Mapping[str, float]) -> bool:

@@ -36,9 +36,13 @@ def mission(
     home: Annotated[
         str | None, typer.Option(metavar="LAT,LON,ALT[,HDG]", help="Replaces the file's home.")
     ] = None,
+    firmware: Annotated[
+        str | None,
+        typer.Option(metavar="VERSION", help="The Plane whose rules to follow; 4.6 by default."),
+    ] = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Show a mission's items and legs, with predicted time and energy.
+    """Show a mission's items and legs, with predicted time and energy, and what will go wrong.
 
     Example: airpath mission survey.plan --wind 5@270
     """
@@ -46,6 +50,7 @@ def mission(
     from airpath.core.assets import locate
     from airpath.core.geo import Home
     from airpath.mission import read_mission
+    from airpath.mission.rules import DEFAULT_VERSION, parse_version
     from airpath.predict.mission import plan_mission
     from airpath.wind import WindSpec, parse_wind
 
@@ -54,15 +59,15 @@ def mission(
     speed_m_s, from_deg = parse_wind(wind) if wind else (0.0, 0.0)
     air = WindSpec(speed_m_s=speed_m_s, from_deg=from_deg)
     spec = load_aircraft(aircraft or DEFAULT_AIRCRAFT)
-    plan = plan_mission(read, spec, air, start, params or ())
-    warnings = [*read.over_flat_ground().notices, *plan.warnings]
-    warn(warnings)
+    version = parse_version(firmware) if firmware else DEFAULT_VERSION
+    plan = plan_mission(read, spec, air, start, params or (), version)
+    warn(plan.warnings)
     items = [{"seq": n, "name": item.name, **plain(item)} for n, item in enumerate(read.items, 1)]
     contents = {"home": start, "items": items, "fence": read.fence, "rally": read.rally}
     place = f"{start.lat_deg:.7f}, {start.lon_deg:.7f}, {start.alt_m:.1f} m" if start else "not set"
     counts = f"{len(items)} items, {len(read.fence)} fence points, {len(read.rally)} rally points"
     blocks = [f"Home: {place}. {counts}.", *_item_tables(read), *_plan_blocks(plan)]
-    show(contents | plain(plan) | {"warnings": warnings}, as_json, *blocks)
+    show(contents | plain(plan), as_json, *blocks)
 
 
 def _item_tables(read: "Mission") -> list[Tabular]:
@@ -98,7 +103,7 @@ def _plan_blocks(plan: "MissionPlan") -> list[str | Tabular]:
     )
     rows = [
         [
-            str(leg.seq),
+            str(leg.seq or "RTL"),
             leg.kind,
             *(figure(value, ".0f") for value in (leg.distance_m, leg.bearing_deg, leg.height_m)),
             figure(leg.ias_m_s, ".1f"),
@@ -109,7 +114,8 @@ def _plan_blocks(plan: "MissionPlan") -> list[str | Tabular]:
         for leg in plan.legs
     ]
     total = f"\nTotal: {plan.distance_m / 1000:.2f} km"
-    if plan.time_s is not None:
+    if plan.time_s is not None and plan.track_m is not None:
+        total += f" as drawn and {plan.track_m / 1000:.2f} km as flown"
         total += f", {plan.time_s / 60:.1f} min, {plan.energy_wh:.1f} Wh, "
         total += f"leaving {plan.charge:.0%} of the pack"
     return [Tabular(columns, rows, f"Legs, predicted for {plan.aircraft}"), total]

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from airpath.flight.backends.core import CoreBackend
-from airpath.flight.setup import Setup, with_pitot
+from airpath.flight.setup import Setup
 from airpath.physics import Physics
+from airpath.predict.parameters import with_pitot
 from airpath.run.truth import TICK_HZ, Truth
 
 
