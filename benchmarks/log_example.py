@@ -15,9 +15,9 @@ from airpath.core.assets import asset
 from airpath.flight.fly import fly
 
 PERIODS_S = {
-    **dict.fromkeys(("ARM", "MODE", "MSG", "PARM", "VER"), 0.0),
+    **dict.fromkeys(("ARM", "CMD", "MODE", "MSG", "ORGN", "PARM", "VER"), 0.0),
     **dict.fromkeys(("ARSP", "ATT", "BAT", "CTUN", "IMU", "QTUN", "RCOU", "XKF1"), 0.2),
-    **dict.fromkeys(("BARO", "GPS", "POS", "STAT"), 1.0),
+    **dict.fromkeys(("BARO", "GPS", "POS", "STAT", "XKF2"), 1.0),
     "SIM": 10.0,
 }
 
