@@ -115,7 +115,8 @@ def messages(columns, old=False, text="Throttle armed, at last", params=PARAMS):
             yield "BAT", "QBff", "TimeUS,Inst,Volt,Curr", (us, pack, *reading)
 
 
-_PACKED = {"Z": "64s", "N": "16s", "c": "h", "C": "H"}
+_PACKED = {"Z": "64s", "N": "16s", "c": "h", "C": "H", "L": "i"}
+_PER_UNIT = {"c": 100, "C": 100, "L": 1e7}
 
 
 def as_binary(records):
@@ -130,7 +131,11 @@ def as_binary(records):
             texts = (text.encode() for text in (name, codes, names))
             parts.append(define(numbers[name], 3 + struct.calcsize(layout), *texts))
         raw = [
-            value.encode() if code in "ZN" else round(100 * value) if code in "cC" else value
+            value.encode()
+            if code in "ZN"
+            else round(_PER_UNIT[code] * value)
+            if code in _PER_UNIT
+            else value
             for code, value in zip(codes, values, strict=True)
         ]
         parts.append(b"\xa3\x95" + bytes([numbers[name]]) + struct.pack(layout, *raw))
@@ -147,16 +152,23 @@ def as_text(records):
     return ("\n".join(lines) + "\n").encode()
 
 
-def as_tlog(columns, version=2, params=PARAMS, vz_sign=-1, signed=False, system=7):
+def packet(time_s, message, sender):
+    return struct.pack(">Q", round((1.7e9 + time_s) * 1e6)) + message.pack(sender)
+
+
+def as_tlog(
+    columns, version=2, params=PARAMS, vz_sign=-1, signed=False, system=7, sensors=16, kind=1
+):
     dialect = mavlink2 if version == 2 else mavlink1
     link, station = dialect.MAVLink(None, system, 1), dialect.MAVLink(None, 255, 190)
     link.signing.secret_key, link.signing.sign_outgoing = bytes(32), signed
     parts = []
 
     def send(time_s, message, sender=link):
-        parts.append(struct.pack(">Q", round((1.7e9 + time_s) * 1e6)) + message.pack(sender))
+        parts.append(packet(time_s, message, sender))
 
-    send(0, link.statustext_encode(6, b"ArduPlane V4.6.3 (abc)"))
+    if kind == 1:
+        send(0, link.statustext_encode(6, b"ArduPlane V4.6.3 (abc)"))
     for name, value in params.items():
         send(0, link.param_value_encode(name.encode(), value, 9, 0, 0))
     for s in _samples(columns):
@@ -165,13 +177,13 @@ def as_tlog(columns, version=2, params=PARAMS, vz_sign=-1, signed=False, system=
         shown = s["throttle"] or s["lift"]
         pack = (round(1000 * s["volts"]), round(100 * s["amps"]))
         for message in (
-            link.heartbeat_encode(1, 3, 128 * s["armed"], 0, 4),
+            link.heartbeat_encode(kind, 3, 128 * s["armed"], 0, 4),
             link.attitude_encode(0, *angles, 0, 0, 0),
             link.global_position_int_encode(0, 0, 0, 0, round(1000 * s["height"]), *cm_s, 0),
             link.vfr_hud_encode(s["ias"], 0, 0, round(100 * shown), 0, 0),
             link.servo_output_raw_encode(0, 0, *s["pwm"]),
             link.scaled_pressure_encode(0, PRESSURE_PA / 100, 0, 0),
-            link.sys_status_encode(16, 0, 0, 0, *pack, 0, 0, 0, 0, 0, 0, 0),
+            link.sys_status_encode(sensors, 0, 0, 0, *pack, 0, 0, 0, 0, 0, 0, 0),
         ):
             send(s["t"], message)
         send(s["t"], station.heartbeat_encode(6, 8, 0, 0, 0), station)

@@ -22,7 +22,7 @@ _LEAST_S = 15.0
 # Two equal legs 65 degrees apart spread this much.
 _LEAST_HEADING_SPREAD = 0.29
 _PLAUSIBLE_READING = (0.75, 1.3)
-_ROUNDS_WITHOUT_HEADING = 30
+_STEPS_WITHOUT_HEADING = 5
 
 
 @dataclass(frozen=True)
@@ -70,14 +70,17 @@ def air_data(log: FlightLog, phases: Sequence[Period]) -> AirData:
 
 
 def _fitted_wind(ground: NDArray[Any], speed: Array, yaw_deg: Array | None) -> complex | None:
-    """With no heading the nose is taken to point into the air, and the two are found in turn."""
-    wind = 0j
-    for _ in range(_ROUNDS_WITHOUT_HEADING if yaw_deg is None else 1):
-        heading = np.exp(1j * (np.angle(ground - wind) if yaw_deg is None else np.radians(yaw_deg)))
-        if len(heading) <= _LEAST_S * RATE_HZ or np.var(heading) <= _LEAST_HEADING_SPREAD:
-            return None
-        wind = complex(np.linalg.lstsq(np.c_[speed * heading, np.ones(len(heading))], ground)[0][1])
-    return wind
+    heading = np.exp(1j * (np.angle(ground) if yaw_deg is None else np.radians(yaw_deg)))
+    if len(heading) <= _LEAST_S * RATE_HZ or np.var(heading) <= _LEAST_HEADING_SPREAD:
+        return None
+    if yaw_deg is not None:
+        return complex(np.linalg.lstsq(np.c_[speed * heading, np.ones(len(heading))], ground)[0][1])
+    # With no heading only the speed through the air can be matched, by Gauss-Newton steps.
+    for _ in range(_STEPS_WITHOUT_HEADING):
+        terms = np.c_[heading.real, heading.imag, speed]
+        north, east, _ = np.linalg.lstsq(terms, (ground * heading.conj()).real, rcond=1e-3)[0]
+        heading = np.exp(1j * np.angle(ground - complex(north, east)))
+    return complex(north, east)
 
 
 def _logged_wind(signals: Signals, phases: Sequence[Period]) -> MeanWind | None:

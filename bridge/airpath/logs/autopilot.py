@@ -35,6 +35,7 @@ from airpath.logs.table import (
     Signals,
     Vehicle,
 )
+from airpath.params.kinds import vehicle_kind
 
 _FIRMWARE = re.compile(r"(Ardu\w+|APM:\w+|AntennaTracker|Blimp) V\d")
 # Beyond any aircraft, in every unit used here: only a damaged record gets this far.
@@ -78,7 +79,7 @@ class Assembly:
 
     def _vehicle(self, said: Vehicle | None) -> Vehicle | None:
         if self._firmware is None:
-            if said is None and "MOT_THST_EXPO" in self.params:
+            if said is None and vehicle_kind(self.params).family == "copter":
                 return "copter"
             return said or ("plane" if "TECS_CLMB_MAX" in self.params else None)
         if "Copter" in self._firmware:

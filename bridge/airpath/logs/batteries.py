@@ -48,9 +48,10 @@ def choose_monitors(
     used = [str(monitor.number) for monitor in counted(monitors)]
     warnings = []
     if len(live) > 1 and not wanted:
-        what = f"battery {used[0]}" if len(used) == 1 else f"the sum of {' and '.join(used)}"
+        what = f"battery {used[0]}" if len(used) == 1 else f"batteries {' + '.join(used)}"
+        among = f" of {listed}" if reasons else ""
         why = "".join(f"; {number} {reason}" for number, reason in sorted(reasons.items()))
-        warnings.append(f"read {what} of {listed}{why}; --battery chooses other monitors")
+        warnings.append(f"read {what}{among}{why}; --battery chooses the monitors to add up")
     if any(monitor.resting for monitor in counted(monitors)):
         warnings.append(
             "the voltage is ArduPilot's estimate at rest (BATT_OPTIONS bit 6), so power and energy "

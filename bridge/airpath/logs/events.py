@@ -27,7 +27,7 @@ def transition_sinks_m(log: FlightLog, phases: Sequence[Period]) -> list[float]:
 
 def assist_onsets(log: FlightLog, phases: Sequence[Period]) -> list[int]:
     """The samples at which the rotors came on in wing-borne flight, for want of speed."""
-    threshold_m_s = log.params.get("Q_ASSIST_SPEED", 0.0)
+    threshold_m_s = log.flown_params.get("Q_ASSIST_SPEED", 0.0)
     onsets = []
     for before, phase in pairwise(phases):
         if phase.name == "transition" and wing_borne(before) and threshold_m_s > 0:

@@ -9,12 +9,12 @@ import numpy as np
 from airpath.core.actuators import Channel
 from airpath.logs.parameters import Params, motor_param
 from airpath.logs.series import Array, Trace, resample
+from airpath.params.outputs import THROTTLES
 
 ROTORS_OFF_DUTY = 0.02
 
 # Values of SERVOn_FUNCTION.
 _PITCH_SURFACES = (19, 77, 78, 79, 80)
-_THROTTLES = (70, 73, 74)
 _LIFT_MOTORS = (*range(33, 41), *range(82, 86), *range(160, 180))
 # Before Plane 3.8 the first four were fixed, and an output's settings were called RCn_.
 _OLD_FUNCTIONS = {1: 4, 2: 19, 3: 70, 4: 21}
@@ -47,7 +47,7 @@ class Output:
             span_us = channel.max_us - channel.min_us
             share = np.clip((pwm_us - channel.min_us) / (span_us if span_us > 0 else nan), 0, 1)
             share = 1 - share if channel.reversed else share
-        is_motor = self.function in (*_LIFT_MOTORS, *_THROTTLES)
+        is_motor = self.function in (*_LIFT_MOTORS, *THROTTLES)
         return Trace(self.pwm_us.time_s, np.where(is_motor & (pwm_us == 0), 0.0, share))
 
 
@@ -72,7 +72,7 @@ def read_outputs(pwm_us: Mapping[int, Trace], params: Params, is_copter: bool) -
             centred = motor_param(params, "PWM_TYPE") == _PWM_ANGLE
             channel = _as_lift_motor(channel, params, is_copter)
         else:
-            centred = function not in _THROTTLES or params.get("THR_MIN", 0) < 0
+            centred = function not in THROTTLES or params.get("THR_MIN", 0) < 0
         outputs.append(Output(function, channel, trace, centred))
     return sorted(outputs, key=lambda output: output.function)
 
@@ -100,7 +100,7 @@ def lift_motors(outputs: Sequence[Output]) -> list[Output]:
 
 def forward_throttle(time_s: Array, outputs: Sequence[Output]) -> Array:
     """What the ESCs were sent, after the slew limit. NaN if the log does not say where."""
-    throttles = [resample(time_s, *output.command) for output in _having(outputs, _THROTTLES)]
+    throttles = [resample(time_s, *output.command) for output in _having(outputs, THROTTLES)]
     return np.mean(throttles, axis=0) if throttles else np.full(len(time_s), nan)
 
 
