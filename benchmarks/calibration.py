@@ -1,30 +1,32 @@
 """How well `calibrate` recovers aircraft that are wrong by known amounts.
 
-Usage: python benchmarks/calibration.py known FOLDER    real ArduPilot, from its .BIN alone
-       python benchmarks/calibration.py random FOLDER   40 aircraft, with the built-in pilot
+Usage: python benchmarks/calibration.py known FOLDER    one aircraft, and its energy on another job
+       python benchmarks/calibration.py random FOLDER   40 aircraft
 
-`known` flies its second mission with the built-in pilot, unless `ardupilot` follows FOLDER.
+Real ArduPilot flies, and its .BIN is given hardware's traits (tests/hardware) before it is read.
 Flights are kept in FOLDER, and those that are there already are not flown again.
 """
 
+import argparse
 import json
 import shutil
 import sys
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
+from airpath import fly
 from airpath.aircraft import load_aircraft
-from airpath.calibration.calibrate import calibrate
+from airpath.calibration.calibrate import Calibration, calibrate
 from airpath.calibration.compare import compare
-from airpath.calibration.unknowns import unknowns_of
-from airpath.flight import scenario
-from airpath.flight.fly import fly
-from airpath.logs import measure, read_log
+from airpath.calibration.fitted_file import write_aircraft
+from airpath.calibration.unknowns import DEFAULT, unknowns_of
+from airpath.logs import FlightLog, measure, read_log
 
-AIRCRAFT = 40
-SEEDS = (2,)
-BUILTIN_RATE_HZ = 250
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+import hardware
+
 SPEC = load_aircraft()
 UNKNOWNS = unknowns_of(SPEC)
 JUDGED = ("cg", "drag", "rotor_thrust", "resistance")
@@ -47,75 +49,113 @@ def outcome_of(run: Path) -> str:
 def flown(folder: Path, **options: object) -> Path:
     if outcome_of(folder) in ("unfinished", "interrupted"):
         shutil.rmtree(folder, ignore_errors=True)
-        if options["autopilot"] == "builtin":
-            options["rate_hz"] = BUILTIN_RATE_HZ
-        fly(out=folder, report=False, **options)
+        fly(out=folder, report=False, autopilot="ardupilot", turbulence="light", **options)
     if (outcome := outcome_of(folder)) != "landed":
         print(f"{folder.name}: {outcome}")
     return folder
 
 
-def in_units(name: str, difference: float, truth: float) -> float:
-    """Millimetres for the CG, and per cent for the rest."""
-    return 1000 * difference if name == "cg" else 100 * difference / truth
+def as_hardware(run: Path, seed: int, errors: float) -> FlightLog:
+    traits = hardware.Traits.drawn(seed, errors)
+    content = hardware.write(
+        hardware.with_traits(hardware.read((run / "flight.BIN").read_bytes()), traits)
+    )
+    with TemporaryDirectory() as folder:
+        (path := Path(folder) / "flight.bin").write_bytes(content)
+        return read_log(path)
+
+
+def score(result: Calibration, name: str, truth: dict[str, float]) -> tuple[bool, float, float]:
+    """Covered, error and half-width: in millimetres for the CG, and per cent for the rest."""
+    found, true = result.values[name], truth[UNKNOWNS[name].key]
+    if found.value is None:
+        return False, np.inf, np.inf
+    scale = 1000 if name == "cg" else 100 / true
+    return (
+        found.low <= true <= found.high,
+        scale * (found.value - true),
+        scale * (found.high - found.low) / 2,
+    )
+
+
+def false_misses(log: FlightLog, truth: dict[str, float]) -> list[str]:
+    """Against the very aircraft that flew."""
+    with TemporaryDirectory() as folder:
+        exact = Calibration(SPEC.name, [], True, {}, [], truth, [])
+        figures = compare(log, write_aircraft(exact, Path(folder) / "flown.toml")).figures
+    return [item.name for item in figures if item.verdict == "miss"]
 
 
 def energy_wh(run: Path) -> float:
     return sum(phase.energy_wh for phase in measure(read_log(run)).phases if phase.flight)
 
 
-def known(folder: Path, pilot: str = "builtin") -> None:
-    truth = wrong_by(-0.004, 1.15, 0.92, 1.4)
-    other = {"autopilot": pilot, "turbulence": "light", "wind": "3@90", "seed": 99}
-    real_wh = energy_wh(flown(folder / f"{pilot}-true", changes=truth, **other))
-    before_wh = energy_wh(flown(folder / f"{pilot}-file", **other))
+def known(given: argparse.Namespace) -> None:
+    folder, truth = given.folder, wrong_by(-0.004, 1.15, 0.92, 1.4)
+    other = {"physics": given.physics, "wind": "3@90", "seed": 99}
+    real_wh = energy_wh(flown(folder / "other-true", changes=truth, **other))
+    before_wh = energy_wh(flown(folder / "other-file", **other))
     print(f"another mission takes {real_wh:.2f} Wh; before: {before_wh / real_wh - 1:+.1%}")
-    for seed in SEEDS:
-        air = {"turbulence": "light", "wind": f"{2 * (seed - 1)}@270", "seed": seed}
-        options = {"mission": "calibration", "autopilot": "ardupilot", "changes": truth, **air}
-        log = read_log(next(flown(folder / f"known-{seed}", **options).rglob("*.BIN")))
-        misses = {item.name for item in compare(log).figures if item.verdict == "miss"}
-        print(f"seed {seed}, wind {air['wind']}: compare misses {', '.join(sorted(misses))}")
-        result = calibrate([log])
-        for name in JUDGED:
-            found, true = result.values[name], truth[UNKNOWNS[name].key]
-            error = in_units(name, found.value - true, true)
-            reach = in_units(name, (found.high - found.low) / 2, true)
-            print(f"  {name:13} error {error:+.2f}, half-width {reach:.2f}")
-        again = flown(folder / f"{pilot}-{seed}", changes=dict(result.changes), **other)
-        print(f"  energy of another mission: {energy_wh(again) / real_wh - 1:+.1%}")
+    card = {"mission": "calibration", "physics": given.physics, "wind": "2@270", "seed": 2}
+    log = as_hardware(flown(folder / "known", changes=truth, **card), 0, given.errors)
+    for item in compare(log).figures:
+        if item.verdict == "miss":
+            print(f"  compare misses {item.name} {item.where}: {item.difference:+.3g} {item.unit}")
+    result = calibrate([log])
+    for name in JUDGED:
+        print(
+            "  {:13} error {:+.2f}, half-width {:.2f}".format(name, *score(result, name, truth)[1:])
+        )
+    again = flown(folder / f"other-fitted-{given.errors:g}", changes=dict(result.changes), **other)
+    print(f"after: {energy_wh(again) / real_wh - 1:+.1%}")
 
 
-def random(folder: Path) -> None:
+def random(given: argparse.Namespace) -> None:
     scores: dict[str, list[tuple[bool, float, float]]] = {name: [] for name in JUDGED}
-    for seed in range(AIRCRAFT):
+    missed = 0
+    for seed in range(given.count):
         draw = np.random.default_rng(seed).uniform
         truth = wrong_by(draw(-0.006, 0.006), draw(0.8, 1.25), draw(0.88, 1.1), draw(0.7, 1.6))
-        air = {"turbulence": "light", "wind": f"{draw(0, 5):.1f}@{draw(0, 360):.0f}", "seed": seed}
-        options = {"mission": "calibration", "autopilot": "builtin", "changes": truth, **air}
-        run = flown(folder / f"random-{seed}", **options)
-        result = calibrate([read_log(run)])
+        air = {"wind": f"{draw(0, 5):.1f}@{draw(0, 360):.0f}", "seed": seed}
+        card = {"mission": "calibration", "physics": given.physics, "changes": truth, **air}
+        log = as_hardware(flown(given.folder / f"random-{seed}", **card), seed, given.errors)
+        result, misses = calibrate([log]), false_misses(log, truth)
+        missed += bool(misses)
         for name in JUDGED:
-            found, true = result.values[name], truth[UNKNOWNS[name].key]
-            if found.value is None:
-                scores[name].append((False, np.inf, np.inf))
-                continue
-            error = in_units(name, found.value - true, true)
-            reach = in_units(name, (found.high - found.low) / 2, true)
-            scores[name].append((found.low <= true <= found.high, error, reach))
+            scores[name].append(score(result, name, truth))
         errors = (f"{name} {rows[-1][1]:+.2f} ({rows[-1][2]:.2f})" for name, rows in scores.items())
-        print(f"aircraft {seed}:", *errors, *result.warnings, sep="  ", flush=True)
+        added = list(result.values)[len(DEFAULT) :]
+        print(
+            f"aircraft {seed}:",
+            *errors,
+            *added,
+            *(f"MISS {x}" for x in misses),
+            sep="  ",
+            flush=True,
+        )
     print("value          covered  median |error|  largest |error|  median half-width")
     for name, rows in scores.items():
         covered, errors, reaches = np.abs(rows).T
         print(
-            f"{name:13} {covered.mean():8.0%} {np.median(errors):15.2f} {errors.max():16.2f} "
+            f"{name:13} {covered.mean():8.1%} {np.median(errors):15.2f} {errors.max():16.2f} "
             f"{np.median(reaches):18.2f}"
         )
     print(f"pooled {np.mean([row[0] for rows in scores.values() for row in rows]):.1%}")
+    print(f"compare finds a miss in {missed} of {given.count} against the aircraft that flew")
 
 
 if __name__ == "__main__":
-    # Only SITL needs 625 frames a second, and the flights are most of the cost.
-    scenario.RATES_HZ += (BUILTIN_RATE_HZ,)
-    {"known": known, "random": random}[sys.argv[1]](Path(sys.argv[2]), *sys.argv[3:])
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
+    parser.add_argument("job", choices=("known", "random"))
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--count", type=int, default=40)
+    parser.add_argument(
+        "--errors", type=float, default=1.0, help="scales the sensors' steady errors"
+    )
+    parser.add_argument(
+        "--physics", default="jsbsim", help="native is faster, if SITL has the plugin"
+    )
+    arguments = parser.parse_args()
+    {"known": known, "random": random}[arguments.job](arguments)

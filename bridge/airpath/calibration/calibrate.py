@@ -1,8 +1,8 @@
 """Fitting an aircraft file to flight logs."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from math import sqrt
+from dataclasses import dataclass, replace
+from math import log, sqrt
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +12,14 @@ from airpath.aircraft import DEFAULT_AIRCRAFT, AircraftSpec, load_aircraft, reso
 from airpath.calibration.evidence import QUANTITIES, Evidence
 from airpath.calibration.fit import Problem, Solution, why_unfit
 from airpath.calibration.noise import Z_95
+from airpath.calibration.preparation import prepared
 from airpath.calibration.unknowns import DEFAULT, Unknown, choose, unknowns_of
 from airpath.calibration.windows import WINDOW_S, cut_windows
+from airpath.core.actuators import SITL_PITOT_RATIO
 from airpath.core.errors import InputError
 from airpath.core.tabular import MISSING, Tabular, figure
 from airpath.logs import FlightLog
+from airpath.logs.series import Array
 
 # A quantity that stays wrong after the usual fit calls for one more value.
 _REMEDIES = {"airspeed": "pitot", "pitch": "lift", "cruise_current": "pusher_power"}
@@ -101,24 +104,18 @@ def calibrate(
     spec = load_aircraft(aircraft, given)
     unknowns = choose(spec, fit)
     evidence, warnings = _gather(spec, logs)
-    problem = Problem(spec, unknowns or _usual(spec, evidence), evidence)
-    everything = np.ones(len(evidence.time_s), bool)
-    solution = problem.solve(everything)
-    for quantity, name in _REMEDIES.items():
-        if not fit and _wants(problem, solution, quantity, name):
-            problem = Problem(spec, [*problem.unknowns, unknowns_of(spec)[name]], evidence)
-            solution = problem.solve(everything, np.append(solution.steps, 0.0))
+    problem, solution = _solve(Problem(spec, unknowns or _usual(spec), evidence), may_add=not fit)
     unfit = why_unfit(problem.unknowns, solution.covariance)
     kept = np.array([unknown.name not in unfit for unknown in problem.unknowns])
     trial = problem.solve(~evidence.held_out, solution.steps)
     held_out = _check(evidence, problem.errors(trial.steps * kept))
     return Calibration(
         aircraft=str(aircraft),
-        logs=[log.path for log in logs],
-        simulated=evidence.simulated,
+        logs=[flight.path for flight in logs],
+        simulated=all(flight.simulated for flight in logs),
         values=_estimates(problem, solution, unfit),
         held_out=held_out,
-        changes=given | problem.changes(solution.steps * kept),
+        changes=given | _changes(problem, solution.steps * kept),
         warnings=warnings + _doubts(problem, solution) + _worsened(evidence, held_out),
     )
 
@@ -126,27 +123,59 @@ def calibrate(
 def _gather(spec: AircraftSpec, logs: Sequence[FlightLog]) -> tuple[Evidence, list[str]]:
     if not logs:
         raise InputError("calibration needs at least one log")
-    if len({log.path.resolve() for log in logs}) < len(logs):
-        raise InputError("a log is named twice, which would halve its doubt without cause")
-    cut = [cut_windows(log) for log in logs]
-    warnings = [f"{w.log.path.name}: {text}" for w in cut for text in w.measured.warnings]
-    evidence = Evidence(resolve(spec), cut)
+    if len({flight.path.resolve() for flight in logs}) < len(logs):
+        raise InputError("the same log is listed twice")
+    model, cut, warnings = resolve(spec), [], []
+    for flight in logs:
+        windows, notes = prepared(cut_windows(flight), spec, model)
+        cut.append(windows)
+        warnings += [f"{flight.path.name}: {text}" for text in (*windows.measured.warnings, *notes)]
+    evidence = Evidence(model, cut)
     warnings += evidence.warnings
     if not any(rows.any() for rows in evidence.usable.values()):
         raise InputError("; ".join(["nothing to calibrate from", *warnings]))
     return evidence, warnings
 
 
-def _usual(spec: AircraftSpec, evidence: Evidence) -> list[Unknown]:
-    # On a real aircraft these are never known, and drag would take up their errors.
-    names = DEFAULT if evidence.simulated else (*DEFAULT, *_REMEDIES.values())
+def _usual(spec: AircraftSpec) -> list[Unknown]:
     known = unknowns_of(spec)
-    return [known[name] for name in names if known[name].start(spec) is not None]
+    return [known[name] for name in DEFAULT if known[name].start(spec) is not None]
 
 
-def _wants(problem: Problem, solution: Solution, quantity: str, name: str) -> bool:
-    fitted = any(unknown.name == name for unknown in problem.unknowns)
+def _solve(problem: Problem, may_add: bool) -> tuple[Problem, Solution]:
+    """A quantity that is wrong for want of one more value gets that value, or else is ignored.
+
+    Left in, it would be explained by absurd errors in the sensors, which spoil the other values.
+    """
+    everything = np.ones(len(problem.evidence.time_s), bool)
+    solution = problem.solve(everything)
+    for quantity, name in _REMEDIES.items():
+        if _wants(problem, solution, quantity):
+            remedy, steps = unknowns_of(problem.spec)[name], solution.steps
+            if may_add and remedy.start(problem.spec) is not None:
+                problem, steps = (
+                    replace(problem, unknowns=[*problem.unknowns, remedy]),
+                    np.r_[steps, 0],
+                )
+            else:
+                problem = replace(problem, ignored=[*problem.ignored, quantity])
+            solution = problem.solve(everything, steps)
+    return problem, solution
+
+
+def _wants(problem: Problem, solution: Solution, quantity: str) -> bool:
+    fitted = any(unknown.name == _REMEDIES[quantity] for unknown in problem.unknowns)
     return not fitted and problem.evidence.is_off(quantity, solution.errors[quantity])
+
+
+def _changes(problem: Problem, steps: Array) -> dict[str, Any]:
+    """An ideal pitot ignores `ARSPD_RATIO`. Once it is fitted, its table must undo that ratio."""
+    first, steps = problem.evidence.logs[0], steps.copy()
+    for index, unknown in enumerate(problem.unknowns):
+        if unknown.name == "pitot" and steps[index] and problem.spec.pitot.kind == "ideal":
+            flown_gain = sqrt(first.airspeed_ratio / SITL_PITOT_RATIO)
+            steps[index] += log(first.airspeed_gain / flown_gain) / unknown.prior
+    return problem.changes(steps)
 
 
 def _estimates(
@@ -180,12 +209,16 @@ def _check(evidence: Evidence, errors: Mapping[str, Any]) -> list[HeldOut]:
 
 
 def _worsened(evidence: Evidence, checks: Sequence[HeldOut]) -> list[str]:
-    names = {quantity.label: name for name, quantity in QUANTITIES.items()}
+    steady = {
+        quantity.label: evidence.bias(name) + evidence.sensor_doubt(name)
+        for name, quantity in QUANTITIES.items()
+        if evidence.usable[name].any()
+    }
     return [
         f"on the stretches held out, the fit makes {check.quantity.lower()} worse "
         f"({check.before:.2g} to {check.after:.2g} {check.unit}): do not trust it there"
         for check in checks
-        if check.after > _WORSE * check.before + evidence.bias(names[check.quantity])
+        if check.after > _WORSE * check.before + steady[check.quantity]
     ]
 
 
@@ -196,11 +229,7 @@ def _doubts(problem: Problem, solution: Solution) -> list[str]:
         if evidence.is_off(name, solution.errors[name]):
             error = solution.errors[name][evidence.usable[name]].mean()
             remedy = _REMEDIES.get(name)
-            hint = (
-                f"; try fitting {remedy}"
-                if remedy and _wants(problem, solution, name, remedy)
-                else ""
-            )
+            hint = f"; try fitting {remedy}" if remedy and _wants(problem, solution, name) else ""
             doubts.append(
                 f"{quantity.label.lower()} still misses by {error:+.2g} {quantity.unit}, so a "
                 f"value that was taken as known is wrong{hint}"

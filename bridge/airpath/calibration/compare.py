@@ -3,13 +3,16 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
+from math import isfinite
 from pathlib import Path
 from typing import Any
 
 from airpath.aircraft import DEFAULT_AIRCRAFT, load_aircraft, resolve
 from airpath.calibration import readings
 from airpath.calibration.compare_transition import with_flown_transition
-from airpath.calibration.figures import KINDS, Figure, Tolerance, judge
+from airpath.calibration.figures import KINDS, Figure, Reading, Tolerance, judge
+from airpath.calibration.preparation import prepared
+from airpath.calibration.series import Series, logged_series, modelled_series
 from airpath.calibration.windows import Windows, cut_windows
 from airpath.core.errors import InputError
 from airpath.core.tabular import MISSING, Tabular, figure
@@ -49,21 +52,47 @@ class Comparison:
             "warnings": self.warnings,
         }
 
+    @property
+    def misses(self) -> list[str]:
+        """A sentence for each kind of figure that misses, the furthest past its tolerance first."""
+        kinds: dict[str, list[Figure]] = {}
+        missed = [item for item in self.figures if item.verdict == "miss"]
+        for item in sorted(missed, key=_past_tolerance, reverse=True):
+            kinds.setdefault(item.name, []).append(item)
+        sides = ("the log", "the model") if len(self.flights) == 1 else ("the first", "the second")
+        return [_miss(worst, len(others), *sides) for worst, *others in kinds.values()]
+
     def tables(self) -> list[Tabular]:
-        groups: dict[str, list[tuple[str, ...]]] = {}
+        groups: dict[str, list[Figure]] = {}
         for item in self.figures:
             title = KINDS[item.name].group
             if item.ias_m_s is not None and item.where != "cruise":
                 title = f"{title} at {item.where}"
-            groups.setdefault(title, []).append(_row(item))
+            groups.setdefault(title, []).append(item)
         first, second = ("Log", "Model") if len(self.flights) == 1 else ("First", "Second")
         columns = ("Figure", first, "Spread", second, "Difference", "Verdict", "Look at")
-        return [Tabular(columns, rows, title) for title, rows in groups.items()]
+        return [
+            Tabular(
+                columns,
+                [_row(item) for item in items],
+                title,
+                {row for row, item in enumerate(items) if item.verdict == "miss"},
+            )
+            for title, items in groups.items()
+            if any(item.log is not None or item.model is not None for item in items)
+        ]
 
     def write_report(self, path: Path) -> Path:
         flights = [(flight.log, flight.measured) for flight in self.flights]
         return write_comparison_report(
-            path, flights, self.against, self.verdict, self.tables(), self.clouds, self.warnings
+            path,
+            flights,
+            self.against,
+            self.verdict,
+            self.misses,
+            self.tables(),
+            self.clouds,
+            self.warnings,
         )
 
 
@@ -80,10 +109,12 @@ def compare(
     A transition depends on the autopilot, so the model has figures for it only with `fly`.
     """
     changes = {} if mass_kg is None else {"mass.mass_kg": mass_kg}
-    model = resolve(load_aircraft(aircraft, changes))
-    windows = _flown(log)
-    series, notes = readings.modelled_series(model, windows)
+    spec = load_aircraft(aircraft, changes)
+    model, as_logged = resolve(spec), _flown(log)
+    windows, notes = prepared(as_logged, spec, model)
+    series, more = modelled_series(model, windows)
     found = readings.against_model(model, windows, series)
+    notes += more + _unsettled(found)
     if any(reading.name == "transition_sink" for reading in found):
         if fly:
             found, note = with_flown_transition(found, windows, model, aircraft, changes)
@@ -92,7 +123,7 @@ def compare(
             notes.append("the model's transition is not compared: add --fly to fly it")
     return _checked(
         Comparison(
-            flights=[windows],
+            flights=[as_logged],
             against=model.name,
             figures=[judge(reading, tolerances or {}) for reading in found],
             clouds=_clouds(windows, series, "log", 0) + _clouds(windows, series, "model", 1),
@@ -108,10 +139,13 @@ def compare_logs(
     flights = [_flown(first), _flown(second)]
     found, clouds, warnings = [], [], []
     for label, windows in zip(("first", "second"), flights, strict=True):
-        series = readings.logged_series(windows)
+        series = logged_series(windows)
         found.append(readings.log_readings(windows, series))
         clouds += _clouds(windows, series, label, 0)
-        warnings += [f"{label} log: {warning}" for warning in windows.measured.warnings]
+        warnings += [
+            f"{label} log: {warning}"
+            for warning in (*windows.measured.warnings, *_unsettled(found[-1]))
+        ]
     figures = [judge(reading, tolerances or {}) for reading in readings.against_log(*found)]
     return _checked(Comparison(flights, second.path.name, figures, clouds, warnings))
 
@@ -133,6 +167,12 @@ def _flown(log: FlightLog) -> Windows:
     return windows
 
 
+def _unsettled(found: Sequence[Reading]) -> list[str]:
+    if any(not reading.settled and isfinite(reading.logged) for reading in found):
+        return ["the learned hover throttle has not settled: it needs 30 s of level hover"]
+    return []
+
+
 def _checked(comparison: Comparison) -> Comparison:
     """A comparison of nothing must not pass."""
     if all(item.verdict == "missing" for item in comparison.figures):
@@ -143,17 +183,35 @@ def _checked(comparison: Comparison) -> Comparison:
     return comparison
 
 
-def _clouds(windows: Windows, series: readings.Series, label: str, side: int) -> list[Cloud]:
+def _clouds(windows: Windows, series: Series, label: str, side: int) -> list[Cloud]:
     cruising = windows.on_wing & windows.steady
     ias_m_s = windows.mean(windows.log.signals.ias_m_s)[cruising]
     titles = {
         name: f"{KINDS[name].label}, {KINDS[name].unit}".rstrip(", ") for name in _BY_AIRSPEED
     }
     return [
-        Cloud(title, label, ias_m_s, series[name][side][cruising])
+        Cloud(title, label, ias_m_s, series.pairs[name][side][cruising])
         for name, title in titles.items()
-        if name in series
+        if name in series.pairs
     ]
+
+
+def _past_tolerance(item: Figure) -> float:
+    return abs(item.difference or 0.0) / (item.tolerance or 1e-9)
+
+
+def _miss(item: Figure, others: int, first: str, second: str) -> str:
+    kind = KINDS[item.name]
+    logged, modelled, allowed = (
+        figure(value, f".{kind.decimals}f", kind.unit)
+        for value in (item.log, item.model, item.tolerance)
+    )
+    where = f" {'in the' if item.name == 'energy' else 'at'} {item.where}" if item.where else ""
+    more = f" It misses in {others} more place{'s' * (others > 1)}." if others else ""
+    advice = f" Look at {item.suspects[0]}." if item.suspects else ""
+    return (
+        f"{kind.label}{where}: {first} has {logged}, {second} {modelled} ± {allowed}.{more}{advice}"
+    )
 
 
 def _row(item: Figure) -> tuple[str, ...]:

@@ -37,7 +37,7 @@ def with_flown_transition(
     with TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "hop.waypoints").write_text(_hop(_home(windows), _LEG_S * model.cruise_eas_m_s))
-        (folder / "log.parm").write_text(format_params(log.params))
+        (folder / "log.parm").write_text(format_params(log.flown_params))
         result = fly(
             aircraft=aircraft,
             changes=changes,
@@ -60,7 +60,7 @@ def with_flown_transition(
         ("energy", "transition"): count * there_and_back_wh or nan,
     }
     note = f"the model's transition was flown by {pilot}, level and in calm air"
-    log_is_ardupilots = log.kind != "run" or log.firmware is not None
+    log_is_ardupilots = log.kind in ("dataflash", "tlog") or log.firmware is not None
     if log_is_ardupilots != (result.firmware is not None):
         # The two pilots keep the rotors running for very different times.
         del references["energy", "transition"]

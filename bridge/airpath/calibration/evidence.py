@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import sqrt
+from functools import cached_property
+from math import hypot, nan, sqrt
 
 import numpy as np
 
 from airpath.aircraft import Model
+from airpath.calibration import sensors
 from airpath.calibration.noise import covariance
 from airpath.calibration.on_rotors import HoverInputs, hover_responses
 from airpath.calibration.on_wing import OnWing
@@ -21,7 +23,7 @@ class Quantity:
     label: str
     unit: str
     bias: float
-    """The steady error that sensors and method may leave in a simulated log, however long."""
+    """The steady error that the method may leave, however long the log."""
     relative: bool = False
     """Whether `bias` is a share of the value."""
 
@@ -29,16 +31,14 @@ class Quantity:
 QUANTITIES = {
     "lift": Quantity("Lift in hover", "m/s2", 0.003, relative=True),
     "hover_current": Quantity("Current in hover", "A", 0.005, relative=True),
-    "elevon": Quantity("Elevon trim", "deg", 0.04),
+    # One microsecond of a servo's pulse is about 0.06 degrees.
+    "elevon": Quantity("Elevon trim", "deg", 0.08),
     "pitch": Quantity("Pitch", "deg", 0.1),
     "airspeed": Quantity("Airspeed by GPS", "m/s", 0.1),
     "thrust": Quantity("Thrust in cruise", "N", 0.004, relative=True),
     "cruise_current": Quantity("Current in cruise", "A", 0.005, relative=True),
     "voltage": Quantity("Pack voltage", "V", 0.01),
 }
-REAL_BIAS_FACTOR = 5.0
-"""Assumed: a real aircraft's linkages and sensors are this much worse."""
-
 SIGNIFICANT_SIGMAS = 3.0
 _INFLOW_ERROR_PER_M_S = 0.005
 _WING_LIFT_ERROR = 0.5
@@ -52,10 +52,12 @@ class Evidence:
     """Several logs' windows end to end. The usable ones are fixed by the first model."""
 
     def __init__(self, model: Model, logs: Sequence[Windows]) -> None:
-        self._logs = logs
+        self._model, self.logs = model, logs
         self._hovers = [HoverInputs(model, windows) for windows in logs]
         self._cruises = [windows.on_wing & windows.steady for windows in logs]
-        self.warnings = [warning for w in logs if (warning := wrong_pack(model, w))]
+        self.warnings = [
+            warning for w in logs if w.shows_battery and (warning := wrong_pack(model, w))
+        ]
         stalls = [
             OnWing(model, w, chosen).stalled for w, chosen in zip(logs, self._cruises, strict=True)
         ]
@@ -71,16 +73,49 @@ class Evidence:
         self._climb_m_s = np.concatenate([w.mean(w.log.signals.climb_m_s) for w in logs])
         self.gust_rate_hz = np.concatenate([hover.gust_rate_hz for hover in self._hovers])
         self._wing_lift_m_s2 = np.concatenate([hover.wing_lift_m_s2 for hover in self._hovers])
-        self.simulated = all(windows.log.simulated for windows in logs)
-        self.bias_factor = 1.0 if self.simulated else REAL_BIAS_FACTOR
         self.first = self.pairs(model)
         self.usable = {name: np.isfinite(pair.error) for name, pair in self.first.items()}
         self.held_out: Mask = self.time_s // _BLOCK_S % _HELD_OUT_EVERY == 1
 
     def pairs(self, model: Model) -> dict[str, Pair]:
+        return self._pairs(model, self.logs, self._hovers)
+
+    @cached_property
+    def sensor_slopes(self) -> dict[str, Array]:
+        """How each quantity's errors move with each of `sensors`' errors: a column for each.
+
+        A battery's curve is too roughly known to check a sensor, so its voltage has no part.
+        """
+        slopes = self._slopes(
+            [[sensors.off_level(w), *sensors.off_otherwise(w)] for w in self.logs]
+        )
+        return slopes | {"voltage": 0 * slopes["voltage"]}
+
+    @cached_property
+    def _sag_slopes(self) -> dict[str, Array]:
+        """These errors are too loosely known for one quantity to correct them in another."""
+        if not any(windows.sag_is_assumed for windows in self.logs):
+            return dict.fromkeys(QUANTITIES, np.zeros((len(self.time_s), 0)))
+        return self._slopes([list(sensors.off_in_sag(w, self._model)) for w in self.logs])
+
+    def _slopes(self, variants: Sequence[Sequence[Windows]]) -> dict[str, Array]:
+        """`variants` has a row for each log."""
+        each = [
+            self._pairs(self._model, logs, [HoverInputs(self._model, windows) for windows in logs])
+            for logs in zip(*variants, strict=True)
+        ]
+        return {
+            name: np.nan_to_num(np.transpose([pairs[name].error - pair.error for pairs in each]))
+            for name, pair in self.first.items()
+        }
+
+    def _pairs(
+        self, model: Model, logs: Sequence[Windows], hovers: Sequence[HoverInputs]
+    ) -> dict[str, Pair]:
         per_log = []
-        for windows, hover, cruise in zip(self._logs, self._hovers, self._cruises, strict=True):
-            found = {"voltage": pack_voltage(model, windows)}
+        for windows, hover, cruise in zip(logs, hovers, self._cruises, strict=True):
+            logged_v, modelled_v = pack_voltage(model, windows)
+            found = {"voltage": Pair(logged_v, modelled_v * (1 if windows.shows_battery else nan))}
             for chosen, pairs in (
                 (hover.chosen, hover_responses(model, hover)),
                 (cruise, OnWing(model, windows, cruise).responses()),
@@ -95,15 +130,15 @@ class Evidence:
     def bias(self, name: str) -> float:
         quantity, logged = QUANTITIES[name], self.first[name].logged[self.usable[name]]
         size = float(np.abs(logged).mean()) if quantity.relative else 1.0
-        return self.bias_factor * quantity.bias * size
+        return quantity.bias * size
 
     def covariance(self, name: str, errors: Array, rows: Mask) -> Array:
         """Of one quantity's errors in the windows `rows`: scatter, and steady errors."""
         time_s, bias = self.time_s[rows], self.bias(name)
-        patterns = [np.full(len(time_s), bias)]
+        patterns = [np.full(len(time_s), bias), *self._sag_slopes[name][rows].T]
         if name == "lift":
             lift = self.first[name].logged[rows]
-            patterns.append(self.bias_factor * _INFLOW_ERROR_PER_M_S * lift * self._climb_m_s[rows])
+            patterns.append(_INFLOW_ERROR_PER_M_S * lift * self._climb_m_s[rows])
             # Climbing or sinking in a wind, the wing is near its stall, where it is least known.
             doubt = _WING_LIFT_ERROR * self._wing_lift_m_s2[rows]
             patterns += [np.maximum(doubt, 0), np.minimum(doubt, 0)]
@@ -111,16 +146,18 @@ class Evidence:
         steady: Array = np.transpose(patterns) @ patterns
         return covariance(time_s, errors[rows], max(bias / 2, 1e-6), rates) + steady
 
+    def scatter(self, name: str, errors: Array) -> float:
+        """The standard error of a quantity's mean error, with perfect sensors."""
+        return sqrt(self.covariance(name, errors, self.usable[name]).mean())
+
+    def sensor_doubt(self, name: str) -> float:
+        """What the sensors' errors add to that."""
+        return float(np.linalg.norm(self.sensor_slopes[name][self.usable[name]].mean(axis=0)))
+
     def is_off(self, name: str, errors: Array) -> bool:
         """Whether a quantity's mean error is more than scatter and sensors explain."""
         rows = self.usable[name]
         if not rows.any():
             return False
-        doubt = sqrt(self.covariance(name, errors, rows).mean())
+        doubt = hypot(self.scatter(name, errors), self.sensor_doubt(name))
         return bool(abs(errors[rows].mean()) > SIGNIFICANT_SIGMAS * doubt)
-
-    def doubts(self, name: str) -> bool:
-        """Whether to believe the log over the first model. A real log always has the benefit."""
-        if not self.simulated:
-            return bool(self.usable[name].any())
-        return self.is_off(name, self.first[name].error)

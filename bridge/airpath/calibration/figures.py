@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from math import isfinite
 from typing import Literal, NamedTuple
 
-from airpath.calibration.noise import Z_95
 from airpath.core.errors import InputError, did_you_mean
+
+# 99 %: a comparison has some thirty figures, and at 95 % a right model would often fail one.
+_MISS_SIGMAS = 2.576
 
 
 class Tolerance(NamedTuple):
@@ -37,6 +39,7 @@ KINDS = {
     "hover_current": Kind(
         "Hover", "Hover current", "A", 1, Tolerance(5, True), ("rotors.power_scale", *_THRUST)
     ),
+    "hover_rpm": Kind("Hover", "Lift motors' speed", "rpm", 0, Tolerance(3, True), _THRUST),
     "airspeed": Kind("Cruise", "Equivalent airspeed", "m/s", 1, Tolerance(3, True), _PITOT),
     "elevon": Kind("Cruise", "Elevon trim", "deg", 2, Tolerance(0.3), _TRIM),
     "servo": Kind("Cruise", "Pitch servo", "us", 0, Tolerance(5), _TRIM),
@@ -81,6 +84,8 @@ class Reading(NamedTuple):
     """The standard error of their difference."""
     where: str = ""
     ias_m_s: float | None = None
+    settled: bool = True
+    """False for a figure that the flight was too short to give."""
 
 
 @dataclass(frozen=True)
@@ -97,7 +102,7 @@ class Figure:
     difference: float | None
     tolerance: float | None
     verdict: Literal["ok", "miss", "unclear", "missing"]
-    """`unclear` is past the tolerance, but no more than the scatter could explain."""
+    """`unclear` is past the tolerance by what scatter and sensors could explain, or unsettled."""
     suspects: tuple[str, ...]
 
 
@@ -107,10 +112,12 @@ def judge(reading: Reading, tolerances: Mapping[str, Tolerance]) -> Figure:
     allowed = amount * abs(reading.reference) / 100 if percent else amount
     difference = reading.logged - reading.reference
     verdict: Literal["ok", "miss", "unclear", "missing"] = "missing"
-    if abs(difference) <= allowed:
+    if isfinite(difference) and not reading.settled:
+        verdict = "unclear"
+    elif abs(difference) <= allowed:
         verdict = "ok"
     elif isfinite(difference):
-        verdict = "miss" if abs(difference) > Z_95 * reading.doubt else "unclear"
+        verdict = "miss" if abs(difference) > _MISS_SIGMAS * reading.doubt else "unclear"
     suspects = kind.suspects
     if reading.name == "energy":
         suspects = KINDS["hover_current" if "rotors" in reading.where else "power"].suspects

@@ -1,10 +1,11 @@
 """Robust least squares with priors, by Gauss-Newton steps.
 
-The errors are whitened by their covariance, which is estimated afresh at each step. Intervals
-come from the posterior's curvature, and hold only if the values left out of the fit are right.
+The errors are whitened by their covariance, which is estimated afresh at each step. The sensors'
+steady errors are fitted too, and then dropped. Intervals come from the posterior's curvature, and
+hold only if the values left out of the fit are right.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -44,6 +45,8 @@ class Problem:
     spec: AircraftSpec
     unknowns: Sequence[Unknown]
     evidence: Evidence
+    ignored: Collection[str] = ()
+    """Quantities that take no part."""
 
     def changes(self, steps: Array) -> dict[str, Any]:
         moved = zip(self.unknowns, steps.tolist(), strict=True)
@@ -59,8 +62,7 @@ class Problem:
         count = len(self.unknowns)
         steps = np.zeros(count) if start is None else start
         errors = self.errors(steps)
-        shares = [unknown.sensor_error / unknown.prior for unknown in self.unknowns]
-        unseen = self.evidence.bias_factor * np.array(shares)
+        unseen = np.array([unknown.sensor_error / unknown.prior for unknown in self.unknowns])
         for _ in range(_MAX_ITERATIONS):
             probes = [self.errors(steps + _PROBE_STEPS * axis) for axis in np.eye(count)]
             slopes = {
@@ -79,19 +81,21 @@ class Problem:
         self, steps: Array, errors: Errors, slopes: Errors, windows: Mask
     ) -> tuple[Array, Array]:
         """The best change and its covariance. Misfit is not noise, so the two are iterated."""
-        change: Array = np.zeros(len(steps))
+        count, sensor_slopes = len(steps), self.evidence.sensor_slopes
+        slopes = {name: np.c_[slopes[name], sensor_slopes[name]] for name in errors}
+        change: Array = np.zeros(slopes["lift"].shape[1])
         for _ in range(3):
-            curvature, gradient = np.eye(len(steps)), steps.copy()
+            curvature, gradient = np.eye(len(change)), np.r_[steps, 0 * change[count:]]
             for name, error in errors.items():
                 rows = windows & self.evidence.usable[name]
-                if rows.any():
+                if rows.any() and name not in self.ignored:
                     left = error + slopes[name] @ change
                     root = cholesky(self.evidence.covariance(name, left, rows), lower=True)
                     white = solve_triangular(root, np.c_[error, slopes[name]][rows], lower=True)
                     curvature += white[:, 1:].T @ white[:, 1:]
                     gradient += white[:, 1:].T @ white[:, 0]
             change = -np.linalg.solve(curvature, gradient).astype(float)
-        return change, np.linalg.inv(curvature).astype(float)
+        return change[:count], np.linalg.inv(curvature).astype(float)[:count, :count]
 
     def _step(self, steps: Array, change: Array) -> tuple[Array, Errors]:
         try:

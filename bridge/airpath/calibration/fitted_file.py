@@ -1,9 +1,10 @@
 """Writing a calibration as an aircraft file that extends the old one."""
 
-import json
 import os
 from pathlib import Path
 from typing import Any
+
+import tomlkit
 
 from airpath.aircraft.spec import FORMAT
 from airpath.calibration.calibrate import Calibration
@@ -28,30 +29,29 @@ def write_aircraft(calibration: Calibration, path: Path) -> Path:
     kind = "simulated" if calibration.simulated else "flight"
     logs = ", ".join(log.resolve().name for log in calibration.logs)
     description = f"{base.stem}, calibrated from the {kind} log(s) {logs}"
-    lines = [
-        f"format = {FORMAT}",
-        f"extends = {_toml(extends)}",
-        f"description = {_toml(description[:2000])}",
-    ]
+    document = tomlkit.document()
+    document.update(format=FORMAT, extends=extends, description=_printable(description[:2000]))
     notes = {
         v.key: f"fitted: {v.name} {v.value:.4g}, 95 % from {v.low:.4g} to {v.high:.4g}"
         for v in calibration.values.values()
         if v.value is not None
     }
-    tables: dict[str, list[str]] = {}
     for key, value in calibration.changes.items():
-        table, _, name = key.rpartition(".")
-        note = notes.get(key, "given" if key == "mass.mass_kg" else "fitted")
-        tables.setdefault(table, []).append(f"{name} = {_toml(value)}  # {note}")
-    for table, entries in tables.items():
-        lines += ["", f"[{table}]", *entries]
-    write_new_text(path, "\n".join(lines) + "\n")
+        *path_in_file, name = key.split(".")
+        table: Any = document
+        for part in path_in_file:
+            table = table.setdefault(part, {})
+        table[name] = _rounded(value)
+        table.item(name).comment(notes.get(key, "given" if key == "mass.mass_kg" else "fitted"))
+    write_new_text(path, tomlkit.dumps(document))
     return path
 
 
-def _toml(value: Any) -> str:
-    if isinstance(value, str):
-        return json.dumps("".join(c if c.isprintable() else "?" for c in value), ensure_ascii=False)
+def _printable(text: str) -> str:
+    return "".join(character if character.isprintable() else "?" for character in text)
+
+
+def _rounded(value: Any) -> Any:
     if isinstance(value, list):
-        return f"[{', '.join(map(_toml, value))}]"
-    return repr(float(f"{value:.6g}"))
+        return [_rounded(item) for item in value]
+    return value if isinstance(value, str) else float(f"{value:.6g}")

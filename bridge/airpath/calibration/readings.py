@@ -1,90 +1,30 @@
 """A log's figures beside a model's, or beside another log's."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
-from math import hypot, inf, nan, radians
+from collections.abc import Iterable, Iterator
+from math import hypot, inf, nan
 
 import numpy as np
 
 from airpath.aircraft import Model
-from airpath.calibration.evidence import Evidence
 from airpath.calibration.figures import Reading
 from airpath.calibration.noise import standard_error
-from airpath.calibration.on_rotors import HoverInputs, hover_demands
 from airpath.calibration.on_wing import OnWing
 from airpath.calibration.pack import logged_resistance_ohm
-from airpath.calibration.pairs import Pair, shift_to_match
-from airpath.calibration.windows import Windows
+from airpath.calibration.series import Series
+from airpath.calibration.windows import WINDOW_S, Windows
 from airpath.logs.events import assist_onsets, transition_sinks_m
 from airpath.logs.measure import SAME_SPEED_M_S
-from airpath.logs.series import Array, Mask, first_known, mean, runs
+from airpath.logs.parameters import motor_param
+from airpath.logs.series import RATE_HZ, Mask, mean, runs
 from airpath.predict.trim import NoTrim, eas_for_indicated
-
-Series = Mapping[str, Pair]
 
 # A phase's ends are known no better than this, so a sliver of one cannot fail a comparison.
 _PHASE_EDGE_S = 0.5
-_HOVER = ("hover_throttle", "hover_current")
+# ArduPilot learns the hover throttle with a time constant of 10 s, and only within these limits.
+_LEARNING_S = 30.0
+_LEARNED_LIMITS = (0.126, 0.687)
+_HOVER = ("hover_throttle", "hover_current", "hover_rpm")
 _CRUISE = ("airspeed", "elevon", "servo", "pitch", "throttle", "power")
-
-
-def logged_series(windows: Windows) -> dict[str, Pair]:
-    """Each window's figures, with no model beside them."""
-    signals = windows.log.signals
-    columns = {
-        "hover_throttle": signals.hover_throttle,
-        "hover_current": signals.current_a,
-        "airspeed": windows.gps_eas_m_s,
-        "servo": signals.elevon_us,
-        "pitch": signals.pitch_deg,
-        "throttle": signals.throttle,
-        "power": signals.voltage_v * signals.current_a,
-    }
-    blank = np.full(len(windows.rows), nan)
-    return {name: Pair(windows.mean(signal), blank) for name, signal in columns.items()}
-
-
-def modelled_series(model: Model, windows: Windows) -> tuple[dict[str, Pair], list[str]]:
-    """Each window's figures beside the model's, and what the reader should know about them."""
-    evidence = Evidence(model, [windows])
-    notes = evidence.warnings
-    by_pitot = evidence.first["airspeed"]
-    # A wrong pitot or lift line would otherwise show up again as wrong drag and trim.
-    if evidence.doubts("airspeed"):
-        share = _pitot_share(model, windows, evidence.usable["airspeed"])
-        windows = replace(windows, airspeed_gain=windows.airspeed_gain * share)
-        evidence = Evidence(model, [windows])
-        notes.append(f"the pitot reads {share - 1:+.1%} against the model's; speeds follow GPS")
-    pitch_error_deg = mean(evidence.first["pitch"].error) if evidence.doubts("pitch") else 0.0
-
-    wing, hover = OnWing(model, windows, windows.on_wing), HoverInputs(model, windows)
-    found = {
-        name: Pair(pair.logged, np.where(wing.stalled, nan, pair.modelled)).spread_over(
-            windows.on_wing
-        )
-        for name, pair in (wing.responses() | wing.demands(radians(pitch_error_deg))).items()
-    }
-    found |= {name: p.spread_over(hover.chosen) for name, p in hover_demands(model, hover).items()}
-    rotors_w = found["hover_current"].modelled * windows.mean(windows.log.signals.voltage_v)
-    found["power"] = Pair(found["power"].logged, first_known(found["power"].modelled, rotors_w))
-    series = {"elevon": found["elevon"]}
-    for name, pair in logged_series(windows).items():
-        if name != "servo":
-            series[name] = Pair(
-                pair.logged, (by_pitot if name == "airspeed" else found[name]).modelled
-            )
-    return series, notes
-
-
-def _pitot_share(model: Model, windows: Windows, chosen: Mask) -> float:
-    """The factor on the pitot's reading at which the model's airspeed agrees with GPS."""
-    gps_m_s = mean(windows.mean(windows.gps_eas_m_s)[chosen])
-
-    def speed_m_s(weaker: Array) -> Array:
-        trial = replace(windows, airspeed_gain=windows.airspeed_gain * 2 ** -float(weaker[0]))
-        return np.array([mean(OnWing(model, trial, chosen).eas_m_s)])
-
-    return float(2 ** -shift_to_match(speed_m_s, np.array([gps_m_s]))[0])
 
 
 def speed_groups(windows: Windows) -> list[tuple[float, Mask]]:
@@ -98,28 +38,27 @@ def speed_groups(windows: Windows) -> list[tuple[float, Mask]]:
     return [(mean(ias_m_s[chosen]), chosen) for _, chosen in groups]
 
 
-def log_readings(windows: Windows, series: Series, rate_hz: Array | None = None) -> list[Reading]:
+def log_readings(windows: Windows, series: Series) -> list[Reading]:
     """Without a model in `series`, `doubt` is that of the log's own mean."""
 
-    def read(name: str, chosen: Mask) -> Reading:
-        return _reading(name, series[name], windows, chosen, rate_hz)
+    def read(names: Iterable[str], chosen: Mask) -> list[Reading]:
+        return [_reading(name, series, windows, chosen) for name in names if name in series.pairs]
 
     readings = []
     hovering = windows.on_rotors & windows.steady
     if any(phase.on_rotors for phase in windows.measured.phases):
-        readings += [read(name, hovering) for name in _HOVER]
-        learned = readings[0]._replace(logged=_learned_throttle(windows), spread=nan)
+        readings += read(_HOVER, hovering)
+        throttle, settled = _learned_throttle(windows)
+        learned = readings[0]._replace(logged=throttle, spread=nan, settled=settled)
         readings.insert(1, learned._replace(name="learned_hover_throttle"))
     for ias_m_s, chosen in speed_groups(windows) or [(nan, np.zeros_like(hovering))]:
         where = f"{ias_m_s:.1f} m/s indicated" if np.isfinite(ias_m_s) else "cruise"
-        found = (read(name, chosen) for name in _CRUISE if name in series)
-        readings += [reading._replace(where=where, ias_m_s=ias_m_s) for reading in found]
-    return [*readings, *_events(windows), *_energies(windows, series["power"], rate_hz)]
+        readings += [item._replace(where=where, ias_m_s=ias_m_s) for item in read(_CRUISE, chosen)]
+    return [*readings, *_events(windows), *_energies(windows, series)]
 
 
-def _reading(
-    name: str, pair: Pair, windows: Windows, chosen: Mask, rate_hz: Array | None
-) -> Reading:
+def _reading(name: str, series: Series, windows: Windows, chosen: Mask) -> Reading:
+    pair = series.pairs[name]
     both = chosen & np.isfinite(pair.error)
     rows = both if both.any() else chosen & np.isfinite(pair.logged)
     if not rows.any():
@@ -129,20 +68,33 @@ def _reading(
         doubt = standard_error(windows.time_s, np.where(rows, pair.logged, nan), rows)
     elif windows.on_rotors[rows].all():
         errors = np.where(windows.on_rotors, pair.error, nan)
-        doubt = standard_error(windows.time_s, errors, rows, rate_hz)
+        doubt = standard_error(windows.time_s, errors, rows, series.gust_rate_hz)
     else:
         errors = np.where(rows | (windows.on_wing & windows.steady), pair.error, nan)
         doubt = standard_error(windows.time_s, errors, rows)
+    shifts = (np.nan_to_num(mean(shift[rows])) for shift in series.sensor_shifts.get(name, ()))
+    doubt = hypot(doubt, *shifts)
     return Reading(name, mean(logged), float(logged.std()), mean(pair.modelled[rows]), doubt)
 
 
-def _learned_throttle(windows: Windows) -> float:
+def _learned_throttle(windows: Windows) -> tuple[float, bool]:
+    """The last `Q_M_THST_HOVER`, and whether this flight gave it the time to settle."""
     log = windows.log
-    if log.kind == "run" or not log.params.get("Q_M_HOVER_LEARN", 1):
-        return nan
+    if log.kind == "run" or not motor_param(windows.params, "HOVER_LEARN", 1):
+        return nan, True
     learned = log.signals.learned_hover_throttle
-    known = learned[np.isfinite(learned)]
-    return float(known[-1]) if len(known) else log.params.get("Q_M_THST_HOVER", nan)
+    if len(known := learned[np.isfinite(learned)]):
+        throttle, learning_s = float(known[-1]), int(np.count_nonzero(np.diff(known))) / RATE_HZ
+    else:
+        # Telemetry shows it only when it is saved, at disarming.
+        throttle = motor_param(log.params, "THST_HOVER", nan)
+        was_saved = throttle != motor_param(windows.params, "THST_HOVER", nan)
+        learning_s = (
+            was_saved * int((windows.on_rotors & (windows.phase == "hover")).sum()) * WINDOW_S
+        )
+    return throttle, learning_s >= _LEARNING_S and _LEARNED_LIMITS[0] < throttle < _LEARNED_LIMITS[
+        1
+    ]
 
 
 def _events(windows: Windows) -> Iterator[Reading]:
@@ -163,15 +115,15 @@ def _events(windows: Windows) -> Iterator[Reading]:
         )
 
 
-def _energies(windows: Windows, power: Pair, rate_hz: Array | None) -> Iterator[Reading]:
+def _energies(windows: Windows, series: Series) -> Iterator[Reading]:
     phases = [phase for phase in windows.measured.phases if phase.flight]
-    edge_wh = np.nan_to_num(mean(power.logged)) * _PHASE_EDGE_S / 3600
+    edge_wh = np.nan_to_num(mean(series.pairs["power"].logged)) * _PHASE_EDGE_S / 3600
     for name, on_rotors in dict.fromkeys((phase.name, phase.on_rotors) for phase in phases):
         alike = [phase for phase in phases if (phase.name, phase.on_rotors) == (name, on_rotors)]
         hours = sum(phase.end_s - phase.start_s for phase in alike) / 3600
         energy_wh = sum(nan if phase.energy_wh is None else phase.energy_wh for phase in alike)
         chosen = (windows.phase == name) & (windows.on_rotors if on_rotors else windows.on_wing)
-        watts = _reading("power", power, windows, chosen, rate_hz)
+        watts = _reading("power", series, windows, chosen)
         modelled_wh = energy_wh - (watts.logged - watts.reference) * hours
         where = name if name == "transition" else f"{name} on {'rotors' if on_rotors else 'wing'}"
         doubt = hypot(watts.doubt * hours if chosen.any() else 0.0, edge_wh)
@@ -179,7 +131,7 @@ def _energies(windows: Windows, power: Pair, rate_hz: Array | None) -> Iterator[
 
 
 def against_model(model: Model, windows: Windows, series: Series) -> list[Reading]:
-    threshold_m_s = windows.log.params.get("Q_ASSIST_SPEED", 0.0)
+    threshold_m_s = windows.params.get("Q_ASSIST_SPEED", 0.0)
     references = {}
     if threshold_m_s > 0:
         references["assist_ias"] = threshold_m_s
@@ -191,12 +143,15 @@ def against_model(model: Model, windows: Windows, series: Series) -> list[Readin
             references["assist_eas"] = nan
     readings = [
         reading._replace(reference=references.get(reading.name, reading.reference))
-        for reading in log_readings(windows, series, HoverInputs(model, windows).gust_rate_hz)
+        for reading in log_readings(windows, series)
     ]
     stalled = OnWing(model, windows, windows.on_wing & windows.steady).stalled
     if stalled.any():
         readings.append(Reading("stalled", 0.0, nan, 100 * float(stalled.mean()), 0.0))
-    logged_ohm, doubt = logged_resistance_ohm(model, windows) or (nan, inf)
+    logged_ohm, doubt = (windows.shows_battery and logged_resistance_ohm(model, windows)) or (
+        nan,
+        inf,
+    )
     return [*readings, Reading("resistance", logged_ohm, nan, model.battery.resistance_ohm, doubt)]
 
 
@@ -212,7 +167,11 @@ def against_log(first: list[Reading], second: list[Reading]) -> list[Reading]:
     for reading in first:
         other = next((b for b in second if alike(reading, b)), reading._replace(logged=nan))
         paired.append(
-            reading._replace(reference=other.logged, doubt=hypot(reading.doubt, other.doubt))
+            reading._replace(
+                reference=other.logged,
+                doubt=hypot(reading.doubt, other.doubt),
+                settled=reading.settled and other.settled,
+            )
         )
     return paired + [
         b._replace(logged=nan, spread=nan, reference=b.logged)

@@ -6,6 +6,7 @@ from math import exp
 from typing import Any
 
 from airpath.aircraft import AircraftSpec
+from airpath.calibration.sensors import CURRENT_SHARE
 from airpath.core.errors import InputError, did_you_mean
 
 
@@ -19,7 +20,7 @@ class Unknown:
     """A share of the value, or for an `additive` one an amount."""
     additive: bool = False
     sensor_error: float = 0.0
-    """The share by which a sensor that reads high or low moves it, unseen by the fit."""
+    """The share by which the battery's sensors may move it, unseen by the fit."""
 
     def start(self, spec: AircraftSpec) -> float | None:
         """The file's value, or None if this aircraft has none."""
@@ -55,7 +56,8 @@ class _PitotScale(Unknown):
         }
 
 
-_CURRENT_SENSOR = 0.005
+# The current sensor's offset and the voltage sensor's scale move it too.
+_CAPACITY_ERROR = 1.5 * CURRENT_SHARE
 
 DEFAULT = ("cg", "drag", "rotor_thrust", "rotor_power", "resistance", "capacity")
 
@@ -80,8 +82,8 @@ def unknowns_of(spec: AircraftSpec) -> dict[str, Unknown]:
         Unknown("rotor_power", "rotors.power_scale", 0.25),
         Unknown("pusher_thrust", "pusher.thrust_scale", 0.25),
         Unknown("pusher_power", pusher_power, 0.25),
-        Unknown("resistance", "battery.resistance_ohm", 0.5, sensor_error=_CURRENT_SENSOR),
-        Unknown("capacity", "battery.capacity_ah", 0.2, sensor_error=_CURRENT_SENSOR),
+        Unknown("resistance", "battery.resistance_ohm", 0.5, sensor_error=CURRENT_SHARE),
+        Unknown("capacity", "battery.capacity_ah", 0.2, sensor_error=_CAPACITY_ERROR),
         _PitotScale("pitot", "pitot.side_ports_cp", 0.1),
     )
     return {unknown.name: unknown for unknown in every}

@@ -1,7 +1,7 @@
 """A log cut into short windows, each within one phase."""
 
-from dataclasses import dataclass
-from math import sqrt
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 from airpath.core.actuators import SITL_PITOT_RATIO, ThrustScale
 from airpath.logs import FlightLog, Measured, measure
 from airpath.logs.airspeed import air_data, equivalent
+from airpath.logs.parameters import motor_param
 from airpath.logs.phases import Period, rows_between, wing_borne
-from airpath.logs.series import RATE_HZ, Array, Mask
+from airpath.logs.series import RATE_HZ, Array, Mask, first_known, median
 from airpath.logs.steady import ROUGH, slow_descent_rows, steady_rows
 
 WINDOW_S = 2.0
@@ -34,10 +35,19 @@ class Windows:
     on_rotors: Mask
     """Hovering, climbing or descending, clear of the ground. A transition is on neither."""
     steady: Mask
-    gps_eas_m_s: Array
-    """Like the log's signals, this has a value for each sample."""
+    gps_tas_m_s: Array
+    """True airspeed that does not rest on the pitot. It has a value for each sample."""
     pitot_usable: bool
-    airspeed_gain: float
+    params: Mapping[str, float]
+    """As flown."""
+    airspeed_gain: float = 1.0
+    """Indicated airspeed over what the pitot itself reads."""
+    shows_battery: bool = True
+    """Whether the voltage is one battery's, as it was measured."""
+    sag_is_assumed: bool = False
+
+    def having(self, **signals: Array) -> "Windows":
+        return replace(self, log=replace(self.log, signals=replace(self.log.signals, **signals)))
 
     def mean(self, signal: Array) -> Array:
         return np.asarray(signal[self.rows].mean(axis=1))
@@ -47,14 +57,31 @@ class Windows:
         return self.mean(self.log.signals.time_s)
 
     @property
+    def gps_eas_m_s(self) -> Array:
+        return equivalent(self.log.signals, self.gps_tas_m_s)
+
+    @property
+    def airspeed_ratio(self) -> float:
+        """The `ARSPD_RATIO` that most of the flight on the wing had."""
+        logged = median(self.log.signals.airspeed_ratio[self.rows[self.on_wing]])
+        return max(logged or self.params.get("ARSPD_RATIO", SITL_PITOT_RATIO), 0.1)
+
+    @property
+    def pitot_m_s(self) -> Array:
+        """What the pitot itself read, whichever sensor and ratio were in use."""
+        signals = self.log.signals
+        changed = np.sqrt(np.nan_to_num(signals.airspeed_ratio / self.airspeed_ratio, nan=1.0))
+        return np.asarray(signals.ias_m_s / np.maximum(changed, 0.1) / self.airspeed_gain)
+
+    @property
     def thrust_scale(self) -> ThrustScale:
-        params, usual = self.log.params, ThrustScale()
+        params, usual = self.params, ThrustScale()
         scale = ThrustScale(
-            min(max(params.get("Q_M_THST_EXPO", usual.expo), 0.0), 1.0),
-            params.get("Q_M_SPIN_MIN", usual.spin_min),
-            params.get("Q_M_SPIN_MAX", usual.spin_max),
-            params.get("Q_M_BAT_VOLT_MIN", 0.0),
-            params.get("Q_M_BAT_VOLT_MAX", 0.0),
+            min(max(motor_param(params, "THST_EXPO", usual.expo), -1.0), 1.0),
+            motor_param(params, "SPIN_MIN", usual.spin_min),
+            motor_param(params, "SPIN_MAX", usual.spin_max),
+            motor_param(params, "BAT_VOLT_MIN"),
+            motor_param(params, "BAT_VOLT_MAX"),
         )
         return scale if scale.spin_min < scale.spin_max else usual
 
@@ -73,6 +100,9 @@ def cut_windows(log: FlightLog) -> Windows:
     phases = [phase for _, phase, _ in found]
     lifted = np.array([phase.on_rotors and phase.name != "transition" for phase in phases], bool)
     aloft = (signals.height_m[rows] > _GROUND_EFFECT_M).all(axis=1)
+    pitot_usable = log.has_pitot is not False and not air.pitot_fault
+    # A table's true airspeed may itself come from the pitot; with no pitot it has the gusts.
+    airspeeds = air.gps_tas_m_s, signals.tas_m_s
     return Windows(
         log=log,
         measured=measured,
@@ -82,9 +112,9 @@ def cut_windows(log: FlightLog) -> Windows:
         on_wing=np.array([wing_borne(phase) for phase in phases], bool),
         on_rotors=lifted & aloft & (signals.ground_speed_m_s[rows] < 3).all(axis=1),
         steady=steady[rows].all(axis=1),
-        gps_eas_m_s=equivalent(signals, air.gps_tas_m_s),
-        pitot_usable=log.has_pitot is not False and not air.pitot_fault,
-        airspeed_gain=sqrt(max(log.params.get("ARSPD_RATIO", 2.0), 0.1) / SITL_PITOT_RATIO),
+        gps_tas_m_s=first_known(*airspeeds[:: 1 if pitot_usable else -1]),
+        pitot_usable=pitot_usable,
+        params=log.flown_params,
     )
 
 
@@ -98,7 +128,8 @@ def _starts(log: FlightLog, measured: Measured) -> list[tuple[int, Period, int]]
         rows = rows_between(log.signals, max(start_s, phase.start_s), phase.end_s)
         if flight := phase.flight or following.flight:
             starts = range(rows.start, rows.stop - _SAMPLES + 1, _SAMPLES)
-            (on_wing if wing_borne(phase) else others).extend((s, phase, flight) for s in starts)
+            whole = (s for s in starts if not (log.signals.in_gap[s : s + _SAMPLES] > 0).any())
+            (on_wing if wing_borne(phase) else others).extend((s, phase, flight) for s in whole)
     kept = [
         window
         for group in (on_wing, others)

@@ -50,8 +50,9 @@ def _print_table(source: Tabular) -> None:
             justify="right" if source.is_numeric(index) else "left",
             overflow="fold",
         )
-    for row in source.rows:
-        table.add_row(*(cell.translate(_CONTROL_CHARACTERS) for cell in row))
+    for index, row in enumerate(source.rows):
+        style = "bold red" if index in source.marked else None
+        table.add_row(*(cell.translate(_CONTROL_CHARACTERS) for cell in row), style=style)
     width = None if sys.stdout.isatty() else 160
     console = Console(markup=False, highlight=False, emoji=False, width=width)
     console.print()

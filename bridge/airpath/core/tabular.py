@@ -1,6 +1,6 @@
 """A table of results, as the terminal and the reports both show it."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from math import isfinite
 
@@ -12,6 +12,8 @@ class Tabular:
     columns: Sequence[str]
     rows: Sequence[Sequence[str]]
     title: str = ""
+    marked: Collection[int] = ()
+    """The rows that must stand out, because something is wrong in them."""
 
     def is_numeric(self, column: int) -> bool:
         """Whether a column holds figures, which read best aligned right."""

@@ -30,6 +30,7 @@ def write_comparison_report(
     flights: Sequence[tuple[FlightLog, Measured]],
     against: str,
     verdict: str,
+    misses: Sequence[str],
     tables: Sequence[Tabular],
     clouds: Sequence[Cloud],
     warnings: Sequence[str],
@@ -46,6 +47,7 @@ def write_comparison_report(
         headline=[("Figures", verdict)],
         warnings=warnings,
         sections=sections,
+        trouble=["Past tolerance, the worst first", *misses] if misses else (),
     ).write(path)
 
 

@@ -56,7 +56,11 @@ def compare(
         result = comparing.compare(logs[0], aircraft, mass_kg=mass, tolerances=tolerances, fly=fly)
     warn(result.warnings)
     result.write_report(report)
-    last = f"\nAgainst {result.against}: {result.verdict}.\nReport: {report}"
+    misses = "".join(f"\nMISS  {miss}" for miss in result.misses)
+    last = (
+        f"{misses}\n" * bool(misses)
+        + f"\nAgainst {result.against}: {result.verdict}.\nReport: {report}"
+    )
     first = "\n".join(map(describe.heading, logs))
     show(result.summary() | {"report": report}, as_json, first, *result.tables(), last)
     raise typer.Exit(0 if result.passed else 1)

@@ -1,0 +1,108 @@
+"""What a log needs from the aircraft's file before the model can be set beside it."""
+
+from dataclasses import replace
+from math import nan, sqrt
+from pathlib import Path
+
+import numpy as np
+
+from airpath.aircraft import AircraftSpec, Model
+from airpath.calibration.on_wing import OnWing
+from airpath.calibration.windows import Windows
+from airpath.core.actuators import SITL_PITOT_RATIO
+from airpath.core.atmosphere import SEA_LEVEL_DENSITY_KG_M3
+from airpath.logs import quaternions
+from airpath.logs.batteries import counted, on_one_bus
+from airpath.logs.kinematics import named, specific_force_ned
+from airpath.logs.series import mean
+from airpath.logs.table import ACCELERATIONS, ATTITUDE, VELOCITY
+from airpath.params import read_params
+
+TRUE_PITOT_RATIO = 2 / SEA_LEVEL_DENSITY_KG_M3
+"""The `ARSPD_RATIO` with which a perfect sensor reads equivalent airspeed."""
+
+_LEAST_WINDOWS = 5
+
+
+def prepared(windows: Windows, spec: AircraftSpec, model: Model) -> tuple[Windows, list[str]]:
+    """The windows with what the log lacks filled in, and notes on what was assumed."""
+    notes: list[str] = []
+    files = [read_params(Path(name)) for name in spec.autopilot.params]
+    own = {name: value for layer in (*files, spec.autopilot.set) for name, value in layer.items()}
+    # A log that has its parameters leaves out only those that its firmware lacks.
+    has_params = any(name.endswith("_FUNCTION") for name in windows.params)
+    windows = windows if has_params else replace(windows, params={**own, **windows.params})
+    windows = _without_bias(_with_terminal_voltage(windows, model, notes))
+    signals = windows.log.signals
+    if not np.isfinite(signals.density_kg_m3).any():
+        notes.append("the air is taken as standard at sea level; --temperature gives it a warmth")
+        windows = windows.having(
+            density_kg_m3=np.full(len(signals.time_s), SEA_LEVEL_DENSITY_KG_M3)
+        )
+    return _with_pitot_scale(windows, spec, model, notes), notes
+
+
+def _with_terminal_voltage(windows: Windows, model: Model, notes: list[str]) -> Windows:
+    monitors, signals = counted(windows.log.monitors), windows.log.signals
+    if not on_one_bus(monitors):
+        notes.append("the motors have separate batteries, so the model's one battery is left out")
+        windows = replace(windows, shows_battery=False)
+    if not any(monitor.resting for monitor in monitors):
+        return windows
+    notes.append("the sag is put back from battery.resistance_ohm, which this log cannot check")
+    sag_v = np.nan_to_num(signals.current_a) * model.battery.resistance_ohm
+    windows = replace(windows, shows_battery=False, sag_is_assumed=True)
+    return windows.having(voltage_v=signals.voltage_v - sag_v)
+
+
+def _without_bias(windows: Windows) -> Windows:
+    """Over a minute, an accelerometer must agree with the attitude and the change of velocity.
+
+    Vibration shifts its bias, so that is found apart for the rotors and for the wing.
+    """
+    signals = windows.log.signals
+    path = specific_force_ned(*signals.vectors(VELOCITY).T)
+    felt = signals.vectors(ACCELERATIONS)
+    excess = felt - quaternions.rotate(quaternions.inverse(signals.vectors(ATTITUDE)), path)
+    # In a turn, a compass error would pass for a bias.
+    level = windows.on_wing & (np.abs(windows.mean(signals.roll_deg)) < 10)
+    for chosen, shown_by in ((windows.on_rotors, windows.on_rotors), (windows.on_wing, level)):
+        each = excess[windows.rows[shown_by]].mean(axis=1)
+        each = each[np.isfinite(each).all(axis=1)]
+        if len(each) >= _LEAST_WINDOWS:
+            felt[windows.rows[chosen]] -= each.mean(axis=0)
+    return windows.having(**named(ACCELERATIONS, felt))
+
+
+def _with_pitot_scale(
+    windows: Windows, spec: AircraftSpec, model: Model, notes: list[str]
+) -> Windows:
+    """`ARSPD_RATIO` is a gain only against the ratio at which the sensor itself reads true.
+
+    SITL's logs and runs state that ratio. Any other sensor on an ideal pitot is taken as
+    calibrated, as a flight takes it. A described pitot's tables may have been made for a perfect
+    sensor or fitted to SITL's, which is 10 % away, and the flight shows which.
+    """
+    log, ratio = windows.log, windows.airspeed_ratio
+    stated = windows.params.get("SIM_ARSPD_RATIO", SITL_PITOT_RATIO if log.simulated else nan)
+    if stated > 0:
+        return replace(windows, airspeed_gain=sqrt(ratio / stated))
+    if spec.pitot.kind == "ideal" or not windows.pitot_usable:
+        return windows
+    perfect, like_sitl = (
+        replace(windows, airspeed_gain=sqrt(ratio / true))
+        for true in (TRUE_PITOT_RATIO, SITL_PITOT_RATIO)
+    )
+    cruising = windows.on_wing & windows.steady
+    found = [OnWing(model, trial, cruising).responses() for trial in (perfect, like_sitl)]
+    for quantity in ("airspeed", "pitch"):
+        misses = [abs(mean(pairs[quantity].error)) for pairs in found]
+        if misses[1] < misses[0]:
+            return like_sitl
+        if misses[0] <= misses[1]:
+            notes.append(
+                f"ARSPD_RATIO {ratio:.3g} is for a real sensor; in SITL, "
+                f"{ratio * SITL_PITOT_RATIO / TRUE_PITOT_RATIO:.3g} flies the same speeds"
+            )
+            break
+    return perfect
