@@ -11,6 +11,7 @@ from pytest import approx
 from airpath.aircraft import load_aircraft, resolve
 from airpath.calibration.calibrate import calibrate
 from airpath.calibration.compare import compare
+from airpath.calibration.fitted_file import write_aircraft
 from airpath.calibration.noise import standard_error
 from airpath.core.actuators import ThrustScale
 from airpath.core.atmosphere import density_ratio
@@ -133,3 +134,13 @@ def test_the_standard_error_allows_for_memory():
     doubts = [standard_error(2.0 * np.arange(80), row, np.ones(80, bool)) for row in series]
     # Three binomial standard deviations about 95 %. Taken as independent, 60 % would be covered.
     assert np.mean(np.abs(series.mean(axis=1)) < 1.96 * np.array(doubts)) == approx(0.95, abs=0.046)
+
+
+def test_an_ideal_pitot_that_reads_high_is_fitted_so_that_sitl_would_too(write):
+    """A flight applies ARSPD_RATIO to a pitot that has a table, but not to an ideal one."""
+    log = trimmed_log({"pitot.kind": "ideal"}, ias_gain=1.07)
+    log = replace(log, simulated=False, params=PARAMS | {"ARSPD_RATIO": 1.7})
+    file = write("ideal.toml", 'extends = "terrahawk-c24b-w78"\npitot.kind = "ideal"\n')
+    result = calibrate([log], file, fit=["pitot"])
+    fitted = resolve(load_aircraft(write_aircraft(result, file.with_name("fitted.toml"))))
+    assert trim.cruise(fitted, 24).ias_m_s * sqrt(1.7 / 1.99) == approx(1.07 * 24, rel=0.005)

@@ -17,8 +17,10 @@ from airpath.calibration.compare import compare, compare_logs, report_path
 from airpath.calibration.figures import parse_tolerances
 from airpath.calibration.fitted_file import new_file_for, write_aircraft
 from airpath.calibration.unknowns import unknowns_of
+from airpath.cli.output import show
 from airpath.core.assets import asset
 from airpath.core.errors import InputError
+from airpath.core.tabular import Tabular
 from airpath.logs import read_log
 
 EXAMPLE = asset("sim", "logs", "example.bin")
@@ -47,7 +49,13 @@ def test_compare_shows_each_planted_error_and_exits_1(airpath, tmp_path):
     assert "descent on wing" not in {item["where"] for item in misses}
     assert not {item["name"] for item in misses} & {"airspeed", "pitch"}
     assert (tmp_path / "example-compare.html").read_text() == "mine"
-    assert "MISS" in (tmp_path / result["report"]).read_text()
+    page = (tmp_path / result["report"]).read_text()
+    marked = re.findall(r'<tr class="marked">(.*?)</tr>', page)
+    assert len(marked) == len(misses) and all("MISS" in row for row in marked)
+    # The elevon is 0.8 degrees out, against a tolerance of 0.3.
+    assert re.search(r'class="trouble".*?<li>([^<]*)', page, re.S)[1].startswith(
+        "Elevon trim at 21"
+    )
 
 
 def test_calibrate_finds_the_aircraft_that_flew_the_example(airpath, tmp_path):
@@ -61,6 +69,7 @@ def test_calibrate_finds_the_aircraft_that_flew_the_example(airpath, tmp_path):
         assert found["low"] < unknowns_of(FLOWN)[name].start(FLOWN) < found["high"], name
     gains = {check["quantity"]: check["after"] / check["before"] for check in result["held_out"]}
     assert max(gains["Elevon trim"], gains["Lift in hover"], gains["Pack voltage"]) < 0.5
+    assert gains["Current in hover"] < 1.2
     written = tomllib.loads((tmp_path / "mine.toml").read_text())
     assert written["extends"] == "terrahawk-c24b-w78"
     assert "simulated log(s) example.bin" in written["description"]
@@ -128,8 +137,19 @@ def test_two_logs_differ_unless_the_user_allows_it(airpath, tmp_path):
     assert found["hover_current"].difference == approx(0.2 * script.HOVER_A)
     verdicts = [found[name].verdict for name in ("hover_current", "hover_throttle", "power")]
     assert verdicts == ["miss", "ok", "ok"]
+    shown = airpath("compare", *logs, status=1).stdout
+    assert "MISS  Hover current: the first has 36.0 A, the second 30.0 A" in shown
     allowed = "--tolerance", "hover_current=6.5", "--tolerance", "energy=21%"
     assert "0 past it" in airpath("compare", *logs, *allowed).stdout
+
+
+def test_a_marked_row_is_red_on_a_terminal(monkeypatch, capsys):
+    monkeypatch.setenv("TTY_COMPATIBLE", "1")
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    show({}, False, Tabular(["Verdict"], [["ok"], ["MISS"]], marked={1}))
+    red = [line for line in capsys.readouterr().out.splitlines() if "\x1b[1;31m" in line]
+    assert len(red) == 1 and "MISS" in red[0]
 
 
 def test_a_log_with_no_flight_neither_passes_nor_calibrates(tmp_path):

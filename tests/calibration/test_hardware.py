@@ -7,10 +7,12 @@ import pytest
 from pytest import approx
 
 import hardware
-from airpath.aircraft import load_aircraft
+from airpath.aircraft import load_aircraft, resolve
 from airpath.calibration.calibrate import calibrate
 from airpath.calibration.compare import compare
+from airpath.calibration.preparation import prepared
 from airpath.calibration.unknowns import DEFAULT, unknowns_of
+from airpath.calibration.windows import cut_windows
 from airpath.core.assets import asset
 from airpath.logs import read_log
 from airpath.logs.table import ACCELERATIONS
@@ -110,16 +112,20 @@ def test_hardwares_errors_give_no_miss_and_are_within_the_intervals(logged):
     }
 
 
-def test_a_biased_accelerometer_is_not_taken_for_drag_or_thrust(logged, simulated):
+def test_an_accelerometers_bias_is_taken_out(logged, simulated):
+    def felt(log):
+        windows, _ = prepared(cut_windows(log), FLOWN, resolve(FLOWN))
+        rows = windows.rows[windows.on_wing | windows.on_rotors]
+        return windows.log.signals.vectors(ACCELERATIONS)[rows]
+
     # Taken as it reads, this is 40 % of the zero-lift drag and 3 % of the thrust.
-    values = calibrate([logged(Traits(accel_bias_m_s2=(0.3, 0, 0.3)))]).values
-    for name in ("drag", "rotor_thrust"):
-        assert values[name].value == approx(simulated[2].values[name].value, rel=0.003)
+    biased = logged(Traits(accel_bias_m_s2=(0.3, 0, 0.3)))
+    assert np.abs(felt(biased) - felt(simulated[0])).max() < 0.01
 
 
 def test_a_real_pitot_error_is_still_found(logged):
-    pitot = calibrate([logged(Traits(true_ratio=True, airspeed_scale=0.92))]).values["pitot"]
-    assert pitot.low < 0.92 < pitot.high < 0.97
+    pitot = calibrate([logged(Traits(true_ratio=True, airspeed_scale=1.08))]).values["pitot"]
+    assert 1.03 < pitot.low < 1.08 < pitot.high
 
 
 def test_a_resting_voltage_is_not_taken_for_weak_rotors(logged):

@@ -107,8 +107,8 @@ def calibrate(
     problem, solution = _solve(Problem(spec, unknowns or _usual(spec), evidence), may_add=not fit)
     unfit = why_unfit(problem.unknowns, solution.covariance)
     kept = np.array([unknown.name not in unfit for unknown in problem.unknowns])
-    trial = problem.solve(~evidence.held_out, solution.steps)
-    held_out = _check(evidence, problem.errors(trial.steps * kept))
+    trial = problem.steps_from(~evidence.held_out, solution)
+    held_out = _check(evidence, problem.errors(trial * kept))
     return Calibration(
         aircraft=str(aircraft),
         logs=[flight.path for flight in logs],
@@ -147,8 +147,7 @@ def _solve(problem: Problem, may_add: bool) -> tuple[Problem, Solution]:
 
     Left in, it would be explained by absurd errors in the sensors, which spoil the other values.
     """
-    everything = np.ones(len(problem.evidence.time_s), bool)
-    solution = problem.solve(everything)
+    solution = problem.solve()
     for quantity, name in _REMEDIES.items():
         if _wants(problem, solution, quantity):
             remedy, steps = unknowns_of(problem.spec)[name], solution.steps
@@ -159,7 +158,7 @@ def _solve(problem: Problem, may_add: bool) -> tuple[Problem, Solution]:
                 )
             else:
                 problem = replace(problem, ignored=[*problem.ignored, quantity])
-            solution = problem.solve(everything, steps)
+            solution = problem.solve(steps)
     return problem, solution
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from math import hypot, nan, sqrt
+from math import hypot, sqrt
 
 import numpy as np
 
@@ -55,9 +55,7 @@ class Evidence:
         self._model, self.logs = model, logs
         self._hovers = [HoverInputs(model, windows) for windows in logs]
         self._cruises = [windows.on_wing & windows.steady for windows in logs]
-        self.warnings = [
-            warning for w in logs if w.shows_battery and (warning := wrong_pack(model, w))
-        ]
+        self.warnings = [warning for w in logs if (warning := wrong_pack(model, w))]
         stalls = [
             OnWing(model, w, chosen).stalled for w, chosen in zip(logs, self._cruises, strict=True)
         ]
@@ -82,14 +80,8 @@ class Evidence:
 
     @cached_property
     def sensor_slopes(self) -> dict[str, Array]:
-        """How each quantity's errors move with each of `sensors`' errors: a column for each.
-
-        A battery's curve is too roughly known to check a sensor, so its voltage has no part.
-        """
-        slopes = self._slopes(
-            [[sensors.off_level(w), *sensors.off_otherwise(w)] for w in self.logs]
-        )
-        return slopes | {"voltage": 0 * slopes["voltage"]}
+        """How each quantity's errors move with each of `sensors`' errors: a column for each."""
+        return self._slopes([[sensors.off_level(w), *sensors.off_otherwise(w)] for w in self.logs])
 
     @cached_property
     def _sag_slopes(self) -> dict[str, Array]:
@@ -114,8 +106,7 @@ class Evidence:
     ) -> dict[str, Pair]:
         per_log = []
         for windows, hover, cruise in zip(logs, hovers, self._cruises, strict=True):
-            logged_v, modelled_v = pack_voltage(model, windows)
-            found = {"voltage": Pair(logged_v, modelled_v * (1 if windows.shows_battery else nan))}
+            found = {"voltage": pack_voltage(model, windows)}
             for chosen, pairs in (
                 (hover.chosen, hover_responses(model, hover)),
                 (cruise, OnWing(model, windows, cruise).responses()),

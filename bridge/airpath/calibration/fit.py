@@ -1,8 +1,8 @@
 """Robust least squares with priors, by Gauss-Newton steps.
 
-The errors are whitened by their covariance, which is estimated afresh at each step. The sensors'
-steady errors are fitted too, and then dropped. Intervals come from the posterior's curvature, and
-hold only if the values left out of the fit are right.
+The errors are whitened by their covariance, which is estimated afresh at each step. In cruise,
+where pitch and GPS check them, the sensors' steady errors are fitted too. Intervals come from the
+posterior's curvature, and hold only if the values left out of the fit are right.
 """
 
 from collections.abc import Collection, Mapping, Sequence
@@ -21,6 +21,9 @@ from airpath.logs.series import Array, Mask
 
 Errors = Mapping[str, Array]
 
+# No model of a rotor or a battery is good enough to calibrate a sensor. These are matched as they
+# were logged, and the sensors' errors only widen the intervals.
+_TAKEN_AS_READ = ("lift", "hover_current", "voltage")
 _MAX_ITERATIONS = 12
 _PROBE_STEPS = 0.02
 _LONGEST_STEP = 1.5
@@ -37,6 +40,8 @@ class Solution:
     steps: Array
     covariance: Array
     errors: Errors
+    slopes: Errors
+    """Of the errors, with a column for each unknown."""
     converged: bool
 
 
@@ -57,12 +62,10 @@ class Problem:
         model = resolve(change_aircraft(self.spec, self.changes(steps)))
         return {name: pair.error for name, pair in self.evidence.pairs(model).items()}
 
-    def solve(self, windows: Mask, start: Array | None = None) -> Solution:
-        """Fit to these windows alone."""
-        count = len(self.unknowns)
+    def solve(self, start: Array | None = None) -> Solution:
+        count, windows = len(self.unknowns), np.ones(len(self.evidence.time_s), bool)
         steps = np.zeros(count) if start is None else start
         errors = self.errors(steps)
-        unseen = np.array([unknown.sensor_error / unknown.prior for unknown in self.unknowns])
         for _ in range(_MAX_ITERATIONS):
             probes = [self.errors(steps + _PROBE_STEPS * axis) for axis in np.eye(count)]
             slopes = {
@@ -72,30 +75,39 @@ class Problem:
             change, covariance = self._linear_fit(steps, errors, slopes, windows)
             change /= max(1.0, np.abs(change).max() / _LONGEST_STEP)
             steps, errors = self._step(steps, change)
-            covariance += np.diag(unseen**2)
             if (np.abs(change) < _CONVERGED_SIGMAS * np.sqrt(np.diag(covariance))).all():
-                return Solution(steps, covariance, errors, True)
-        return Solution(steps, covariance, errors, False)
+                return Solution(steps, covariance, errors, slopes, True)
+        return Solution(steps, covariance, errors, slopes, False)
+
+    def steps_from(self, windows: Mask, near: Solution) -> Array:
+        """What these windows alone would give: near enough to the whole fit to be linear."""
+        return near.steps + self._linear_fit(near.steps, near.errors, near.slopes, windows)[0]
 
     def _linear_fit(
         self, steps: Array, errors: Errors, slopes: Errors, windows: Mask
     ) -> tuple[Array, Array]:
         """The best change and its covariance. Misfit is not noise, so the two are iterated."""
-        count, sensor_slopes = len(steps), self.evidence.sensor_slopes
-        slopes = {name: np.c_[slopes[name], sensor_slopes[name]] for name in errors}
-        change: Array = np.zeros(slopes["lift"].shape[1])
+        sensors, columns = self.evidence.sensor_slopes, {}
+        for name, sensor in sensors.items():
+            is_fitted = name not in _TAKEN_AS_READ
+            columns[name] = np.c_[slopes[name], sensor * is_fitted, sensor * (not is_fitted)]
+        count = len(steps)
+        size = count + sensors["lift"].shape[1]
+        change: Array = np.zeros(size)
         for _ in range(3):
-            curvature, gradient = np.eye(len(change)), np.r_[steps, 0 * change[count:]]
+            curvature, gradient = np.eye(size, 2 * size - count), np.r_[steps, 0 * change[count:]]
             for name, error in errors.items():
                 rows = windows & self.evidence.usable[name]
                 if rows.any() and name not in self.ignored:
-                    left = error + slopes[name] @ change
+                    left = error + columns[name][:, :size] @ change
                     root = cholesky(self.evidence.covariance(name, left, rows), lower=True)
-                    white = solve_triangular(root, np.c_[error, slopes[name]][rows], lower=True)
-                    curvature += white[:, 1:].T @ white[:, 1:]
-                    gradient += white[:, 1:].T @ white[:, 0]
-            change = -np.linalg.solve(curvature, gradient).astype(float)
-        return change[:count], np.linalg.inv(curvature).astype(float)[:count, :count]
+                    white = solve_triangular(root, np.c_[error, columns[name]][rows], lower=True)
+                    curvature += white[:, 1 : size + 1].T @ white[:, 1:]
+                    gradient += white[:, 1 : size + 1].T @ white[:, 0]
+            covariance = np.linalg.inv(curvature[:, :size]).astype(float)
+            change = -covariance @ gradient
+        unseen = covariance @ curvature[:, size:]
+        return change[:count], (covariance + unseen @ unseen.T)[:count, :count]
 
     def _step(self, steps: Array, change: Array) -> tuple[Array, Errors]:
         try:

@@ -27,16 +27,16 @@ _MOST_WING_LIFT_M_S2 = 3.0
 
 
 def logged_duties(model: Model, windows: Windows) -> Array:
-    """A column for each rotor. A run holds only their mean throttle, which is shared evenly."""
+    """A column for each rotor. Where a log has only their mean throttle, it is shared evenly."""
     log, count = windows.log, len(model.rotors)
     if log.rotor_duties and len(log.rotor_duties) == count:
         return np.transpose(log.rotor_duties)
     signals, scale = log.signals, windows.thrust_scale
     duty = np.full(len(signals.time_s), nan)
-    if log.kind == "run":
-        rows = windows.rows[windows.on_rotors].ravel()
-        inputs = np.c_[signals.hover_throttle, _density_ratio(windows), _resting_v(model, windows)]
-        duty[rows] = [scale.duty(*at) for at in inputs[rows].tolist()]
+    inputs = np.c_[signals.hover_throttle, _density_ratio(windows), _resting_v(model, windows)]
+    rows = windows.rows[windows.on_rotors].ravel()
+    rows = rows[np.isfinite(inputs[rows]).all(axis=1)]
+    duty[rows] = [scale.duty(*at) for at in inputs[rows].tolist()]
     return np.tile(duty[:, None], max(count, 1))
 
 

@@ -15,7 +15,7 @@ from airpath.aircraft import Model
 from airpath.calibration.pairs import Pair, shift_to_match
 from airpath.calibration.windows import Windows
 from airpath.core.atmosphere import SEA_LEVEL_DENSITY_KG_M3
-from airpath.logs.series import Array, Mask, first_known, slope
+from airpath.logs.series import Array, Mask, first_known
 from airpath.physics.forces import Inputs, State, forces
 from airpath.predict.trim import flow_m_s, forward_duties, pitch_deflections, stall
 
@@ -67,16 +67,14 @@ class OnWing:
         signals = windows.log.signals
         self._density_ratio = signals.density_kg_m3[rows] / SEA_LEVEL_DENSITY_KG_M3
         self._elevator_rad = elevator_rad(model, windows)[rows]
-        roll_rad, pitch_rad = np.radians(signals.roll_deg), np.radians(signals.pitch_deg)
-        turning = slope(np.radians(signals.yaw_deg)) * np.cos(pitch_rad) * np.sin(roll_rad)
-        self._pitch_rate_rad_s = (slope(pitch_rad) * np.cos(roll_rad) + turning)[rows]
+        self._pitch_rate_rad_s = np.radians(np.nan_to_num(signals.q_deg_s[rows]))
         self._solve(Polar.of(model))
 
     def _solve(self, polar: Polar) -> None:
         windows, rows, model = self._windows, self._rows, self._model
         signals = windows.log.signals
         if windows.pitot_usable:
-            raw_m_s, reading = signals.ias_m_s[rows] / windows.airspeed_gain, polar.reading
+            raw_m_s, reading = windows.pitot_m_s[rows], polar.reading
         else:
             raw_m_s, reading = windows.gps_eas_m_s[rows], np.ones_like(polar.reading)
         raw_m_s, reading = np.maximum(raw_m_s, 1.0), np.maximum(reading, 0.1)

@@ -13,7 +13,7 @@ from airpath.logs.series import RATE_HZ, Array, median
 def wrong_pack(model: Model, windows: Windows) -> str | None:
     """A warning, if no state of the model's pack could give the log's voltage."""
     logged_v, full_v = median(windows.log.signals.voltage_v), model.battery.resting_v.at(1.0)
-    if logged_v is None or 0.72 * full_v < logged_v < 1.06 * full_v:
+    if logged_v is None or not windows.shows_battery or 0.72 * full_v < logged_v < 1.06 * full_v:
         return None
     return f"the log's {logged_v:.1f} V is not from a {full_v:.1f} V pack: check battery.cells"
 
@@ -22,9 +22,12 @@ def pack_voltage(model: Model, windows: Windows) -> Pair:
     """The terminal voltage, from the starting charge that suits each flight best."""
     signals, battery = windows.log.signals, model.battery
     logged_v, current_a = windows.mean(signals.voltage_v), windows.mean(signals.current_a)
-    if wrong_pack(model, windows):
+    known = np.isfinite(signals.current_a)
+    if wrong_pack(model, windows) or not (windows.shows_battery and known.any()):
         return Pair(logged_v, np.full(len(logged_v), nan))
-    used = windows.mean(np.nancumsum(signals.current_a)) / RATE_HZ / 3600 / battery.capacity_ah
+    # Charge is still drawn while nothing is logged.
+    drawn_a = np.interp(signals.time_s, signals.time_s[known], signals.current_a[known])
+    used = windows.mean(np.cumsum(drawn_a)) / RATE_HZ / 3600 / battery.capacity_ah
     # The curve runs on past full, as a sensor that reads high would have it.
     x, y = battery.resting_v.x, battery.resting_v.y
     charges, volts = np.r_[x, x[-1] + 5 * (x[-1] - x[-2])], np.r_[y, y[-1] + 5 * (y[-1] - y[-2])]

@@ -14,7 +14,7 @@ from airpath.core.atmosphere import SEA_LEVEL_DENSITY_KG_M3
 from airpath.logs import quaternions
 from airpath.logs.batteries import counted, on_one_bus
 from airpath.logs.kinematics import named, specific_force_ned
-from airpath.logs.series import mean
+from airpath.logs.series import first_known, mean
 from airpath.logs.table import ACCELERATIONS, ATTITUDE, VELOCITY
 from airpath.params import read_params
 
@@ -22,6 +22,8 @@ TRUE_PITOT_RATIO = 2 / SEA_LEVEL_DENSITY_KG_M3
 """The `ARSPD_RATIO` with which a perfect sensor reads equivalent airspeed."""
 
 _LEAST_WINDOWS = 5
+# More than this is a jump of the estimated velocity.
+_MOST_BIAS_M_S2 = 1.0
 
 
 def prepared(windows: Windows, spec: AircraftSpec, model: Model) -> tuple[Windows, list[str]]:
@@ -35,10 +37,13 @@ def prepared(windows: Windows, spec: AircraftSpec, model: Model) -> tuple[Window
     windows = _without_bias(_with_terminal_voltage(windows, model, notes))
     signals = windows.log.signals
     if not np.isfinite(signals.density_kg_m3).any():
-        notes.append("the air is taken as standard at sea level; --temperature gives it a warmth")
+        notes.append("the air is taken as standard at sea level")
         windows = windows.having(
             density_kg_m3=np.full(len(signals.time_s), SEA_LEVEL_DENSITY_KG_M3)
         )
+    throttles = first_known(signals.throttle, signals.hover_throttle, *windows.log.rotor_duties)
+    if not (np.isfinite(signals.quat_w).any() and np.isfinite(throttles).any()):
+        notes.append("the model needs both attitude and throttles, so only its battery is used")
     return _with_pitot_scale(windows, spec, model, notes), notes
 
 
@@ -68,7 +73,7 @@ def _without_bias(windows: Windows) -> Windows:
     level = windows.on_wing & (np.abs(windows.mean(signals.roll_deg)) < 10)
     for chosen, shown_by in ((windows.on_rotors, windows.on_rotors), (windows.on_wing, level)):
         each = excess[windows.rows[shown_by]].mean(axis=1)
-        each = each[np.isfinite(each).all(axis=1)]
+        each = each[np.linalg.norm(each, axis=1) < _MOST_BIAS_M_S2]
         if len(each) >= _LEAST_WINDOWS:
             felt[windows.rows[chosen]] -= each.mean(axis=0)
     return windows.having(**named(ACCELERATIONS, felt))
@@ -98,6 +103,10 @@ def _with_pitot_scale(
     for quantity in ("airspeed", "pitch"):
         misses = [abs(mean(pairs[quantity].error)) for pairs in found]
         if misses[1] < misses[0]:
+            notes.append(
+                f"at ARSPD_RATIO {ratio:.3g} the airspeed sensor reads as SITL's does, "
+                "which is 9 % under a perfect one"
+            )
             return like_sitl
         if misses[0] <= misses[1]:
             notes.append(

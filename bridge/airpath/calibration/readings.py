@@ -148,10 +148,7 @@ def against_model(model: Model, windows: Windows, series: Series) -> list[Readin
     stalled = OnWing(model, windows, windows.on_wing & windows.steady).stalled
     if stalled.any():
         readings.append(Reading("stalled", 0.0, nan, 100 * float(stalled.mean()), 0.0))
-    logged_ohm, doubt = (windows.shows_battery and logged_resistance_ohm(model, windows)) or (
-        nan,
-        inf,
-    )
+    logged_ohm, doubt = logged_resistance_ohm(model, windows) or (nan, inf)
     return [*readings, Reading("resistance", logged_ohm, nan, model.battery.resistance_ohm, doubt)]
 
 

@@ -1,8 +1,7 @@
 """The steady errors that a well set-up aircraft's sensors still have, and no log records.
 
-Every log is allowed them, simulated or real. They widen what a comparison takes for a miss, and a
-fit finds them along with the aircraft's values. The sizes are assumed: they are what the manual's
-test-flight card should leave.
+Every log is allowed them, simulated or real. They widen a fit's intervals, and what a comparison
+takes for a miss. The sizes are assumed: they are what the manual's test-flight card should leave.
 """
 
 from collections.abc import Iterator

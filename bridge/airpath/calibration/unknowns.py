@@ -6,7 +6,6 @@ from math import exp
 from typing import Any
 
 from airpath.aircraft import AircraftSpec
-from airpath.calibration.sensors import CURRENT_SHARE
 from airpath.core.errors import InputError, did_you_mean
 
 
@@ -19,8 +18,6 @@ class Unknown:
     prior: float
     """A share of the value, or for an `additive` one an amount."""
     additive: bool = False
-    sensor_error: float = 0.0
-    """The share by which the battery's sensors may move it, unseen by the fit."""
 
     def start(self, spec: AircraftSpec) -> float | None:
         """The file's value, or None if this aircraft has none."""
@@ -56,9 +53,6 @@ class _PitotScale(Unknown):
         }
 
 
-# The current sensor's offset and the voltage sensor's scale move it too.
-_CAPACITY_ERROR = 1.5 * CURRENT_SHARE
-
 DEFAULT = ("cg", "drag", "rotor_thrust", "rotor_power", "resistance", "capacity")
 
 INSEPARABLE = {
@@ -82,8 +76,8 @@ def unknowns_of(spec: AircraftSpec) -> dict[str, Unknown]:
         Unknown("rotor_power", "rotors.power_scale", 0.25),
         Unknown("pusher_thrust", "pusher.thrust_scale", 0.25),
         Unknown("pusher_power", pusher_power, 0.25),
-        Unknown("resistance", "battery.resistance_ohm", 0.5, sensor_error=CURRENT_SHARE),
-        Unknown("capacity", "battery.capacity_ah", 0.2, sensor_error=_CAPACITY_ERROR),
+        Unknown("resistance", "battery.resistance_ohm", 0.5),
+        Unknown("capacity", "battery.capacity_ah", 0.2),
         _PitotScale("pitot", "pitot.side_ports_cp", 0.1),
     )
     return {unknown.name: unknown for unknown in every}

@@ -53,5 +53,10 @@ def calibrate(
     last = (
         f"\nWrote {written}" if written else "\nThe logs settle none of these; nothing was written."
     )
-    show(plain(result) | {"out": written}, as_json, *result.tables(), last)
+    show(
+        plain(result) | {"out": written},
+        as_json,
+        *(table for table in result.tables() if table.rows),
+        last,
+    )
     raise typer.Exit(0 if written else 1)
