@@ -47,6 +47,8 @@ _BLOCK_S = 10.0
 # Far enough apart that no two logs' errors are taken to be related.
 _LOG_SPACING_S = 1e6
 
+_Variant = tuple[Sequence[Windows], Sequence[HoverInputs]]
+
 
 class Evidence:
     """Several logs' windows end to end. The usable ones are fixed by the first model."""
@@ -78,27 +80,39 @@ class Evidence:
     def pairs(self, model: Model) -> dict[str, Pair]:
         return self._pairs(model, self.logs, self._hovers)
 
-    @cached_property
-    def sensor_slopes(self) -> dict[str, Array]:
+    def sensor_slopes(self, model: Model) -> dict[str, Array]:
         """How each quantity's errors move with each of `sensors`' errors: a column for each."""
-        return self._slopes([[sensors.off_level(w), *sensors.off_otherwise(w)] for w in self.logs])
+        return self._slopes(model, self._off_in_sensors)
+
+    @cached_property
+    def _off_in_sensors(self) -> list[_Variant]:
+        return self._variants(
+            [[sensors.off_level(w), *sensors.off_otherwise(w)] for w in self.logs]
+        )
+
+    @cached_property
+    def _first_sensor_slopes(self) -> dict[str, Array]:
+        return self.sensor_slopes(self._model)
 
     @cached_property
     def _sag_slopes(self) -> dict[str, Array]:
         """These errors are too loosely known for one quantity to correct them in another."""
         if not any(windows.sag_is_assumed for windows in self.logs):
             return dict.fromkeys(QUANTITIES, np.zeros((len(self.time_s), 0)))
-        return self._slopes([list(sensors.off_in_sag(w, self._model)) for w in self.logs])
+        each = [list(sensors.off_in_sag(windows, self._model)) for windows in self.logs]
+        return self._slopes(self._model, self._variants(each))
 
-    def _slopes(self, variants: Sequence[Sequence[Windows]]) -> dict[str, Array]:
-        """`variants` has a row for each log."""
-        each = [
-            self._pairs(self._model, logs, [HoverInputs(self._model, windows) for windows in logs])
-            for logs in zip(*variants, strict=True)
+    def _variants(self, of_each_log: Sequence[Sequence[Windows]]) -> list[_Variant]:
+        return [
+            (logs, [HoverInputs(self._model, windows) for windows in logs])
+            for logs in zip(*of_each_log, strict=True)
         ]
+
+    def _slopes(self, model: Model, variants: Sequence[_Variant]) -> dict[str, Array]:
+        each = [self._pairs(model, *variant) for variant in variants]
         return {
             name: np.nan_to_num(np.transpose([pairs[name].error - pair.error for pairs in each]))
-            for name, pair in self.first.items()
+            for name, pair in self.pairs(model).items()
         }
 
     def _pairs(
@@ -143,7 +157,9 @@ class Evidence:
 
     def sensor_doubt(self, name: str) -> float:
         """What the sensors' errors add to that."""
-        return float(np.linalg.norm(self.sensor_slopes[name][self.usable[name]].mean(axis=0)))
+        return float(
+            np.linalg.norm(self._first_sensor_slopes[name][self.usable[name]].mean(axis=0))
+        )
 
     def is_off(self, name: str, errors: Array) -> bool:
         """Whether a quantity's mean error is more than scatter and sensors explain."""

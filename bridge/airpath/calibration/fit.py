@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from scipy.linalg import cholesky, solve_triangular
 
-from airpath.aircraft import AircraftSpec, resolve
+from airpath.aircraft import AircraftSpec, Model, resolve
 from airpath.aircraft.load import change_aircraft
 from airpath.calibration.evidence import Evidence
 from airpath.calibration.unknowns import INSEPARABLE, Unknown
@@ -41,7 +41,7 @@ class Solution:
     covariance: Array
     errors: Errors
     slopes: Errors
-    """Of the errors, with a column for each unknown."""
+    """Of the errors, with a column for each unknown and then for each of the sensors' errors."""
     converged: bool
 
 
@@ -59,25 +59,43 @@ class Problem:
         return {key: value for changes in each for key, value in changes.items()}
 
     def errors(self, steps: Array) -> Errors:
-        model = resolve(change_aircraft(self.spec, self.changes(steps)))
+        return self._errors(self._model(steps))
+
+    def _model(self, steps: Array) -> Model:
+        try:
+            return resolve(change_aircraft(self.spec, self.changes(steps)))
+        except InputError as error:
+            raise InputError(
+                f"the fit runs to an impossible aircraft ({error}); "
+                f"is {self.spec.name} the aircraft that flew?"
+            ) from None
+
+    def _errors(self, model: Model) -> Errors:
         return {name: pair.error for name, pair in self.evidence.pairs(model).items()}
 
     def solve(self, start: Array | None = None) -> Solution:
         count, windows = len(self.unknowns), np.ones(len(self.evidence.time_s), bool)
         steps = np.zeros(count) if start is None else start
-        errors = self.errors(steps)
+        errors = self._errors(model := self._model(steps))
         for _ in range(_MAX_ITERATIONS):
             probes = [self.errors(steps + _PROBE_STEPS * axis) for axis in np.eye(count)]
-            slopes = {
-                name: np.transpose([probe[name] - errors[name] for probe in probes]) / _PROBE_STEPS
-                for name in errors
-            }
+            slopes = self._columns(model, errors, probes)
             change, covariance = self._linear_fit(steps, errors, slopes, windows)
             change /= max(1.0, np.abs(change).max() / _LONGEST_STEP)
-            steps, errors = self._step(steps, change)
+            steps = steps + change
+            errors = self._errors(model := self._model(steps))
             if (np.abs(change) < _CONVERGED_SIGMAS * np.sqrt(np.diag(covariance))).all():
                 return Solution(steps, covariance, errors, slopes, True)
         return Solution(steps, covariance, errors, slopes, False)
+
+    def _columns(self, model: Model, errors: Errors, probes: Sequence[Errors]) -> Errors:
+        """The unknowns' slopes, then the sensors' that are fitted, then those that are not."""
+        columns = {}
+        for name, sensor in self.evidence.sensor_slopes(model).items():
+            own = np.transpose([probe[name] - errors[name] for probe in probes]) / _PROBE_STEPS
+            as_read = name in _TAKEN_AS_READ
+            columns[name] = np.c_[own, sensor * (not as_read), sensor * as_read]
+        return columns
 
     def steps_from(self, windows: Mask, near: Solution) -> Array:
         """What these windows alone would give: near enough to the whole fit to be linear."""
@@ -87,36 +105,23 @@ class Problem:
         self, steps: Array, errors: Errors, slopes: Errors, windows: Mask
     ) -> tuple[Array, Array]:
         """The best change and its covariance. Misfit is not noise, so the two are iterated."""
-        sensors, columns = self.evidence.sensor_slopes, {}
-        for name, sensor in sensors.items():
-            is_fitted = name not in _TAKEN_AS_READ
-            columns[name] = np.c_[slopes[name], sensor * is_fitted, sensor * (not is_fitted)]
-        count = len(steps)
-        size = count + sensors["lift"].shape[1]
+        count, width = len(steps), slopes["lift"].shape[1]
+        size = (count + width) // 2
         change: Array = np.zeros(size)
         for _ in range(3):
-            curvature, gradient = np.eye(size, 2 * size - count), np.r_[steps, 0 * change[count:]]
+            curvature, gradient = np.eye(size, width), np.r_[steps, 0 * change[count:]]
             for name, error in errors.items():
                 rows = windows & self.evidence.usable[name]
                 if rows.any() and name not in self.ignored:
-                    left = error + columns[name][:, :size] @ change
+                    left = error + slopes[name][:, :size] @ change
                     root = cholesky(self.evidence.covariance(name, left, rows), lower=True)
-                    white = solve_triangular(root, np.c_[error, columns[name]][rows], lower=True)
+                    white = solve_triangular(root, np.c_[error, slopes[name]][rows], lower=True)
                     curvature += white[:, 1 : size + 1].T @ white[:, 1:]
                     gradient += white[:, 1 : size + 1].T @ white[:, 0]
             covariance = np.linalg.inv(curvature[:, :size]).astype(float)
             change = -covariance @ gradient
         unseen = covariance @ curvature[:, size:]
         return change[:count], (covariance + unseen @ unseen.T)[:count, :count]
-
-    def _step(self, steps: Array, change: Array) -> tuple[Array, Errors]:
-        try:
-            return steps + change, self.errors(steps + change)
-        except InputError as error:
-            raise InputError(
-                f"the fit runs to an impossible aircraft ({error}); "
-                f"is {self.spec.name} the aircraft that flew?"
-            ) from None
 
 
 def why_unfit(unknowns: Sequence[Unknown], covariance: Array) -> dict[str, str]:

@@ -17,7 +17,7 @@ from airpath.logs.table import ACCELERATIONS
 
 # One standard deviation of each.
 LEVEL_DEG = 0.3
-AIRSPEED_SHARE = 0.006
+AIRSPEED_SHARE, PITOT_OFFSET_PA = 0.005, 2.0
 DENSITY_SHARE = 0.003
 CURRENT_SHARE, CURRENT_OFFSET_A = 0.02, 0.2
 VOLTAGE_SHARE = 0.003
@@ -39,6 +39,9 @@ def off_otherwise(windows: Windows) -> Iterator[Windows]:
     """The log with each of the other errors added in turn."""
     signals = windows.log.signals
     yield replace(windows, airspeed_gain=windows.airspeed_gain / (1 + AIRSPEED_SHARE))
+    yield windows.having(
+        ias_m_s=np.sqrt(signals.ias_m_s**2 + windows.airspeed_ratio * PITOT_OFFSET_PA)
+    )
     yield windows.having(density_kg_m3=signals.density_kg_m3 * (1 + DENSITY_SHARE))
     yield windows.having(current_a=signals.current_a * (1 + CURRENT_SHARE))
     yield windows.having(current_a=signals.current_a + CURRENT_OFFSET_A)
