@@ -5,6 +5,7 @@
 #include "../airpath/load.h"
 #include "../airpath/rigid_body.h"
 #include "object.h"
+#include "outside_body.h"
 #include "reply.h"
 
 namespace airpath {
@@ -28,6 +29,7 @@ struct Exchange {
 class FlightObject : public Object {
 public:
     Exchange exchange = {};
+    OutsideBody body;
 
     explicit FlightObject(const Reader &top) : airframe_(read_model(top), top) {
         const Channels channels(airframe_, true);
@@ -53,16 +55,32 @@ public:
     }
 
     // From `body` to the reply's length, or to zero if the flight has diverged.
-    size_t sense() {
+    size_t sense(char *reply) {
         if (!take_body(exchange.step_ns)) {
             return 0;
         }
-        return Reply::write(exchange.reply, airframe_, ++frames_, exchange.airspeed_is_true);
+        return Reply::write(reply, airframe_, ++frames_, exchange.airspeed_is_true);
     }
 
     void place() {
         take_body(0);
         give_loads(0);
+    }
+
+    // A whole frame on the outside body. Zero also if that raised an exception.
+    size_t step(char *reply) {
+        drive();
+        const bool moved = body.write(exchange.loads) && body.run() && body.read(exchange.body);
+        return moved ? sense(reply) : 0;
+    }
+
+    // Takes up the place where the outside body has been put.
+    void follow_body() {
+        body.forget();
+        if (body.read(exchange.body)) {
+            place();
+            body.write(exchange.loads);
+        }
     }
 
     // A frame on the core's own rigid body, in air of `body`'s density.

@@ -5,6 +5,7 @@
 #endif
 
 #include "flight.h"
+#include "json_link.h"
 #include "steady.h"
 #include "wind.h"
 
@@ -73,9 +74,22 @@ void airpath_call(Call *call, size_t rows, const double *in, double *out) {
 Exchange *airpath_exchange(FlightObject *flight) { return &flight->exchange; }
 size_t airpath_exchange_size() { return sizeof(Exchange); }
 void airpath_drive(FlightObject *flight) { flight->drive(); }
-int airpath_sense(FlightObject *flight) { return flight->sense(); }
+int airpath_sense(FlightObject *flight) { return flight->sense(flight->exchange.reply); }
 void airpath_place(FlightObject *flight) { flight->place(); }
 int airpath_fly(FlightObject *flight) { return flight->fly(); }
+int airpath_step(FlightObject *flight) { return flight->step(flight->exchange.reply); }
+void airpath_follow_body(FlightObject *flight) { flight->follow_body(); }
+
+void airpath_attach(FlightObject *flight, const PyObject *callables, size_t count) {
+    flight->body.attach(callables, count);
+}
+
+void airpath_meet_python(const Interpreter *functions) { python() = *functions; }
+
+size_t airpath_link_size() { return sizeof(JsonLink); }
+int airpath_link_receive(JsonLink *link) { return link->receive(); }
+void airpath_link_send(JsonLink *link) { link->send(); }
+int airpath_link_serve(JsonLink *link, FlightObject *flight) { return link->serve(*flight); }
 
 }  // extern "C"
 #pragma GCC visibility pop

@@ -11,10 +11,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from airpath import load_scenario
 from airpath.aircraft import load_aircraft, resolve
-from airpath.ardupilot import protocol
 from airpath.ardupilot.link import JsonLink, Restarted
 from airpath.core.errors import SetupError
+from airpath.flight.setup import Setup
 from airpath.physics.airframe import Airframe
 from airpath.physics.keys import model_keys
 
@@ -87,12 +88,41 @@ def test_sitls_truncation_loses_no_microsecond_however_long_the_flight(rate_hz, 
 
 @given(st.binary(max_size=100))
 def test_junk_is_not_a_servo_packet(junk):
-    assert protocol.parse_servos(b"\0" + junk) is None
+    with closing(JsonLink(give_up)) as link, sender(link) as sitl:
+        sitl.send(b"\0" + junk)
+        sitl.send(packet(7, 1234))
+        assert link.receive()[0] == 1234
 
 
-def test_thirty_two_channels():
-    count, pwm = protocol.parse_servos(packet(7, 1234, channels=32))
-    assert (count, pwm[0], len(pwm)) == (7, 1234, 32)
+def test_thirty_two_channels(link):
+    with sender(link) as sitl:
+        sitl.send(packet(7, 1234, channels=32))
+        assert link.receive() == [1234, *[0] * 31]
+        assert link.frames == 8
+
+
+def test_served_frames_are_those_of_stepping_by_hand(link):
+    setup = Setup.of(load_scenario(wind="3@270", turbulence="light"))
+    served, stepped = setup.new_physics(), setup.new_physics()
+    with sender(link) as sitl:
+        for count in range(21):
+            sitl.send(packet(count, 1100 + 20 * count))
+        link.serve(served, 20)
+        replies = [json.loads(sitl.recv(2048)) for _ in range(20)]
+    for count, reply in enumerate(replies):
+        sensors = stepped.step([1100 + 20 * count, *[0] * 15])
+        assert reply["timestamp"] == pytest.approx(sensors.time_s)
+    assert served.airframe.fingerprint() == stepped.airframe.fingerprint()
+
+
+def test_an_exception_in_the_rigid_body_comes_out_of_the_core(link):
+    physics = Setup.of(load_scenario()).new_physics()
+    physics.body.run = give_up
+    physics.airframe.attach(physics.body)
+    with sender(link) as sitl, pytest.raises(Silence):
+        sitl.send(packet(0))
+        link.serve(physics, 1)
+    assert link.frames == 1
 
 
 def test_a_frame_whose_reply_was_lost_is_answered_again_without_a_step():

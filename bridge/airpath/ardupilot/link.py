@@ -1,16 +1,22 @@
-"""The socket under the JSON link: one SITL, each frame once."""
+"""ArduPilot's JSON link. `plugin/python/json_link.h` reads and answers its packets."""
 
+import ctypes
 import socket
 import struct
 from collections.abc import Callable
+from ctypes import byref, c_char, c_int32, c_uint16, c_uint32
+from functools import partial
+from typing import TYPE_CHECKING
 
-from airpath.ardupilot.protocol import parse_servos
 from airpath.core.errors import SetupError
+from airpath.core.library import library
+
+if TYPE_CHECKING:
+    from airpath.physics import Physics
 
 LOOPBACK = "127.0.0.1"
 POLL_S = 0.25
-# A live SITL repeats its frame every second or so; after this many polls another may take over.
-_POLLS_BEFORE_TAKEOVER = 2
+_DONE, _SILENCE, _INTERRUPTED, _RESTARTED, _STOPPED = range(5)
 
 
 def bind_udp(address: str, port: int) -> socket.socket:
@@ -27,6 +33,19 @@ class Restarted(Exception):
     """A new SITL has taken the place of the one that was flying."""
 
 
+class _State(ctypes.Structure):
+    """As the core's `JsonLink` declares it."""
+
+    _fields_ = (
+        *((name, c_int32) for name in ("socket", "allow_restart", "has_peer", "has_frame")),
+        *((name, c_int32) for name in ("silent_polls", "frames_left")),
+        *((name, c_uint32) for name in ("next_count", "channels", "reply_bytes")),
+        ("pwm", c_uint16 * 32),
+        ("peer", c_uint32 * 4),
+        ("reply", c_char * 2048),
+    )
+
+
 class JsonLink:
     """`on_silence` is called a few times a second while nothing comes, and may raise."""
 
@@ -37,63 +56,47 @@ class JsonLink:
         port: int = 0,
         allow_restart: bool = False,
     ) -> None:
+        assert library().airpath_link_size() == ctypes.sizeof(_State)
         self._socket = bind_udp(address, port)
-        # The kernel's own time-out saves the poll() that Python's would add to every frame.
         timeout = struct.pack("ll", 0, round(POLL_S * 1e6))
         self._socket.setsockopt(socket.SOL_SOCKET, socket.SO_RCVTIMEO, timeout)
         self.port: int = self._socket.getsockname()[1]
         self._on_silence = on_silence
-        self._allow_restart = allow_restart
-        self._peer: tuple[str, int] | None = None
-        self._next_count = 0
-        self._last_reply: bytes | memoryview = b""
-
-    def receive(self) -> memoryview:
-        """The next frame's PWM. Repeated, stale, malformed or stray packets change nothing."""
-        silent_polls = 0
-        while True:
-            try:
-                packet, sender = self._socket.recvfrom(128)
-            except BlockingIOError:
-                silent_polls += 1
-                self._on_silence()
-                continue
-            if not (servos := parse_servos(packet)):
-                continue
-            count, pwm = servos
-            if self._peer is None:
-                self._peer, self._next_count = sender, count
-            if sender != self._peer:
-                if self._allow_restart and silent_polls >= _POLLS_BEFORE_TAKEOVER:
-                    self._peer = None
-                    raise Restarted
-            elif count == self._next_count:
-                self._next_count = (count + 1) & 0xFFFFFFFF
-                return pwm
-            elif count == self._next_count - 1 and silent_polls:
-                # Only after silence was the reply lost. A repeat that is already waiting crossed a
-                # late reply, and SITL would take a second copy for its next frame's.
-                self._socket.sendto(self._last_reply, sender)
+        self._state = _State(self._socket.fileno(), allow_restart)
+        self._receive, self._send, self._serve = (
+            partial(getattr(library(), f"airpath_link_{name}"), byref(self._state))
+            for name in ("receive", "send", "serve")
+        )
 
     @property
     def frames(self) -> int:
-        """How many frames SITL has sent."""
-        return self._next_count
+        """The count of the frame that SITL is to send next."""
+        return int(self._state.next_count)
 
-    def send(self, reply: bytes | memoryview) -> None:
-        assert self._peer
-        self._last_reply = reply
-        self._socket.sendto(reply, self._peer)
+    def receive(self) -> list[int]:
+        """The next frame's PWM. Repeated, stale, malformed or stray packets change nothing."""
+        while not self._settled(self._receive()):
+            pass
+        return list(self._state.pwm[: self._state.channels])
 
-    def serve(
-        self, answer: Callable[[memoryview], memoryview], pwm: memoryview, frames: int
-    ) -> memoryview:
-        """Answer so many frames, starting with `pwm`, and give the one that comes after them."""
-        send, receive = self.send, self.receive
-        for _ in range(frames):
-            send(answer(pwm))
-            pwm = receive()
-        return pwm
+    def send(self, reply: bytes) -> None:
+        self._state.reply, self._state.reply_bytes = reply, len(reply)
+        self._send()
+
+    def serve(self, physics: "Physics", frames: int) -> None:
+        """Answer so many frames, and wait for the one that comes after them."""
+        self._state.frames_left = frames
+        while not self._settled(status := self._serve(physics.airframe.pointer)):
+            if status == _STOPPED:
+                raise physics.diverged()
+
+    def _settled(self, status: int) -> bool:
+        if status == _SILENCE:
+            self._on_silence()
+        elif status == _RESTARTED:
+            raise Restarted
+        return status == _DONE
 
     def close(self) -> None:
+        self._state.socket = -1
         self._socket.close()

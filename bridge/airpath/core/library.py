@@ -35,7 +35,20 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "sense": (c_int, c_void_p),
     "place": (None, c_void_p),
     "fly": (c_int, c_void_p),
+    "step": (c_int, c_void_p),
+    "follow_body": (None, c_void_p),
+    "attach": (None, c_void_p, c_void_p, c_size_t),
+    "meet_python": (None, c_void_p),
+    "link_size": (c_size_t,),
+    "link_receive": (c_int, c_void_p),
+    "link_send": (None, c_void_p),
+    "link_serve": (c_int, c_void_p, c_void_p),
 }
+# `Interpreter` in `plugin/python/outside_body.h`.
+_PYTHON_FUNCTIONS = (
+    *("PyObject_CallFunctionObjArgs", "PyFloat_FromDouble", "PyFloat_AsDouble", "Py_DecRef"),
+    *("PyEval_SaveThread", "PyEval_RestoreThread"),
+)
 
 
 @cache
@@ -54,6 +67,8 @@ def library() -> Any:
     for name, (result, *arguments) in _SIGNATURES.items():
         function = getattr(loaded, f"airpath_{name}")
         function.restype, function.argtypes = result, arguments
+    found = [ctypes.cast(ctypes.pythonapi[name], c_void_p) for name in _PYTHON_FUNCTIONS]
+    loaded.airpath_meet_python((c_void_p * len(found))(*found))
     return loaded
 
 

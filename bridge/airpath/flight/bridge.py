@@ -52,11 +52,11 @@ def _serve_one(
     # Otherwise the truth serves only to tell of a crash.
     frames = physics.rate_hz // (TICK_HZ if needs_phase else 5)
     say(f"{setup.model.name} is waiting for SITL on UDP {where}")
-    pwm = link.receive()
+    link.receive()
     say("SITL connected")
     crash_told = False
     while True:
-        pwm = link.serve(physics.answer, pwm, frames)
+        link.serve(physics, frames)
         truth = physics.truth()
         if needs_phase:
             physics.obey({"phase": phases.step(vehicle.support(truth, None))})

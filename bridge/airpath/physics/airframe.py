@@ -1,12 +1,12 @@
 """The core's airframe in flight: servos, propulsors, batteries, air, pitot, ground and failures."""
 
 import ctypes
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from ctypes import c_char, c_double, c_int64, c_uint16, c_uint64
 from functools import partial
 from hashlib import sha256
 from struct import Struct
-from typing import Any
+from typing import Any, Protocol
 
 from airpath.core.library import CoreObject, library
 from airpath.core.sensors import SensorFrame
@@ -30,6 +30,19 @@ class _Exchange(ctypes.Structure):
     )
 
 
+class OutsideBody(Protocol):
+    """A rigid body that the core steps: `writers` take `loads`, and `readers` give `body`."""
+
+    to_si: Sequence[float]
+    offsets: Sequence[float]
+    readers: Sequence[Callable[[], float]]
+    writers: Sequence[Callable[[float], object]]
+    run: Callable[[], object]
+
+    def vertical_yaw_rad(self) -> float:
+        """The yaw with no roll, while the nose points straight up or down."""
+
+
 def fingerprint_text(bits: int) -> str:
     return sha256(bits.to_bytes(8, "little")).hexdigest()
 
@@ -43,17 +56,25 @@ class Airframe:
         shared = self.shared = _Exchange.from_address(library().airpath_exchange(core.pointer))
         shared.step_ns = round(1e9 / rate_hz)
         shared.to_si[:] = [1.0] * len(shared.to_si)
-        self.pwm = memoryview(shared.pwm).cast("B").cast("H")
         self.loads = memoryview(shared.loads).cast("B").cast("d")
         self.reply = memoryview(shared).cast("B")[_Exchange.reply.offset :]
         self.set_body = partial(Struct(f"={len(shared.body)}d").pack_into, shared.body, 0)
-        self.drive, self.sense, self.place, self.fly = (
+        self.pointer = core.pointer
+        self.drive, self.sense, self.place, self.fly, self.step, self.follow_body = (
             partial(getattr(library(), f"airpath_{name}"), core.pointer)
-            for name in ("drive", "sense", "place", "fly")
+            for name in ("drive", "sense", "place", "fly", "step", "follow_body")
         )
         self._sensors = partial(Struct(f"={len(shared.sensors)}d").unpack_from, shared.sensors)
         channels = core.call("channels")
         self.channel_names, self.channels = list(channels.outputs), channels.one
+
+    def attach(self, body: OutsideBody) -> None:
+        """From here on, `step` is a whole frame on that body."""
+        self.shared.to_si[:], self.shared.offset[:] = body.to_si, body.offsets
+        assert len(body.readers) == len(self.shared.body) and len(body.writers) <= len(self.loads)
+        found: tuple[Any, ...] = (body.run, body.vertical_yaw_rad, *body.readers, *body.writers)
+        self._callables = (ctypes.py_object * len(found))(*found)
+        library().airpath_attach(self.pointer, self._callables, len(found))
 
     def set_pwm(self, pwm: Sequence[int]) -> None:
         """`pwm[0]` is channel 1, and 0 is no pulse."""

@@ -4,8 +4,8 @@ The planet is a sphere that does not turn, with standard gravity at home. ArduPi
 earth over home, so the flight is the same wherever on the globe home is.
 """
 
-from math import atan2, pi
-from operator import call
+from collections.abc import Callable, Sequence
+from math import atan2
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -25,14 +25,13 @@ from airpath.physics.xml import tag
 _PLANET_RADIUS_M = 6_371_000.0
 _FAR_BELOW_FT = -10_000.0
 _ADAMS_BASHFORTH_2 = 3
-_PITCH, _VERTICAL_RAD = 10, pi / 2 - 1e-6
 _NED = ("north", "east", "down")
 # JSBSim's models that have nothing to do once the aircraft is placed.
 _IDLE = ("Input", "Output", "FCS", "Propulsion", "BuoyantForces", "MassBalance")
 
 
 class RigidBody:
-    """`read` and `writers` follow the core's `body` and `loads`: see `physics.airframe`."""
+    """An `OutsideBody` for the core to step."""
 
     def __init__(self, model: Model, home: Home, rate_hz: int) -> None:
         self._model = model
@@ -55,6 +54,8 @@ class RigidBody:
             *((f"velocities/v-{axis}-fps", FOOT_M, 0.0) for axis in _NED),
             ("atmosphere/rho-slugs_ft3", SLUG_KG / FOOT_M**3 / SEA_LEVEL_DENSITY_KG_M3, 0.0),
         ]
+        self.to_si: Sequence[float]
+        self.offsets: Sequence[float]
         names, self.to_si, self.offsets = zip(*readings, strict=True)
         inputs = [
             *LOAD_INPUTS,
@@ -63,8 +64,12 @@ class RigidBody:
             *(surface_input(surface.name) for surface in model.surfaces),
         ]
         node = self._fdm.get_property_manager().get_node
-        self._readers = [node(name).get_double_value for name in names]
-        self.writers = [node(name).set_double_value for name in inputs]
+        self.readers: Sequence[Callable[[], float]] = [
+            node(name).get_double_value for name in names
+        ]
+        self.writers: Sequence[Callable[[float], object]] = [
+            node(name).set_double_value for name in inputs
+        ]
         self.run = self._fdm.run
         self.place()
         for name in _IDLE:
@@ -91,12 +96,11 @@ class RigidBody:
         fdm.run_ic()
 
     def read(self) -> list[float]:
-        values = [*map(call, self._readers)]
-        if abs(values[_PITCH]) > _VERTICAL_RAD:
-            # There JSBSim's roll and yaw are each noise, and its matrix is not.
-            to_body = self._fdm.get_propagate().get_Tl2b()
-            values[_PITCH - 1], values[_PITCH + 1] = 0.0, atan2(-to_body[1, 0], to_body[1, 1])
-        return values
+        return [reader() for reader in self.readers]
+
+    def vertical_yaw_rad(self) -> float:
+        to_body = self._fdm.get_propagate().get_Tl2b()
+        return atan2(-to_body[1, 0], to_body[1, 1])
 
     def aero_loads(self) -> tuple[Vec3, Vec3]:
         """JSBSim's aerodynamic force and moment, in body axes."""

@@ -1,9 +1,7 @@
 """One frame of the bridge: PWM in, sensors out. There is no socket, file or clock in it."""
 
-from collections import deque
 from collections.abc import Mapping, Sequence
 from math import radians
-from operator import call
 from typing import Any
 
 from airpath.aircraft.model import Model
@@ -22,8 +20,6 @@ from airpath.wind import WindSpec
 DEFAULT_RATE_HZ = 625
 SLOW_RATE_HZ = 125
 """The core steps the wind, the pitot and the crash test at this rate."""
-# Runs an iterator out with no Python loop.
-_exhaust = deque[None](maxlen=0).extend
 
 
 class Physics:
@@ -44,8 +40,7 @@ class Physics:
         self.airframe = Airframe(keys, rate_hz)
         self.body = RigidBody(model, home, rate_hz)
         self.reader = TruthReader(model, wiring, self.airframe.channel_names)
-        self.airframe.shared.to_si[:] = self.body.to_si
-        self.airframe.shared.offset[:] = self.body.offsets
+        self.airframe.attach(self.body)
         self.place(0.0, (0.0, 0.0, radians(home.heading_deg)))
 
     def place(
@@ -56,40 +51,25 @@ class Physics:
         rates_rad_s: Vec3 = ZERO,
     ) -> None:
         """Start from somewhere over home."""
-        airframe, body = self.airframe, self.body
         # Twice, because JSBSim's first step needs the loads that follow from being there.
         for _ in range(2):
-            body.place(height_m, attitude_rad, velocity_body_m_s, rates_rad_s)
-            airframe.set_body(*body.read())
-            airframe.place()
-            _exhaust(map(call, body.writers, airframe.loads))
+            self.body.place(height_m, attitude_rad, velocity_body_m_s, rates_rad_s)
+            self.airframe.follow_body()
 
     def serve_sitl(self, airspeed_is_true: bool, pitot_covered_s: float) -> None:
         """`airspeed_is_true`: whether this firmware takes the reply's airspeed as a true one."""
         self.airframe.shared.airspeed_is_true = airspeed_is_true
         self.obey({"pitot_covered_s": pitot_covered_s})
 
-    def answer(self, pwm: memoryview) -> memoryview:
-        """Advance one frame, and give the JSON link's reply. The next frame overwrites it."""
-        airframe = self.airframe
-        airframe.pwm[: len(pwm)] = pwm
-        return airframe.reply[: self._advance()]
-
     def step(self, pwm: Sequence[int]) -> SensorFrame:
         """Advance one frame. `pwm[0]` is channel 1, and 0 is no pulse."""
         self.airframe.set_pwm(pwm)
-        self._advance()
+        if not self.airframe.step():
+            raise self.diverged()
         return self.airframe.sensors
 
-    def _advance(self) -> int:
-        airframe, body = self.airframe, self.body
-        airframe.drive()
-        _exhaust(map(call, body.writers, airframe.loads))
-        body.run()
-        airframe.set_body(*body.read())
-        if length := airframe.sense():
-            return int(length)
-        raise FlightError(
+    def diverged(self) -> FlightError:
+        return FlightError(
             f"the physics diverged at {self.sensors.time_s:.2f} s; "
             "check the aircraft's inertia and gear"
         )

@@ -33,7 +33,7 @@ class LockstepBackend(SitlBackend, Bridged):
             )
             self.attach(sitl.process, sitl.station)
             self._link = sitl.link
-            self._pwm = sitl.link.receive()
+            sitl.link.receive()
             self.process.has_flown = True
             self.stack = self.stack.pop_all()
         self._between_ticks = True
@@ -47,7 +47,7 @@ class LockstepBackend(SitlBackend, Bridged):
 
     def _exchange(self) -> None:
         self._between_ticks = False
-        self._pwm = self._link.serve(self.physics.answer, self._pwm, len(self.frames_per_tick))
+        self._link.serve(self.physics, len(self.frames_per_tick))
         self._between_ticks = True
 
     def close(self) -> None:
