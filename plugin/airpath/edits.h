@@ -24,17 +24,22 @@ public:
                    (kPi * keys["oswald"].positive() * square(keys["b"].positive()))) {}
 
     double lift(double alpha) const {
-        const double plate = 2 * signed_square(std::sin(alpha)) * std::cos(alpha);
-        return attached(alpha) * (cl0_ + cl_alpha_ * alpha) + (1 - attached(alpha)) * plate;
+        return attached(alpha) * (cl0_ + cl_alpha_ * alpha) +
+               (1 - attached(alpha)) * plate_lift(alpha);
     }
 
     double drag(double alpha) const {
-        const double plate = double(1.2L) * std::pow(std::fabs(std::sin(alpha)), 3);
         const double induced = induced_ * square(cl0_ + cl_alpha_ * held(alpha));
-        return cd0_ + induced + (1 - attached(alpha)) * plate;
+        return cd0_ + induced + (1 - attached(alpha)) * plate_drag(alpha);
     }
 
-    double pitch(double alpha) const { return cm0_ + cm_alpha_ * held(alpha); }
+    double pitch(double alpha) const {
+        const double past = std::fabs(alpha) - at_least(stall_rad_, 20 * kDegreeRad);
+        const double deep = clamp(past / (40 * kDegreeRad), 0, 1);
+        const double normal = plate_lift(alpha) * std::cos(alpha) + plate_drag(alpha) * std::sin(alpha);
+        const double aft = std::fabs(alpha) / (2 * kPi) - cm_alpha_ / at_least(cl_alpha_, kTiny);
+        return (1 - deep) * (cm0_ + cm_alpha_ * held(alpha)) - deep * normal * aft;
+    }
 
 private:
     double cl0_, cl_alpha_, cd0_, cm0_, cm_alpha_, stall_rad_, sharpness_, induced_;
@@ -42,6 +47,20 @@ private:
     double attached(double alpha) const {
         return (1 + std::tanh(sharpness_ * (stall_rad_ - alpha) / 2)) *
                (1 + std::tanh(sharpness_ * (stall_rad_ + alpha) / 2)) / 4;
+    }
+
+    double tail_first(double alpha) const {
+        const double flowing = 1 + std::tanh(10 * (std::fabs(alpha) - 168 * kDegreeRad));
+        return flowing / 2 * double(0.8L) * cl_alpha_ * std::asin(std::sin(alpha));
+    }
+
+    double plate_lift(double alpha) const {
+        return (2 * signed_square(std::sin(alpha)) + tail_first(alpha)) * std::cos(alpha);
+    }
+
+    double plate_drag(double alpha) const {
+        const double sine = std::sin(alpha);
+        return (double(1.2L) * signed_square(sine) + tail_first(alpha)) * sine;
     }
 
     static double held(double alpha) {

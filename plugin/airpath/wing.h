@@ -1,8 +1,9 @@
 // The airframe's aerodynamic force and moment, which the bridge leaves to JSBSim's XML.
 //
-// With `planar_lift`, every wing term scales with the flow in the plane of symmetry, so a hover in
-// a crosswind or tailwind makes no false moment. Without it the wing takes the whole airspeed and
-// sideslip runs round the full circle, as in stock SITL.
+// With `planar_lift`, the halves' tables scale with the flow in the plane of symmetry, and the
+// derivatives with that flow less any from behind, so a hover in a crosswind or tailwind makes no
+// false moment. Without it the wing takes the whole airspeed and sideslip runs round the full
+// circle, as in stock SITL.
 #pragma once
 
 #include "servo.h"
@@ -63,6 +64,7 @@ struct Wing {
 // Coefficients per radian of a surface, or summed over the deflected surfaces.
 struct ControlEffect {
     double lift, pitch, side, roll, yaw;
+    double drag;  // Along the body. A surface's is per radian squared.
 };
 
 struct Surface {
@@ -70,14 +72,20 @@ struct Surface {
     Servo servo;
     ControlEffect effect;
     Vec3 mix;  // Its deflection per unit of aileron, elevator and rudder.
+    double trim_range_rad;  // The wing's tables already hold the drag of this much deflection.
 
     Surface(const Reader &keys, const Reader &servo_keys)
         : name(part_name(keys)),
           servo(keys, servo_keys),
           effect{keys["lift"].number(), keys["pitch"].number(), keys["side"].number(),
-                 keys["roll"].number(), keys["yaw"].number()},
-          mix(keys["mix"].vec3()) {}
+                 keys["roll"].number(), keys["yaw"].number(), keys.number_or("drag", 0)},
+          mix(keys["mix"].vec3()),
+          trim_range_rad(keys.number_or("trim_range_rad", 0)) {}
     explicit Surface(const Reader &keys) : Surface(keys, keys["servo"]) {}
+
+    double drag(double angle_rad) const {
+        return effect.drag * at_least(square(angle_rad) - square(trim_range_rad), 0);
+    }
 };
 
 inline double planar_speed_squared(const Vec3 &air_m_s) {
@@ -99,7 +107,8 @@ inline Loads half_loads(const Wing &wing, const WingHalf &half, double density_k
         air_m_s.z += p_rad_s * half.y_m;
     }
     const double alpha = std::atan2(air_m_s.z, air_m_s.x);
-    const double qs_n = density_kg_m3 * wing.area_m2 * wing_speed_squared(wing, air_m_s) / 4;
+    const double speed2 = dot(air_m_s, air_m_s) - (wing.planar_lift ? square(air_m_s.y) : 0);
+    const double qs_n = density_kg_m3 * wing.area_m2 * speed2 / 4;
     Loads loads;
     loads.add_force(lift_and_drag_n(qs_n * half.lift.at(alpha), qs_n * half.drag.at(alpha), alpha),
                     {0, half.y_m, 0});
@@ -117,6 +126,7 @@ inline ControlEffect control_effect(const std::vector<Surface> &surfaces,
         sum.side += effect.side * angles_rad[i];
         sum.roll += effect.roll * angles_rad[i];
         sum.yaw += effect.yaw * angles_rad[i];
+        sum.drag += surfaces[i].drag(angles_rad[i]);
     }
     return sum;
 }
@@ -149,6 +159,7 @@ inline Loads aero_loads(const Wing &wing, double density_kg_m3, const Vec3 &air_
         return qs_n * terms.beta * beta + rate_qs * wing.span_m * turning + control_qs_n * control;
     };
     loads.force_n += lift_and_drag_n(longitudinal(wing.lift_q, controls.lift), 0, alpha);
+    loads.force_n.x -= control_qs_n * controls.drag;
     loads.force_n.y += lateral(wing.side, controls.side);
     loads.moment_n_m += Vec3(wing.span_m * lateral(wing.roll, controls.roll),
                              wing.chord_m * longitudinal(wing.pitch_q, controls.pitch),

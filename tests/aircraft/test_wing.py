@@ -117,6 +117,34 @@ def test_the_half_that_stalls_first_drops(variant, tables, stalled_deg):
     assert loads(model, 3)[1][0] == pytest.approx(0, abs=0.001)
 
 
+@pytest.mark.parametrize("name", ["terrahawk-c24b-w78", "quadplane", "plane"])
+def test_a_stable_aircraft_turns_nose_first_from_any_angle(name):
+    model = resolve(load_aircraft(name))
+    for alpha_deg in range(25, 180, 7):
+        assert loads(model, alpha_deg)[1][1] < 0 < loads(model, -alpha_deg)[1][1]
+    # A plate's force acts at its middle when broadside, and at its leading quarter tail first.
+    spec, _ = about_cg(load_aircraft(name))
+    bare = resolve(load_aircraft(name, {"body.pod_cda_m2": 0}))
+    for alpha_deg, chords in ((90, 0.25), (175, 0.5)):
+        force, moment = loads(bare, alpha_deg)
+        expected = chords - spec.cm_alpha / spec.cl_alpha
+        # The polar's own drag acts at the CG, and is a fifth of the force when broadside.
+        assert moment[1] / force[2] / spec.chord_m == pytest.approx(expected, rel=0.2)
+
+
+def test_deflection_costs_drag_beyond_what_trim_takes():
+    model, free = (
+        resolve(load_aircraft("quadplane", changes))
+        for changes in ({}, {"controls.deflection_drag": 0})
+    )
+    extra_n = (
+        loads(free, 0, deflections=(0.4, 0, 0))[0] - loads(model, 0, deflections=(0.4, 0, 0))[0]
+    )
+    assert extra_n == pytest.approx([245 * 0.59 * 0.15 * 0.22 / 0.35 * 0.4**2, 0, 0])
+    for eas_m_s in (14, 19, 26):
+        assert trim.balance(model, eas_m_s) == pytest.approx(trim.balance(free, eas_m_s))
+
+
 def test_the_w78s_modes_match_those_worked_out_separately():
     modes = {mode.name: mode for mode in linear_modes(resolve(load_aircraft()), 22)}
     # Each tolerance is one unit in the separate figure's last digit.

@@ -34,11 +34,17 @@ def recorded(request):
 
 def test_forces_and_the_pitot(recorded):
     spec, old = recorded
-    model, bus_v = resolve(spec), np.c_[old["bus_v"]]
+    model = resolve(change_aircraft(spec, {"controls.deflection_drag": 0}))
+    bus_v = np.c_[old["bus_v"]]
     state = State(old["air_m_s"], old["rates_rad_s"], old["density_ratio"])
     duties = np.c_[old["rotor_duties"], old["pusher_duties"]]
     found = forces(model, state, Inputs(old["surfaces_rad"], duties, bus_v=bus_v))
-    assert_allclose(np.c_[found.wing_force_n, found.wing_moment_n_m], old["wing"], **NINE_DIGITS)
+    wing, (u, _, w) = np.c_[found.wing_force_n, found.wing_moment_n_m], np.transpose(state.air_m_s)
+    # That release had no deep stall or reverse flow.
+    rolling_m_s = np.abs(state.rates_rad_s)[:, 0] * model.wing.halves[1].y_m
+    ahead = np.arctan2(np.abs(w) + rolling_m_s, u) < np.radians(19)
+    assert ahead.sum() > 10
+    assert_allclose(wing[ahead], np.array(old["wing"])[ahead], **NINE_DIGITS)
     assert_allclose(found.pitot_m_s, np.array(old["pitot"])[:, 3], **NINE_DIGITS)
 
     forward, pushers, rotors = (
@@ -51,7 +57,7 @@ def test_forces_and_the_pitot(recorded):
     pushes_n = pushers[..., :1] * (1, 0, 0)
     pushed = np.c_[pushes_n.sum(1), np.cross(model.pusher.positions_m, pushes_n).sum(1)]
     total = np.c_[found.force_n, found.moment_n_m]
-    assert_allclose(total, old["wing"] + pushed + rotors[:, :6], atol=1e-5)
+    assert_allclose(total, wing + pushed + rotors[:, :6], atol=1e-5)
     current_a = rotors[:, 6] + pushers[..., 1].sum(1)
     assert_allclose(found.battery_currents_a[:, 0], current_a, **NINE_DIGITS)
 

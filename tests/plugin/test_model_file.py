@@ -49,7 +49,9 @@ def test_pusher_folded_cda_sets_the_drag_and_without_it_the_propeller_windmills(
 
 
 def test_editing_sim_plane_keys_is_editing_the_aircraft(plugin):
-    native = plugin("terrahawk-keel")
+    # A surface's drag is a key of its own, which the coefficients do not move.
+    no_drag = {"controls.deflection_drag": 0}
+    native = plugin("terrahawk-keel", changes=no_drag)
     edits = {
         "c_lift_0": ("wing.cl0", 0.15),
         "c_lift_a": ("wing.cl_alpha", 4.1),
@@ -65,7 +67,7 @@ def test_editing_sim_plane_keys_is_editing_the_aircraft(plugin):
         "c_l_deltaa": ("controls.roll_aileron", 0.3),
     }
     native.keys |= {key: value for key, (_, value) in edits.items()}
-    edited = resolve(load_aircraft("terrahawk-keel", dict(edits.values())))
+    edited = resolve(load_aircraft("terrahawk-keel", dict(edits.values()) | no_drag))
     states = np.random.default_rng(6).normal((18, 0, 2, 0, 0, 0, 0, 0), 3, (300, 8))
     states[:, 3:] /= 15
     found = forces(edited, State(states[:, :3], states[:, 3:6], 1.2 / 1.225), Inputs(states[:, 6:]))

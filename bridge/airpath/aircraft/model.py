@@ -77,6 +77,10 @@ class Surface:
     mix: Vec3
     """Its deflection per unit of aileron, elevator and rudder."""
     servo: Servo
+    drag: float = 0.0
+    """Per radian squared."""
+    trim_range_rad: float = 0.0
+    """The wing's tables already hold the drag of this much deflection."""
 
 
 class Drive(Protocol):

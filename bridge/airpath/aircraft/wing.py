@@ -1,8 +1,9 @@
 """The wing's tables and the control surfaces, built from an aircraft file.
 
 Linear lift blends into a flat plate past the stall (Beard and McLain's form, as in ArduPilot's
-SIM_Plane), unless the file has tables. Left out: stall hysteresis, ground effect, and the rotors'
-and pusher's wash.
+SIM_Plane), unless the file has tables. The plate's centre of pressure moves aft as the flow comes
+round to the tail, so a stable aircraft turns nose first from any angle. Left out: stall hysteresis,
+ground effect, and the rotors' and pusher's wash.
 """
 
 from math import atan2, cos, degrees, hypot, pi, radians, sin, sqrt
@@ -22,6 +23,11 @@ Array = NDArray[np.float64]
 _LINEAR_LIMIT_RAD = radians(20)
 _PLATE_DRAG = 1.2
 _FADE_RAD = radians(15)
+# Past the stall, the pitch line gives way to the plate's moment over this angle.
+_DEEP_STALL_RAD = radians(40)
+# Tail first, a wing has this share of its lift slope, and stalls softly this far from the flow.
+_REVERSE_SLOPE, _REVERSE_STALL_RAD, _REVERSE_SHARPNESS = 0.8, radians(12), 20
+_AILERON_ARM_SPANS = 0.35
 _ALPHA_RAD = np.radians(
     np.concatenate([np.arange(-180, -30, 2.5), np.arange(-30, 30, 0.2), np.arange(30, 181, 2.5)])
 )
@@ -84,9 +90,21 @@ def _lines(wing: WingSpec, alpha: Array) -> tuple[Array, Array, Array]:
     return wing.cl0 + wing.cl_alpha * alpha, wing.cd0 + induced, pitch
 
 
+def _plate(wing: WingSpec, alpha: Array) -> tuple[Array, Array, Array]:
+    """Lift, drag and pitch with the flow separated, or coming from behind."""
+    sine, cosine, from_tail = np.sin(alpha), np.cos(alpha), pi - np.abs(alpha)
+    flowing = (1 + np.tanh(_REVERSE_SHARPNESS * (_REVERSE_STALL_RAD - from_tail) / 2)) / 2
+    tail_first = flowing * _REVERSE_SLOPE * wing.cl_alpha * np.arcsin(sine)
+    lift = (2 * sine * np.abs(sine) + tail_first) * cosine
+    drag = (_PLATE_DRAG * sine * np.abs(sine) + tail_first) * sine
+    # From the neutral point: a quarter chord aft when broadside, and half a chord tail first.
+    chords_aft = np.abs(alpha) / (2 * pi) - wing.cm_alpha / wing.cl_alpha
+    return lift, drag, -(lift * cosine + drag * sine) * chords_aft
+
+
 def _tables(wing: WingSpec, aft: float, sooner_rad: float) -> tuple[Table, Table, Table]:
     """One half's lift, drag and pitch. `wing` is about the CG, `aft` chords from its tables."""
-    alpha, sine = _ALPHA_RAD, np.sin(_ALPHA_RAD)
+    alpha, none = _ALPHA_RAD, np.zeros_like(_ALPHA_RAD)
     stall, sharpness = radians(wing.stall_alpha_deg) - sooner_rad, wing.stall_sharpness
     stalled = 1 - (
         (1 + np.tanh(sharpness * (stall - alpha) / 2))
@@ -94,10 +112,11 @@ def _tables(wing: WingSpec, aft: float, sooner_rad: float) -> tuple[Table, Table
         / 4
     )
     lift, drag, pitch = _lines(wing, alpha)
-    plate_lift, none = 2 * sine * np.abs(sine) * np.cos(alpha), np.zeros_like(alpha)
+    plate_lift, plate_drag, plate_pitch = _plate(wing, alpha)
+    deep = np.clip((np.abs(alpha) - max(stall, _LINEAR_LIMIT_RAD)) / _DEEP_STALL_RAD, 0, 1)
     lift += _departure(wing.cl_departure, stalled * (plate_lift - lift), sooner_rad)
-    drag += _departure(wing.cd_departure, stalled * _PLATE_DRAG * np.abs(sine) ** 3, sooner_rad)
-    pitch += _departure(wing.cm_departure, none, sooner_rad)
+    drag += _departure(wing.cd_departure, stalled * plate_drag, sooner_rad)
+    pitch += _departure(wing.cm_departure, deep * (plate_pitch - pitch), sooner_rad)
     pitch += aft * _departure(wing.cl_departure, none, sooner_rad)
     return Table.of(alpha, lift), Table.of(alpha, np.maximum(drag, 0)), Table.of(alpha, pitch)
 
@@ -150,8 +169,15 @@ _MIXES = {
 }
 
 
+def _trim_range_rad(wing: WingSpec, controls: ControlsSpec) -> float:
+    """The most elevator that level flight takes. A polar is measured, or fitted, with it."""
+    alphas = (-wing.cl0 / wing.cl_alpha, 0.8 * radians(wing.stall_alpha_deg))
+    most = max(abs(wing.cm0 + wing.cm_alpha * alpha) for alpha in alphas)
+    return most / max(controls.cm_elevator, 1e-3)
+
+
 def build_surfaces(spec: AircraftSpec) -> tuple[Surface, ...]:
-    _, controls = about_cg(spec)
+    wing, controls = about_cg(spec)
     mixes, servos = _MIXES[controls.layout], spec.servos
     servo = Servo(
         travel_rad=radians(servos.travel_deg),
@@ -165,6 +191,10 @@ def build_surfaces(spec: AircraftSpec) -> tuple[Surface, ...]:
     surfaces = []
     for name, mix in mixes.items():
         aileron, elevator, rudder = (np.array(mix) / sharing).tolist()
+        own_lift = max(
+            hypot(elevator * controls.cl_elevator, rudder * controls.side_rudder),
+            abs(aileron) * controls.roll_aileron / _AILERON_ARM_SPANS,
+        )
         surfaces.append(
             Surface(
                 name=name,
@@ -175,6 +205,8 @@ def build_surfaces(spec: AircraftSpec) -> tuple[Surface, ...]:
                 yaw=aileron * controls.yaw_aileron + rudder * controls.yaw_rudder,
                 mix=mix,
                 servo=servo,
+                drag=controls.deflection_drag * own_lift,
+                trim_range_rad=abs(mix[1]) * _trim_range_rad(wing, controls),
             )
         )
     return tuple(surfaces)

@@ -2,7 +2,7 @@
 
 from xml.etree.ElementTree import Element
 
-from airpath.aircraft.model import Lateral, Model, Wing, WingHalf
+from airpath.aircraft.model import Lateral, Model, Surface, Wing, WingHalf
 from airpath.core.units import FOOT_M
 from airpath.physics.xml import Term, function, lookup, op, product, tag, total
 
@@ -59,8 +59,9 @@ def aerodynamics(model: Model) -> Element:
 
     extra_lift = total(controls("lift"), product(wing.lift_q * chord_ft, _RATE_QS, Q))
     damped_pitch = total(controls("pitch"), product(wing.pitch_q * chord_ft, _RATE_QS, Q))
+    control_drag = product(_CONTROL_QS, total(*map(_deflection_push, model.surfaces)))
     axes = {
-        "X": [*from_halves("x-lbs"), product(_LIFT, op("sin", _ALPHA)), pod(U)],
+        "X": [*from_halves("x-lbs"), product(_LIFT, op("sin", _ALPHA)), pod(U), control_drag],
         "Y": [lateral("side", wing.side), _KEEL, pod(V)],
         "Z": [*from_halves("z-lbs"), product(-1, _LIFT, op("cos", _ALPHA)), pod(W)],
         "ROLL": [
@@ -87,8 +88,10 @@ def aerodynamics(model: Model) -> Element:
     )
 
 
-def _planar_speed_squared(u: str, w: str) -> Term:
-    return total(product(op("max", u, 0.0), u), product(w, w))
+def _deflection_push(surface: Surface) -> Term:
+    angle, held = surface_input(surface.name), surface.drag * surface.trim_range_rad**2
+    push = product(-surface.drag, angle, angle)
+    return op("min", total(push, held), 0.0) if held else push
 
 
 def _flow(wing: Wing) -> list[Element]:
@@ -97,7 +100,7 @@ def _flow(wing: Wing) -> list[Element]:
     crossflow = op("difference", 1.0, op("quotient", planar2, product(speed, speed)))
     keel_ft2 = wing.keel_cda_m2 / FOOT_M**2
     return [
-        function(planar2, _planar_speed_squared(U, W)),
+        function(planar2, total(product(op("max", U, 0.0), U), product(W, W))),
         function(speed, total("velocities/vt-fps", 1e-9)),
         function(_ALPHA, _angle_of_attack(U, W)),
         function(_BETA, op("asin", op("quotient", V, speed))),
@@ -118,6 +121,7 @@ def _half(wing: Wing, side: str, half: WingHalf) -> list[Element]:
         f"aero/{side}/{name}"
         for name in ("u-fps", "w-fps", "aoa-rad", "qs-lbs", "cl", "cd", "sin-aoa", "cos-aoa")
     )
+    speed2 = total(product(u, u), product(w, w))
     rolling = [product(half.y_m / FOOT_M, P)] if wing.halves_feel_roll else []
     return [
         function(u, op("difference", U, gust_input(side, "u"))),
@@ -125,7 +129,7 @@ def _half(wing: Wing, side: str, half: WingHalf) -> list[Element]:
         function(alpha, _angle_of_attack(u, w)),
         function(sine, op("sin", alpha)),
         function(cosine, op("cos", alpha)),
-        function(qs, product(0.25 * wing.area_m2 / FOOT_M**2, _RHO, _planar_speed_squared(u, w))),
+        function(qs, product(0.25 * wing.area_m2 / FOOT_M**2, _RHO, speed2)),
         function(lift, lookup(half.lift, alpha)),
         function(drag, lookup(half.drag, alpha)),
         function(

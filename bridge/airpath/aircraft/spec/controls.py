@@ -19,6 +19,8 @@ class ControlsSpec(Spec):
     side_rudder: Coefficient = 0.0
     roll_rudder: Coefficient = 0.0
     yaw_rudder: Coefficient = 0.0
+    deflection_drag: Annotated[float, Field(ge=0, le=2)] = 0.15
+    """A surface's drag over its own lift, per radian of deflection."""
 
 
 class ServoSpec(Spec):
