@@ -30,24 +30,23 @@ _NED = ("north", "east", "down")
 _IDLE = ("Input", "Output", "FCS", "Propulsion", "BuoyantForces", "MassBalance")
 
 
-class RigidBody:
-    """An `OutsideBody` for the core to step."""
+class Body:
+    """A JSBSim aircraft as an `OutsideBody`, for the core to step."""
 
-    def __init__(self, model: Model, home: Home, rate_hz: int) -> None:
-        self._model = model
-        self._dropped_kg = self._cg_aft_m = 0.0
+    accelerometer: Sequence[tuple[str, float]] = tuple(
+        (f"accelerations/a-pilot-{axis}-ft_sec2", FOOT_M) for axis in "xyz"
+    )
+
+    def __init__(self, fdm: Any, home: Home, parked_height_m: float, parts: Sequence[str]) -> None:
+        """`parts` are the properties that follow the first of the core's surfaces and throttles."""
+        self._fdm = fdm
+        self._parked_m = home.alt_m + parked_height_m
         radius_m = _PLANET_RADIUS_M + home.alt_m
-        self._fdm = _load(model, radius_m)
-        self._fdm.set_dt(1 / rate_hz)
-        self._fdm["simulation/integrator/rate/rotational"] = _ADAMS_BASHFORTH_2
-        # The core has the ground, because JSBSim's is only ever a level plane.
-        self._fdm[_switch("GroundReactions")] = 0
-        self._parked_m = home.alt_m + model.parked_height_m
 
         # Each property, with the factor and the offset that take it to SI.
         readings = [
             *((name, 1.0, 0.0) for name in (P, Q, R)),
-            *((f"accelerations/a-pilot-{axis}-ft_sec2", FOOT_M, 0.0) for axis in "xyz"),
+            *((name, to_si, 0.0) for name, to_si in self.accelerometer),
             *((f"position/{angle}-gc-rad", radius_m, 0.0) for angle in ("lat", "long")),
             ("position/h-sl-ft", -FOOT_M, self._parked_m),
             *((f"attitude/{angle}-rad", 1.0, 0.0) for angle in ("phi", "theta", "psi")),
@@ -61,7 +60,7 @@ class RigidBody:
             *LOAD_INPUTS,
             *(f"atmosphere/wind-{axis}-fps" for axis in _NED),
             *(gust_input(side, axis) for side in SIDES for axis in "uw"),
-            *(surface_input(surface.name) for surface in model.surfaces),
+            *parts,
         ]
         node = self._fdm.get_property_manager().get_node
         self.readers: Sequence[Callable[[], float]] = [
@@ -70,10 +69,7 @@ class RigidBody:
         self.writers: Sequence[Callable[[float], object]] = [
             node(name).set_double_value for name in inputs
         ]
-        self.run = self._fdm.run
-        self.place()
-        for name in _IDLE:
-            self._fdm[_switch(name)] = 0
+        self.run: Callable[[], object] = self._fdm.run
 
     def place(
         self,
@@ -110,6 +106,25 @@ class RigidBody:
         )
         return (x, y, z), (roll, pitch, yaw)
 
+
+class RigidBody(Body):
+    """The aircraft that Airpath generates from its own model."""
+
+    def __init__(self, model: Model, home: Home, rate_hz: int) -> None:
+        self._model = model
+        self._dropped_kg = self._cg_aft_m = 0.0
+        with TemporaryDirectory(prefix="airpath-") as folder:
+            fdm = new_fdm(Path(folder), home, rate_hz)
+            fdm.load_model(write_jsbsim_model(model, Path(folder)).stem)
+        # The core has the ground, because JSBSim's is only ever a level plane.
+        fdm[_switch("GroundReactions")] = 0
+        fdm["ic/terrain-elevation-ft"] = _FAR_BELOW_FT
+        surfaces = [surface_input(surface.name) for surface in model.surfaces]
+        super().__init__(fdm, home, model.parked_height_m, surfaces)
+        self.place()
+        for name in _IDLE:
+            fdm[_switch(name)] = 0
+
     def change_mass(self, dropped_kg: float, cg_aft_m: float) -> None:
         """Take mass from the CG and move the CG aft."""
         dropped_kg = self._dropped_kg = self._dropped_kg + dropped_kg
@@ -129,8 +144,9 @@ def _switch(model_name: str) -> str:
     return f"simulation/models/FG{model_name}/enabled"
 
 
-def _load(model: Model, home_radius_m: float) -> Any:
-    radius_ft = _PLANET_RADIUS_M / FOOT_M
+def new_fdm(root: Path, home: Home, rate_hz: int) -> Any:
+    """JSBSim with its planet and air, and no aircraft yet. `root` is a folder to write in."""
+    radius_ft, home_radius_m = _PLANET_RADIUS_M / FOOT_M, _PLANET_RADIUS_M + home.alt_m
     planet = tag(
         "planet",
         tag("semimajor_axis", radius_ft, unit="FT"),
@@ -141,12 +157,10 @@ def _load(model: Model, home_radius_m: float) -> Any:
         name="Still",
     )
     jsbsim.FGJSBBase().debug_lvl = 0  # type: ignore[no-untyped-call]
-    with TemporaryDirectory(prefix="airpath-") as folder:
-        root = Path(folder)
-        (root / "planet.xml").write_bytes(tostring(planet))
-        fdm = jsbsim.FGFDMExec(folder)
-        fdm.load_planet(str(root / "planet.xml"), False)
-        fdm.load_model(write_jsbsim_model(model, root).stem)
+    (root / "planet.xml").write_bytes(tostring(planet))
+    fdm = jsbsim.FGFDMExec(str(root))
+    fdm.load_planet(str(root / "planet.xml"), False)
+    fdm.set_dt(1 / rate_hz)
+    fdm["simulation/integrator/rate/rotational"] = _ADAMS_BASHFORTH_2
     fdm["atmosphere/turb-type"] = 0
-    fdm["ic/terrain-elevation-ft"] = _FAR_BELOW_FT
     return fdm
