@@ -71,7 +71,8 @@ public:
         const double density_ratio = air_density / airpath::kSeaLevelDensityKgM3;
         if (airframe_.time_ns == 0) {
             airpath::Motion parked;
-            parked.attitude = airpath::Attitude::from_euler({0, 0, home_yaw * airpath::kDegreeRad});
+            parked.attitude = airpath::Attitude::from_euler(
+                {0, airframe_.model.parked_pitch_rad, home_yaw * airpath::kDegreeRad});
             airframe_.sense(parked, density_ratio, 0);
         }
         if (!airpath::fly_frame(airframe_, input.servos, density_ratio, frame_time_us * 1000)) {

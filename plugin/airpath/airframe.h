@@ -34,7 +34,8 @@ public:
     Airframe(const Model &loaded, const Reader &wind)
         : model(loaded),
           air(wind, model.gust_points_m()),
-          gear(model.contacts, model.mass_kg, model.inertia_kg_m2, model.wing.span_m / 2),
+          gear(model.contacts, model.mass_kg, model.inertia_kg_m2, model.wing.span_m / 2,
+               Attitude::from_euler({0, model.parked_pitch_rad, 0}).down),
           failures(model),
           pitot_choice(model.pitot.choice),
           pitot_covered_s(model.pitot.covered_s),
@@ -62,6 +63,7 @@ public:
         const double dt_s = double(dt_ns) / kSecondNs;
         std::copy(pulses, pulses + kChannels, pwm);
         move_surfaces(dt_s);
+        move_tilts(dt_s);
         move_throttles(dt_s);
         sum_propulsion(model, state, inputs, propulsion);
         drain(dt_s);
@@ -74,8 +76,9 @@ public:
         sum += air.sample.outside;
         sum += gear.loads(model.ground, motion, datum_m(), dt_s, lead_s);
         const auto most = std::max_element(throttles.begin(), throttles.end());
+        const double signal = model.launch.signals.empty() ? 0 : model.launch.signals[0].asked(pwm);
         sum += throw_.loads(model.launch, mass_kg(), model.inertia_kg_m2, motion,
-                            most == throttles.end() ? 0 : *most);
+                            most == throttles.end() ? signal : *most);
         return sum;
     }
 
@@ -137,6 +140,16 @@ private:
             const double asked_rad = surface.servo.asked_rad(pwm, angle_rad);
             const double target_rad = failures.servos[i].target_rad(asked_rad, surface, state.air_m_s);
             angle_rad = surface.servo.moved(angle_rad, target_rad, dt_s);
+        }
+    }
+
+    void move_tilts(double dt_s) {
+        for (size_t i = 0; i < model.tilts.size(); i++) {
+            const Tilt &tilt = model.tilts[i];
+            const ServoFailure &failure = failures.tilts[i];
+            double &angle_rad = inputs.tilts_rad[i];
+            const double target_rad = failure.kind ? failure.stuck_rad : tilt.asked_rad(pwm, angle_rad);
+            angle_rad = follow(angle_rad, target_rad, tilt.rate_rad_s, tilt.lag_s, dt_s);
         }
     }
 

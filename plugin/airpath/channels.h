@@ -89,6 +89,9 @@ private:
             put(part.name.c_str(), airframe.inputs.surfaces_rad[i] / kDegreeRad, ".angle_deg");
             put(part.name.c_str(), airframe.pwm[part.servo.slot], ".pwm_us");
         }
+        for (size_t i = 0; i < model.tilts.size(); i++) {
+            put(model.tilts[i].name.c_str(), airframe.inputs.tilts_rad[i] / kDegreeRad, ".angle_deg");
+        }
         double forward_n = 0;
         for (size_t i = 0; i < model.propulsors.size(); i++) {
             const Propulsor &part = model.propulsors[i];

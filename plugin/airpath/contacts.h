@@ -53,9 +53,11 @@ public:
     bool touching = true;
     Crash crash;
 
+    // `parked_down` is straight down, in body axes, when it stands on level ground.
     Gear(const std::vector<Contact> &contacts, double mass_kg, const Vec3 &inertia_kg_m2,
-         double half_span_m)
+         double half_span_m, const Vec3 &parked_down)
         : contacts_(contacts),
+          parked_down_(parked_down),
           bent_m_(contacts.size()),
           half_span_m_(half_span_m),
           reach_m_(half_span_m) {
@@ -113,12 +115,13 @@ public:
         crash.sink_m_s = -dot(approach_m_s, up);
         crash.slide_m_s = norm(approach_m_s + up * crash.sink_m_s);
         const bool fast = crash.sink_m_s > limits.sink_m_s || crash.slide_m_s > limits.slide_m_s;
-        const bool upset = motion.attitude.down.z < 0.5;  // Past 60 degrees.
+        const bool upset = dot(motion.attitude.down, parked_down_) < 0.5;  // Past 60 degrees.
         crash.kind = fast && !was_touching ? Crash::Impact : upset ? Crash::TurnedOver : Crash::None;
     }
 
 private:
     const std::vector<Contact> &contacts_;
+    Vec3 parked_down_;
     std::vector<Vec3> bent_m_;  // How far each foot has bent along the ground.
     double half_span_m_, reach_m_;
     double give_per_kg_;  // The most acceleration that one newton on every foot can cause.

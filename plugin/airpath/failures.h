@@ -20,13 +20,15 @@ struct ServoFailure {
 };
 
 struct Failures {
-    std::vector<ServoFailure> servos;
+    std::vector<ServoFailure> servos, tilts;
     std::vector<bool> unpowered;
     bool pitot_blocked = false;
     double pitot_reading_m_s = 0, dropped_kg = 0, cg_aft_m = 0;
 
     explicit Failures(const Model &model)
-        : servos(model.surfaces.size()), unpowered(model.propulsors.size()) {}
+        : servos(model.surfaces.size()),
+          tilts(model.tilts.size()),
+          unpowered(model.propulsors.size()) {}
 
     // `keys` has one key, the kind, whose value holds its settings.
     void add(const Reader &keys, Inputs &inputs, std::vector<BatteryState> &batteries,
@@ -38,6 +40,9 @@ struct Failures {
         each(keys, "stuck", servos.size(), [&](size_t i, const Reader &settings) {
             const double here_rad = inputs.surfaces_rad[i];
             servos[i] = {ServoFailure::Stuck, settings.number_or("angle_rad", here_rad, -kPi)};
+        });
+        each(keys, "tilt_stuck", tilts.size(), [&](size_t i, const Reader &settings) {
+            tilts[i] = {ServoFailure::Stuck, settings.number_or("angle_rad", inputs.tilts_rad[i], -kPi)};
         });
         each(keys, "floating", servos.size(),
              [&](size_t i, const Reader &) { servos[i].kind = ServoFailure::Floating; });

@@ -16,10 +16,11 @@ struct State {
 
 // What the servos, the ESCs and the batteries have reached.
 struct Inputs {
-    std::vector<double> surfaces_rad, duties, strengths, bus_v;
+    std::vector<double> surfaces_rad, tilts_rad, duties, strengths, bus_v;
 
     explicit Inputs(const Model &model)
         : surfaces_rad(model.surfaces.size()),
+          tilts_rad(model.tilts.size()),
           duties(model.propulsors.size()),
           strengths(model.propulsors.size(), 1),
           bus_v(model.batteries.size()) {}
@@ -36,6 +37,25 @@ struct Propulsion {
           battery_currents_a(model.batteries.size()) {}
 };
 
+inline Vec3 thrust_axis(const Model &model, const Inputs &inputs, const Propulsor &part) {
+    Vec3 axis = part.axis;
+    for (const size_t i : part.tilts) {
+        axis = model.tilts[i].turn(axis, inputs.tilts_rad[i]);
+    }
+    return axis;
+}
+
+inline void add_washes(const Model &model, const State &state, const Inputs &inputs,
+                       Propulsion &sum) {
+    for (const Wash &wash : model.washes) {
+        const size_t i = wash.propulsor;
+        const Vec3 &gust_m_s = state.gusts_m_s[model.wing.halves.size() + i];
+        wash.add(sum.loads, sum.thrusts_n[i] * thrust_axis(model, inputs, model.propulsors[i]).x,
+                 inputs.surfaces_rad, state.density_ratio * kSeaLevelDensityKgM3,
+                 state.air_m_s - gust_m_s + cross(state.rates_rad_s, wash.leaving_m));
+    }
+}
+
 inline void sum_propulsion(const Model &model, const State &state, const Inputs &inputs,
                            Propulsion &sum) {
     sum.loads = Loads();
@@ -44,13 +64,14 @@ inline void sum_propulsion(const Model &model, const State &state, const Inputs 
         const Propulsor &part = model.propulsors[i];
         const Vec3 &gust_m_s = state.gusts_m_s[model.wing.halves.size() + i];
         const Vec3 air_m_s = state.air_m_s - gust_m_s + cross(state.rates_rad_s, part.position_m);
-        const PropulsorOutput out =
-            add_propulsor(sum.loads, part, inputs.duties[i], inputs.bus_v[part.battery],
-                          inputs.strengths[i], state.density_ratio, air_m_s);
+        const PropulsorOutput out = add_propulsor(
+            sum.loads, part, thrust_axis(model, inputs, part), inputs.duties[i],
+            inputs.bus_v[part.battery], inputs.strengths[i], state.density_ratio, air_m_s);
         sum.thrusts_n[i] = out.thrust_n;
         sum.currents_a[i] = out.current_a;
         sum.battery_currents_a[part.battery] += out.current_a;
     }
+    add_washes(model, state, inputs, sum);
     for (const ElectricalLoad &load : model.loads) {
         sum.battery_currents_a[load.battery] += load.current_a(inputs.bus_v[load.battery]);
     }

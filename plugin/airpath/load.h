@@ -14,6 +14,28 @@ inline size_t read_index(const Reader &index, size_t count) {
     return index.whole(0, count ? count - 1 : 0);
 }
 
+inline void read_tilts(Model &model, const Reader &list) {
+    for (const Reader &keys : list.items(0, kChannels)) {
+        for (const double rotor : keys["rotors"].numbers(1, kChannels, 0)) {
+            if (rotor >= model.propulsors.size()) {
+                return keys["rotors"].fail("names a part that the aircraft does not have");
+            }
+            model.propulsors[size_t(rotor)].tilts.push_back(model.tilts.size());
+        }
+        model.tilts.emplace_back(keys);
+    }
+}
+
+inline void read_washes(Model &model, const Reader &list) {
+    for (const Reader &keys : list.items(0, kChannels)) {
+        Wash wash(keys, read_index(keys["propulsor"], model.propulsors.size()));
+        for (const Reader &blown : keys["surfaces"].items(0, kChannels)) {
+            wash.surfaces.emplace_back(blown, read_index(blown["surface"], model.surfaces.size()));
+        }
+        model.washes.push_back(wash);
+    }
+}
+
 inline void read_parts(Model &model, const Reader &top) {
     model.surfaces = top.parts<Surface>("surfaces", kChannels);
     model.batteries = top.parts<Battery>("batteries", kMostParts);
@@ -30,6 +52,12 @@ inline void read_parts(Model &model, const Reader &top) {
         }
         model.propulsors.emplace_back(keys, drives[drive], keys["lifts"].flag());
         model.propulsors.back().battery = read_index(keys["battery"], model.batteries.size());
+    }
+    if (top.has("tilts")) {
+        read_tilts(model, top["tilts"]);
+    }
+    if (top.has("washes")) {
+        read_washes(model, top["washes"]);
     }
     for (const Reader &keys : top["loads"].items(0, kMostParts)) {
         model.loads.emplace_back(keys, read_index(keys["battery"], model.batteries.size()));

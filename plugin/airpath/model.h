@@ -7,6 +7,8 @@
 #include "launch.h"
 #include "pitot.h"
 #include "propulsor.h"
+#include "tilt.h"
+#include "wash.h"
 #include "wing.h"
 
 namespace airpath {
@@ -18,13 +20,16 @@ struct Model {
     Vec3 inertia_kg_m2;
     double ixz_kg_m2;
     double charge;  // Of every battery, at the start.
+    double parked_pitch_rad;  // A tailsitter's is a right angle.
     Wing wing;
     Pitot pitot;
     Ground ground;
-    Launch launch = {};
+    Launch launch;
     CrashLimits crash = {kHuge, kHuge};
     std::vector<Surface> surfaces;
     std::vector<Propulsor> propulsors;
+    std::vector<Tilt> tilts;
+    std::vector<Wash> washes;
     std::vector<Battery> batteries;
     std::vector<ElectricalLoad> loads;
     std::vector<Contact> contacts;
@@ -35,6 +40,7 @@ struct Model {
           inertia_kg_m2(top["moment_inertia"].vec3(kTiny / 1000)),
           ixz_kg_m2(top["ixz_kg_m2"].number()),
           charge(top["charge"].number(0, 1)),
+          parked_pitch_rad(top.number_or("parked_pitch_rad", 0)),
           wing(top),
           pitot(top["pitot"]),
           ground{top["parked_height_m"].number()} {
@@ -42,7 +48,7 @@ struct Model {
             top["ixz_kg_m2"].fail("is too large for moment_inertia");
         }
         if (top.has("launch")) {
-            launch = {top["launch"]["speed_m_s"].positive(), top["launch"]["pitch_rad"].number()};
+            launch = Launch(top["launch"]);
         }
     }
 

@@ -14,6 +14,7 @@ struct Propulsor {
     bool lifts;  // Whether it carries the aircraft in a hover.
     SharedDrive drive;
     size_t battery = 0;
+    std::vector<size_t> tilts;  // The servos that turn it, from the motor outwards.
 
     Propulsor(const Reader &keys, const SharedDrive &drive_, bool lifts_)
         : name(part_name(keys)),
@@ -29,11 +30,11 @@ struct PropulsorOutput {
     double thrust_n, current_a;
 };
 
-// Adds its force and moment to `loads`. `air_m_s` is its own velocity through the air, and
-// `strength` the share of its thrust, torque and current that it still has.
-inline PropulsorOutput add_propulsor(Loads &loads, const Propulsor &part, double duty, double bus_v,
-                                     double strength, double density_ratio, const Vec3 &air_m_s) {
-    const Vec3 &axis = part.axis;
+// Adds its force and moment to `loads`. `axis` is where it points now, `air_m_s` its own velocity
+// through the air, and `strength` the share of its thrust, torque and current that it still has.
+inline PropulsorOutput add_propulsor(Loads &loads, const Propulsor &part, const Vec3 &axis,
+                                     double duty, double bus_v, double strength,
+                                     double density_ratio, const Vec3 &air_m_s) {
     const double axial_m_s = dot(air_m_s, axis);
     const Flow flow = {axial_m_s, air_m_s - axis * axial_m_s, density_ratio};
     const DriveOutput out = part.drive->output(duty, bus_v, flow);

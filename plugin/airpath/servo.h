@@ -18,6 +18,12 @@ inline std::string part_name(const Reader &keys) {
     return keys.has("_name") ? keys["_name"].text() : "";
 }
 
+// One step of a lag whose speed is limited.
+inline double follow(double angle_rad, double target_rad, double rate_rad_s, double lag_s, double dt_s) {
+    const double most_rad = rate_rad_s * dt_s;
+    return angle_rad + clamp((target_rad - angle_rad) * lag_gain(lag_s, dt_s), -most_rad, most_rad);
+}
+
 struct Servo {
     size_t slot;
     double rad_per_us, travel_rad, neutral_us, rate_rad_s, lag_s;
@@ -36,9 +42,7 @@ struct Servo {
     }
 
     double moved(double angle_rad, double target_rad, double dt_s) const {
-        const double error_rad = clamp(target_rad, -travel_rad, travel_rad) - angle_rad;
-        const double most_rad = rate_rad_s * dt_s;
-        return angle_rad + clamp(error_rad * lag_gain(lag_s, dt_s), -most_rad, most_rad);
+        return follow(angle_rad, clamp(target_rad, -travel_rad, travel_rad), rate_rad_s, lag_s, dt_s);
     }
 };
 

@@ -24,6 +24,7 @@ public:
         forces.in.add("density_ratio", state_.density_ratio).add("gusts_m_s", state_.gusts_m_s);
         forces.in.add("surfaces_rad", inputs_.surfaces_rad).add("duties", inputs_.duties);
         forces.in.add("bus_v", inputs_.bus_v).add("charge", charges_);
+        forces.in.add("tilts_rad", inputs_.tilts_rad);
         forces.out.add("force_n", total_.force_n).add("moment_n_m", total_.moment_n_m);
         forces.out.add("wing_force_n", wing_.force_n).add("wing_moment_n_m", wing_.moment_n_m);
         forces.out.add("thrusts_n", propulsion_.thrusts_n).add("currents_a", propulsion_.currents_a);

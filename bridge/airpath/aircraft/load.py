@@ -6,7 +6,7 @@ from typing import Any
 
 from airpath.aircraft.builders import build
 from airpath.aircraft.builders.draft import Draft
-from airpath.aircraft.spec import FORMAT, AircraftSpec, refuse_other_kinds
+from airpath.aircraft.spec import FORMAT, AircraftSpec
 from airpath.core.assets import locate
 from airpath.core.cells import located
 from airpath.core.errors import InputError
@@ -40,8 +40,6 @@ def _read_with_bases(path: Path, children: tuple[Path, ...]) -> list[tuple[Path,
     data = {"name": path.stem, "description": ""} | read_toml(path)
     check_format(data, FORMAT, path)
     with located(str(path)):
-        controls = data.get("controls")
-        refuse_other_kinds(*data, str(controls.get("layout")) if isinstance(controls, dict) else "")
         _anchor_parameter_files(data, path.parent)
         if "extends" not in data:
             return [(path, data)]

@@ -3,13 +3,14 @@
 Any list may be empty. The core in `plugin/` and the JSBSim model only interpolate and sum these.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from math import atan2, degrees, nan
+from math import atan2, degrees, nan, pi
 from typing import Any, Protocol
 
 from airpath.aircraft.slots import takes_slots
 from airpath.aircraft.tables import Table
-from airpath.core.actuators import Actuator, ThrustScale, Wiring
+from airpath.core.actuators import Actuator, Channel, ThrustScale, Wiring
 from airpath.core.frames import Vec3
 from airpath.core.units import GRAVITY_M_S2
 
@@ -103,6 +104,58 @@ class Propulsor:
     """Whether it carries the aircraft in a hover."""
     drive: Drive
     battery: int = 0
+    also_cruises: bool = False
+    """A lift rotor that drives the aircraft on the wing too."""
+
+
+@dataclass(frozen=True, slots=True)
+class Tilt:
+    """A servo that turns lift rotors. Zero is the hover; a tilt-rotor's positive is forwards."""
+
+    name: str
+    rotors: tuple[int, ...]
+    """Their places in `Model.propulsors`."""
+    hinge: Vec3
+    """A positive angle turns the thrust right-handed about it."""
+    ends_rad: tuple[float, float]
+    """At ArduPilot's lowest and highest output: the linkage is taken as set up rightly."""
+    centred: bool
+    """Whether `SERVOn_TRIM` is zero, as it is for a servo that only steers."""
+    cruise_rad: float
+    rate_rad_s: float
+    lag_s: float
+
+    def pulse_to_rad(self, channel: Channel) -> Table:
+        points = [*zip(channel.ends_us, self.ends_rad, strict=True)]
+        if self.centred and channel.min_us < channel.trim_us < channel.max_us:
+            points.append((channel.trim_us, 0.0))
+        return Table.of(*zip(*sorted(points), strict=True))
+
+
+@dataclass(frozen=True, slots=True)
+class BlownSurface:
+    surface: int
+    share: float
+    """Of the slipstream."""
+    turning: float
+    """The slipstream's turn over the surface's."""
+    force: Vec3
+    moment_m: Vec3
+    """Both per newton that is turned aside."""
+
+
+@dataclass(frozen=True, slots=True)
+class Wash:
+    """One propeller's slipstream over the wing and the surfaces."""
+
+    propulsor: int
+    disc_area_m2: float
+    straightening: float
+    """The share of the slipstream's flow across the wing that the wing stops."""
+    centre_m: Vec3
+    leaving_m: Vec3
+    """The wing's quarter and three-quarter chord, in the slipstream."""
+    surfaces: tuple[BlownSurface, ...]
 
 
 @dataclass(frozen=True)
@@ -182,6 +235,10 @@ class Gear:
 class Launch:
     speed_m_s: float
     pitch_rad: float
+    height_m: float | None = None
+
+
+_NO_SERVO = Servo(pi / 2, 1000.0, 1500.0, None, 10.0, 0.0)
 
 
 @takes_slots
@@ -205,6 +262,24 @@ class Model:
     crash_slide_m_s: float
     thrust_scale: ThrustScale
     """The ArduPilot settings that make lift throttle proportional to thrust."""
+    tilts: tuple[Tilt, ...] = ()
+    washes: tuple[Wash, ...] = ()
+    tailsitter: bool = False
+    """It stands and hovers with its nose straight up. Body axes stay those of wing-borne flight."""
+
+    @property
+    def has_wing(self) -> bool:
+        return self.wing.area_m2 > 0
+
+    @property
+    def hover_pitch_rad(self) -> float:
+        """Parked, too."""
+        return pi / 2 if self.tailsitter else 0.0
+
+    def in_hover_axes(self, body: Vec3) -> Vec3:
+        """Forward, right and down as it hovers: a tailsitter's belly faces forward."""
+        x, y, z = body
+        return (z, y, -x) if self.tailsitter else body
 
     @property
     def weight_n(self) -> float:
@@ -216,10 +291,10 @@ class Model:
         if not self.contacts:
             return 0.0
         sag_m = self.weight_n / sum(contact.stiffness_n_m for contact in self.contacts)
-        return max(contact.position_m[2] for contact in self.contacts) - sag_m
+        return max(self.in_hover_axes(foot.position_m)[2] for foot in self.contacts) - sag_m
 
-    def _group(self, lifts: bool) -> Propulsors:
-        indices = [index for index, part in enumerate(self.propulsors) if part.lifts == lifts]
+    def _group(self, belongs: Callable[[Propulsor], bool]) -> Propulsors:
+        indices = [index for index, part in enumerate(self.propulsors) if belongs(part)]
         return Propulsors(tuple(self.propulsors[i] for i in indices), indices, self.thrust_scale)
 
     @property
@@ -228,11 +303,17 @@ class Model:
 
     @property
     def lift(self) -> Propulsors | None:
-        return self._group(lifts=True) if self.rotors else None
+        return self._group(lambda part: part.lifts) if self.rotors else None
 
     @property
     def pusher(self) -> Propulsors:
-        return self._group(lifts=False)
+        """The motors that do nothing but drive it forward. There may be none."""
+        return self._group(lambda part: not part.lifts)
+
+    @property
+    def forward(self) -> Propulsors:
+        """All that drives it on the wing: the pusher, tilted rotors, or a tailsitter's."""
+        return self._group(lambda part: part.also_cruises or not part.lifts)
 
     @property
     def battery(self) -> Battery:
@@ -241,8 +322,8 @@ class Model:
 
     @property
     def servo(self) -> Servo:
-        """The first surface's."""
-        return self.surfaces[0].servo
+        """The first surface's, or with no surface one that limits nothing."""
+        return self.surfaces[0].servo if self.surfaces else _NO_SERVO
 
     @property
     def gear(self) -> Gear:
@@ -268,9 +349,22 @@ class Model:
     def actuators(self) -> list[Actuator]:
         found = [Actuator(surface.name, surface.servo.reversed) for surface in self.surfaces]
         found += [Actuator(name) for name in self.pusher.names]
-        for rotor in self.rotors:
-            centre_x_m = sum(other.position_m[0] for other in self.rotors) / len(self.rotors)
-            x_m, y_m, _ = rotor.position_m
-            bearing_deg = degrees(atan2(y_m, x_m - centre_x_m))
-            found.append(Actuator(rotor.name, None, bearing_deg, rotor.clockwise))
+        if not self.propulsors and self.launch:
+            found.append(Actuator("throttle"))  # It starts the tow.
+        places_m = [self.in_hover_axes(rotor.position_m) for rotor in self.rotors]
+        centre_x_m = sum(x_m for x_m, _, _ in places_m) / max(len(places_m), 1)
+        for index, (rotor, (x_m, y_m, _)) in enumerate(zip(self.rotors, places_m, strict=True)):
+            found.append(
+                Actuator(
+                    rotor.name,
+                    bearing_deg=degrees(atan2(y_m, x_m - centre_x_m)),
+                    clockwise=rotor.clockwise,
+                    tilts=tuple(tilt.name for tilt in self.tilts if index in tilt.rotors),
+                    on_tailsitter=self.tailsitter,
+                    cruises=rotor.also_cruises,
+                )
+            )
+        for tilt in self.tilts:
+            low_rad, high_rad = tilt.ends_rad
+            found.append(Actuator(tilt.name, ends_deg=(degrees(low_rad), degrees(high_rad))))
         return found

@@ -6,8 +6,9 @@ from airpath.aircraft.battery import build_battery
 from airpath.aircraft.model import Contact, Launch, Model
 from airpath.aircraft.pitot import build_pitot
 from airpath.aircraft.pusher import build_pushers
-from airpath.aircraft.rotors import build_rotors
 from airpath.aircraft.spec import AircraftSpec
+from airpath.aircraft.vtol import build_lift, build_tilts, no_wing
+from airpath.aircraft.wash import build_washes
 from airpath.aircraft.wing import build_surfaces, build_wing
 from airpath.core.actuators import ThrustScale
 
@@ -19,17 +20,23 @@ def resolve(spec: AircraftSpec) -> Model:
     top_voltage_v = 1.1 * max(battery.resting_v.y)
     rotors, scale = [], ThrustScale()
     if lift := spec.rotors:
-        rotors = build_rotors(lift, mass.cg_station_m, top_voltage_v)
+        rotors = build_lift(spec, lift, top_voltage_v)
         scale = ThrustScale(lift.expo, lift.spin_min, lift.spin_max)
+    top_m_s = 3 * spec.cruise_eas_m_s
+    pushers = build_pushers(spec.pusher, top_voltage_v, top_m_s) if spec.pusher else []
+    surfaces = build_surfaces(spec) if spec.controls else ()
     return Model(
         name=spec.name,
         cruise_eas_m_s=spec.cruise_eas_m_s,
         mass_kg=mass.mass_kg,
         inertia_kg_m2=(mass.ixx_kg_m2, mass.iyy_kg_m2, mass.izz_kg_m2),
         ixz_kg_m2=mass.ixz_kg_m2,
-        wing=build_wing(spec),
-        surfaces=build_surfaces(spec),
-        propulsors=(*rotors, *build_pushers(spec.pusher, top_voltage_v, 3 * spec.cruise_eas_m_s)),
+        wing=build_wing(spec) if spec.wing else no_wing(spec),
+        surfaces=surfaces,
+        propulsors=(*rotors, *pushers),
+        tilts=build_tilts(spec, rotors),
+        washes=build_washes(spec, rotors, surfaces),
+        tailsitter=spec.tailsitter is not None,
         batteries=(battery,),
         loads=(),
         contacts=tuple(
@@ -45,5 +52,5 @@ def resolve(spec: AircraftSpec) -> Model:
         crash_sink_m_s=gear.crash_sink_m_s,
         crash_slide_m_s=gear.crash_slide_m_s,
         thrust_scale=scale,
-        launch=Launch(launch.speed_m_s, radians(launch.pitch_deg)) if launch else None,
+        launch=Launch(launch.speed_m_s, radians(launch.pitch_deg), launch.height_m) if launch else None,
     )

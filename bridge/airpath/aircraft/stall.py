@@ -19,13 +19,15 @@ def trimmed_lift(model: Model, alpha_rad: float) -> tuple[float, float]:
     """The lift coefficient with the pitching moment trimmed out, and the elevator that does it."""
     halves = model.wing.halves
     power = sum(surface.pitch * surface.mix[1] for surface in model.surfaces)
-    elevator_rad = -sum(half.pitch.at(alpha_rad) for half in halves) / 2 / power
+    elevator_rad = -sum(half.pitch.at(alpha_rad) for half in halves) / 2 / power if power else 0.0
     control_lift = sum(surface.lift * surface.mix[1] for surface in model.surfaces) * elevator_rad
     return sum(half.lift.at(alpha_rad) for half in halves) / 2 + control_lift, elevator_rad
 
 
 def stall(model: Model) -> Stall:
     """The first peak of trimmed lift, power off, whether or not the elevator can reach it."""
+    if not model.has_wing:
+        raise NoTrim(f"{model.name} has no wing")
     knots = [alpha for alpha in model.wing.halves[0].lift.x if 0 <= alpha <= radians(35)]
     alpha_rad, (cl_max, elevator_rad) = knots[0], trimmed_lift(model, knots[0])
     for alpha in knots[1:]:

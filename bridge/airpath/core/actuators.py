@@ -14,13 +14,21 @@ class Actuator:
 
     name: str
     """Its ArduPilot function: `elevon_left`, `elevon_right`, `aileron`, `elevator`, `rudder`,
-    `vtail_left`, `vtail_right`, `throttle`, `throttle_left`, `throttle_right` or `motor_N`."""
+    `vtail_left`, `vtail_right`, `throttle`, `throttle_left`, `throttle_right`, `motor_N`, `flap`,
+    `flaperon_left`, `flaperon_right`, or a tilt servo such as `tilt_left`."""
     reversed: bool | None = None
     """A surface whose positive deflection is low PWM. None follows the parameters."""
     bearing_deg: float | None = None
     """A lift rotor's direction from the rotors' centre, clockwise from the nose."""
     clockwise: bool | None = None
     """A lift rotor's spin, seen from above."""
+    tilts: tuple[str, ...] = ()
+    """The servos that turn a lift rotor."""
+    on_tailsitter: bool = False
+    cruises: bool = False
+    """A lift rotor that also drives the aircraft on the wing."""
+    ends_deg: tuple[float, float] | None = None
+    """A tilt servo's angles at its lowest and highest output."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +41,11 @@ class Channel:
     max_us: float
     trim_us: float = 1500.0
     reversed: bool = False
+
+    @property
+    def ends_us(self) -> tuple[float, float]:
+        """The pulses of ArduPilot's lowest and highest output."""
+        return (self.max_us, self.min_us) if self.reversed else (self.min_us, self.max_us)
 
 
 @dataclass(frozen=True)

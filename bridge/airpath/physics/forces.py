@@ -32,6 +32,8 @@ class Inputs(NamedTuple):
     charge: ArrayLike = 1.0
     bus_v: ArrayLike | None = None
     """Left out or NaN, each battery sags from its charge under what it drives."""
+    tilts_rad: ArrayLike | None = None
+    """Follows `Model.tilts`. Zero is the hover."""
 
 
 class Forces(NamedTuple):

@@ -4,9 +4,10 @@ A part's fields become keys by themselves. The wing's have SIM_Plane's names, wi
 moments are not divided by inertia, controls are per radian, and the mass is the mass.
 """
 
+from collections.abc import Callable
 from typing import Any
 
-from airpath.aircraft.model import Model, Propulsor, Surface, Wing
+from airpath.aircraft.model import Model, Propulsor, Surface, Tilt, Wing
 from airpath.core.actuators import Channel, Wiring
 from airpath.core.library import present
 
@@ -30,13 +31,17 @@ def model_keys(model: Model, wiring: Wiring | None = None, charge: float = 1.0) 
         "ixz_kg_m2": model.ixz_kg_m2,
         "charge": charge,
         **_wing(model.wing),
-        **_fields(model, "parked_height_m", "crash_sink_m_s", "crash_slide_m_s", "launch"),
+        **_fields(model, "parked_height_m", "crash_sink_m_s", "crash_slide_m_s"),
+        "parked_pitch_rad": model.hover_pitch_rad or None,
+        "launch": _launch(model, channel),
         "pitot": {"covered_s": 0.0, **present(model.pitot)},
         "surfaces": [_surface(part, channel(part.name)) for part in model.surfaces],
         "propulsors": [
             _propulsor(part, channel(part.name)) | {"drive": numbers[id(part.drive)]}
             for part in model.propulsors
         ],
+        "tilts": [_tilt(part, channel(part.name)) for part in model.tilts] or None,
+        "washes": model.washes or None,
         **_fields(model, "contacts", "loads", "batteries"),
         "control_power": model.wing.control_power,
         "wing_halves": model.wing.halves,
@@ -65,7 +70,7 @@ def _wing(wing: Wing) -> dict[str, Any]:
     }
 
 
-def _wired(part: Surface | Propulsor, channel: Channel) -> dict[str, Any]:
+def _wired(part: Surface | Propulsor | Tilt, channel: Channel) -> dict[str, Any]:
     keys: dict[str, Any] = present(part)
     return {"_name": keys.pop("name"), "channel": channel.number, **keys}
 
@@ -77,6 +82,21 @@ def _surface(part: Surface, channel: Channel) -> dict[str, Any]:
     }
 
 
+def _throttle(channel: Channel) -> dict[str, Any]:
+    stopped_us, full_us = channel.ends_us
+    return {"channel": channel.number, "stopped_us": stopped_us, "full_us": full_us}
+
+
 def _propulsor(part: Propulsor, channel: Channel) -> dict[str, Any]:
-    stopped_us, full_us = (channel.min_us, channel.max_us)[:: -1 if channel.reversed else 1]
-    return _wired(part, channel) | {"stopped_us": stopped_us, "full_us": full_us}
+    return _wired(part, channel) | _throttle(channel)
+
+
+def _tilt(part: Tilt, channel: Channel) -> dict[str, Any]:
+    return _wired(part, channel) | {"pulse_to_rad": part.pulse_to_rad(channel)}
+
+
+def _launch(model: Model, channel: Callable[[str], Channel]) -> dict[str, Any] | None:
+    if not model.launch:
+        return None
+    signals = None if model.propulsors else [_throttle(channel("throttle"))]
+    return {**present(model.launch), "signals": signals}

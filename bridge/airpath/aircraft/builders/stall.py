@@ -43,14 +43,14 @@ def finish_with_stall(draft: Draft) -> AircraftSpec:
     spec = draft.finish(AircraftSpec)
     cl_max = pin.cl_max or 0.0
     if by_speed > by_lift and pin.eas_m_s and pin.mass_kg:
-        qs_n = 0.5 * SEA_LEVEL_DENSITY_KG_M3 * pin.eas_m_s**2 * spec.wing.area_m2
+        qs_n = 0.5 * SEA_LEVEL_DENSITY_KG_M3 * pin.eas_m_s**2 * spec.winged().wing.area_m2
         cl_max = pin.mass_kg * GRAVITY_M_S2 / qs_n
     with located(draft.place("wing.stall")):
         return _stalling_at(spec, _stall_angle_deg(spec, cl_max))
 
 
 def _stalling_at(spec: AircraftSpec, angle_deg: float) -> AircraftSpec:
-    wing = spec.wing.model_copy(update={"stall_alpha_deg": angle_deg})
+    wing = spec.winged().wing.model_copy(update={"stall_alpha_deg": angle_deg})
     return spec.model_copy(update={"wing": wing})
 
 

@@ -1,6 +1,6 @@
 """The aircraft file. Stations are metres aft of the nose; y is to the right and z is down."""
 
-from typing import Annotated, Self
+from typing import Annotated, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
@@ -33,7 +33,8 @@ from airpath.aircraft.spec.values import (
     Scale,
     Size,
 )
-from airpath.core.errors import InputError
+from airpath.aircraft.spec.vtol import TailsitterSpec, TiltName, TiltSpec, WashSpec
+from airpath.core.errors import NoTrim
 from airpath.core.spec import Spec
 
 __all__ = [
@@ -62,13 +63,23 @@ __all__ = [
     "Scale",
     "ServoSpec",
     "Size",
+    "TailsitterSpec",
     "ThrustExponent",
+    "TiltSpec",
+    "WashSpec",
     "WingSpec",
-    "refuse_other_kinds",
 ]
 
 FORMAT = 2
 """Format 2 only adds keys, and gives better numbers for those that stand for an estimate."""
+
+
+# Each table, and one that it cannot do without.
+_NEEDS = (
+    ("wing", "lateral"),
+    *((table, "wing") for table in ("lateral", "controls", "tailsitter", "wash", "launch")),
+    *((table, "rotors") for table in ("tilts", "tailsitter")),
+)
 
 
 class AutopilotSpec(Spec):
@@ -77,35 +88,84 @@ class AutopilotSpec(Spec):
     set: dict[str, float] = Field(default_factory=dict)
 
 
+class Winged(NamedTuple):
+    wing: WingSpec
+    lateral: LateralSpec
+    controls: ControlsSpec
+
+
+_NO_CONTROLS = ControlsSpec.model_construct(
+    layout="elevons", cl_elevator=0.0, cm_elevator=0.0, roll_aileron=0.0
+)
+
+
 class AircraftSpec(Spec):
     format: int = 1
     name: Annotated[str, Field(max_length=200)]
     description: Annotated[str, Field(max_length=2000)] = ""
     cruise_eas_m_s: Annotated[float, Field(gt=0, le=100)]
     mass: MassSpec
-    wing: WingSpec
-    lateral: LateralSpec
+    wing: WingSpec | None = None
+    lateral: LateralSpec | None = None
     body: BodySpec = Field(default_factory=BodySpec)
-    controls: ControlsSpec
+    controls: ControlsSpec | None = None
     servos: ServoSpec = Field(default_factory=ServoSpec)
     rotors: RotorsSpec | None = None
-    pusher: PusherSpec
+    tilts: dict[TiltName, TiltSpec] | None = None
+    tailsitter: TailsitterSpec | None = None
+    wash: WashSpec | None = None
+    pusher: PusherSpec | None = None
     battery: BatterySpec
     pitot: PitotSpec = Field(default_factory=PitotSpec)
     gear: GearSpec
     launch: LaunchSpec | None = None
     autopilot: AutopilotSpec = Field(default_factory=AutopilotSpec)
 
+    def winged(self) -> Winged:
+        """The wing's tables, for whoever cannot do without. No controls are ones of no power."""
+        if not (self.wing and self.lateral):
+            raise NoTrim(f"{self.name} has no wing")
+        return Winged(self.wing, self.lateral, self.controls or _NO_CONTROLS)
+
+    @model_validator(mode="after")
+    def _has_its_tables(self) -> Self:
+        if self.format < 2:
+            for table in ("wing", "lateral", "controls", "pusher"):
+                if getattr(self, table) is None:
+                    raise ValueError(f"{table}: missing; only format = 2 may leave it out")
+        for table, needed in _NEEDS:
+            if getattr(self, table) and getattr(self, needed) is None:
+                raise ValueError(f"[{table}] needs [{needed}]")
+        if self.wing and not (self.controls or self.tailsitter):
+            raise ValueError("controls: missing; only a tailsitter can steer with its motors alone")
+        return self
+
+    @model_validator(mode="after")
+    def _can_hover(self) -> Self:
+        if not self.tailsitter and any(z_m <= 0 for _, _, z_m in self.gear.feet):
+            raise ValueError("gear.feet: each foot's z must be positive, which is below the CG")
+        if not self.rotors:
+            return self
+        count, tilts = len(self.rotors.at), self.tilts or {}
+        named = {f"tilts.{name}.rotors": tilt.rotors for name, tilt in tilts.items()}
+        if self.tailsitter:
+            named["tailsitter.cruise_rotors"] = self.tailsitter.cruise_rotors or ()
+            if min(foot[0] for foot in self.gear.feet) <= self.mass.cg_station_m:
+                raise ValueError("gear.feet: a tailsitter stands on feet that are aft of its CG")
+        for key, numbers in named.items():
+            if numbers and max(numbers) > count:
+                raise ValueError(f"{key}: there is no rotor {max(numbers)}; rotors.at has {count}")
+        tilted = [n for name, tilt in tilts.items() if name != "yaw" for n in tilt.rotors]
+        if len(set(tilted)) < len(tilted):
+            raise ValueError("tilts: a rotor is listed twice")
+        if count < 3 and not (self.tailsitter or len(tilted) == 2):
+            raise ValueError("rotors.at: it takes 3 rotors to hover, or 2 that tilt, or a tailsitter")
+        if self.wing and not (self.pusher or tilted or self.tailsitter):
+            raise ValueError("pusher: missing; without it the rotors need [tilts] or [tailsitter]")
+        return self
+
     @model_validator(mode="after")
     def _can_take_off(self) -> Self:
         if (self.rotors is None) == (self.launch is None):
             raise ValueError("an aircraft takes off with either [rotors] or [launch]")
         return self
-
-
-def refuse_other_kinds(*words: str) -> None:
-    """Refuse a layout or table that asks for an aircraft whose thrust or body tilts to hover."""
-    for word in words:
-        for stem, kind in (("tilt", "tilt-rotors"), ("sitter", "tailsitters")):
-            if stem in word.casefold():
-                raise InputError(f"{word}: Airpath cannot fly {kind} yet")

@@ -88,7 +88,7 @@ class PitotSpec(Spec):
 
 
 class GearSpec(Spec):
-    feet: Annotated[tuple[tuple[Length, Length, Size], ...], Field(min_length=3, max_length=12)]
+    feet: Annotated[tuple[tuple[Length, Length, Length], ...], Field(min_length=3, max_length=12)]
     """Each foot's station, y and z."""
     stiffness_n_m: Annotated[float, Field(ge=1, le=1e9)]
     damping_n_s_m: NonNegative
@@ -98,7 +98,15 @@ class GearSpec(Spec):
 
 
 class LaunchSpec(Spec):
-    """A hand launch, thrown when the throttle first opens."""
+    """A hand launch or a tow, which starts when the throttle first opens."""
 
     speed_m_s: Annotated[float, Field(gt=0, le=40)]
     pitch_deg: Annotated[float, Field(ge=0, le=45)] = 15.0
+    height_m: Annotated[float, Field(gt=0, le=5000)] | None = None
+    """A tow holds that speed and slope up to this height."""
+
+    @model_validator(mode="after")
+    def _gets_there(self) -> Self:
+        if self.height_m and self.pitch_deg < 5:
+            raise ValueError("a tow to height_m needs a pitch_deg of 5 or more")
+        return self
