@@ -8,6 +8,7 @@ from airpath.core.errors import InputError
 from airpath.design import new_aircraft, params_text, show_aircraft
 from airpath.params import format_params, read_params, wire
 from airpath.predict import trim
+from airpath.predict.steady import predict_trim
 
 KINDS = {
     "quadplane": {"mass": 7, "span": 2.1},
@@ -34,6 +35,15 @@ def test_each_layout_is_wired_marked_and_plausible(tmp_path, kind):
     ]
 
 
+def test_a_multirotor_has_no_wing_and_leans_to_cruise(tmp_path):
+    path, _ = new_aircraft(tmp_path / "quad", {"mass": 2, "vtol": "multirotor"})
+    predicted = predict_trim(str(path), 8)
+    assert (load_aircraft(path).wing, predicted.stall_eas_m_s) == (None, None)
+    assert 0.3 < predicted.hover.throttle < 0.6
+    assert -15 < predicted.cruise.pitch_deg < -3
+    assert show_aircraft(path, report=tmp_path / "quad.html").warnings == []
+
+
 def test_given_figures_are_kept(tmp_path):
     figures = {"rotor_prop": "18x6", "rotor_thrust": 45, "prop": "14 x 9", "kv": 520, "cells": 8}
     path, _ = new_aircraft(tmp_path / 'a "b".toml', KINDS["quadplane"] | figures)
@@ -50,8 +60,7 @@ def test_given_figures_are_kept(tmp_path):
         ({"span": 2100}, "2100 mm is 2.1"),
         ({"mass": 7000}, "mass: should be less than"),
         ({"area": 5.9}, "aspect ratio of 0.747"),
-        ({"layout": "Tilt-rotor"}, "cannot fly tilt-rotors"),
-        ({"layout": "tailsitter"}, "cannot fly tailsitters"),
+        ({"span": None}, "only a multirotor needs none"),
         ({"rotors": 5}, "rotors: should be 0, 4, 6 or 8"),
         ({"prop": "1510"}, "not a propeller's diameter and pitch"),
         ({"rotor_prop": "10x4.5", "rotor_kv": 300}, "too little thrust to hover"),

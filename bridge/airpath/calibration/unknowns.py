@@ -63,10 +63,11 @@ INSEPARABLE = {
 
 
 def unknowns_of(spec: AircraftSpec) -> dict[str, Unknown]:
-    momentum = spec.pusher.model == "momentum"
+    momentum = spec.pusher and spec.pusher.model == "momentum"
+    length_m = spec.wing.chord_m if spec.wing else 0.2
     pusher_power = "pusher.momentum.current_a" if momentum else "pusher.table.cp_factor"
     every = (
-        Unknown("cg", "mass.cg_station_m", 0.05 * spec.wing.chord_m, additive=True),
+        Unknown("cg", "mass.cg_station_m", 0.05 * length_m, additive=True),
         Unknown("cm0", "wing.cm0", 0.02, additive=True),
         Unknown("lift", "wing.cl0", 0.1, additive=True),
         Unknown("drag", "wing.cd0", 0.4),

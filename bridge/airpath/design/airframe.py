@@ -36,6 +36,7 @@ _DOWNWASH_SHARE = 0.4
 
 class Airframe:
     def __init__(self, figures: Figures) -> None:
+        assert figures.span
         self.tailed = figures.layout != "elevons"
         usual = self.usual = _TAILED if self.tailed else _TAILLESS
         self.mass_kg, self.span_m = figures.mass, figures.span

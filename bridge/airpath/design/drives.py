@@ -26,8 +26,12 @@ def rotor_size(hover_n: float) -> str:
     return _size(sqrt(4 * hover_n / (pi * DISC_LOADING_N_M2)), _ROTOR_PITCH)
 
 
+def diameter_m(size: str) -> float:
+    return typical_propeller(size).diameter_m
+
+
 def disc_area_m2(size: str) -> float:
-    return pi * typical_propeller(size).diameter_m ** 2 / 4
+    return pi * diameter_m(size) ** 2 / 4
 
 
 def torque_arm_m(motor: MotorPropellerSpec) -> float:

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, field_validator, model_validator
 
 from airpath.aircraft.builders.propeller import typical_propeller
-from airpath.aircraft.spec import Size, refuse_other_kinds
+from airpath.aircraft.spec import Size
 from airpath.core.spec import Spec
 
 Kv = Annotated[float, Field(ge=10, le=20000)]
@@ -15,7 +15,8 @@ class Figures(Spec):
     """Named as the command's options are. What is None is estimated."""
 
     mass: Annotated[float, Field(ge=0.2, le=150)]
-    span: Size
+    span: Size | None = None
+    vtol: Literal["quadplane", "multirotor"] = "quadplane"
     area: Annotated[float, Field(ge=0.01, le=20)] | None = None
     layout: Literal["conventional", "vtail", "elevons"] = "conventional"
     cruise: Annotated[float, Field(ge=5, le=60)] | None = None
@@ -33,8 +34,7 @@ class Figures(Spec):
 
     @field_validator("layout", mode="before")
     @classmethod
-    def _is_flyable(cls, layout: Any) -> str:
-        refuse_other_kinds(str(layout))
+    def _any_spelling(cls, layout: Any) -> str:
         return str(layout).lower().replace("-", "")
 
     @field_validator("frame", mode="before")
@@ -52,7 +52,12 @@ class Figures(Spec):
 
     @model_validator(mode="after")
     def _fits_together(self) -> Self:
-        if self.area and not 1.5 <= (aspect_ratio := self.span**2 / self.area) <= 30:
+        if self.vtol == "multirotor":
+            if not self.rotors:
+                raise ValueError("a multirotor needs rotors")
+        elif not self.span:
+            raise ValueError("span: missing; only a multirotor needs none")
+        elif self.area and not 1.5 <= (aspect_ratio := self.span**2 / self.area) <= 30:
             raise ValueError(
                 f"span and area make an aspect ratio of {aspect_ratio:.3g}; give the span in "
                 "metres and the area in square metres"

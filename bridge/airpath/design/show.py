@@ -20,8 +20,8 @@ def list_aircraft() -> list[dict[str, Any]]:
         {
             "name": spec.name,
             "mass_kg": spec.mass.mass_kg,
-            "span_m": spec.wing.span_m,
-            "layout": spec.controls.layout,
+            "span_m": spec.wing.span_m if spec.wing else None,
+            "layout": spec.controls.layout if spec.controls else None,
             "rotors": len(spec.rotors.at) if spec.rotors else 0,
             "description": spec.description,
         }

@@ -1,9 +1,10 @@
 """The new aircraft's file, each number beside its basis."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from math import cos, pi, radians, sin, sqrt, tan
 
+from airpath.core.units import GRAVITY_M_S2
 from airpath.design import drives
 from airpath.design.airframe import ASPECT_RATIO, CG_CHORDS, CRUISE_OVER_STALL, OSWALD, Airframe
 from airpath.design.figures import Figures
@@ -23,26 +24,66 @@ _GEAR_SAG_M, _GEAR_DAMPING = 0.008, 0.6
 
 
 def aircraft_text(figures: Figures, params_file: str) -> str:
-    craft = Airframe(figures)
     cells = figures.cells or next(
         n for n, kg in ((3, 1.2), (4, 2.5), (6, 12), (12, 1e9)) if figures.mass < kg
     )
     pack_v = _LOADED_CELL_V * cells
-    rotor_size = figures.rotor_prop or drives.rotor_size(craft.weight_n / (figures.rotors or 4))
+    weight_n = figures.mass * GRAVITY_M_S2
+    rotor_size = figures.rotor_prop or drives.rotor_size(weight_n / (figures.rotors or 4))
+    kind = _multirotor if figures.vtol == "multirotor" else _winged
     sections = (
+        *kind(figures, rotor_size, pack_v),
+        _battery(figures, cells),
+        ["[autopilot]", f"params = [{json.dumps(params_file, ensure_ascii=False)}]"],
+    )
+    return "\n\n".join("\n".join(section) for section in sections) + "\n"
+
+
+def _multirotor(figures: Figures, size: str, pack_v: float) -> Iterator[Iterable[str]]:
+    diameter_m, mass_kg = drives.diameter_m(size), figures.mass
+    radius_m = 0.6 * diameter_m / sin(pi / figures.rotors)
+    yield [
+        _HEADER,
+        "format = 2",
+        f'description = "{mass_kg:g} kg multirotor with {figures.rotors} rotors"',
+        _line("cruise_eas_m_s", figures.cruise or 10, "assumed", figures.cruise),
+    ]
+    ixx = mass_kg * (0.4 * radius_m) ** 2
+    yield [
+        "[mass]",
+        _line("mass_kg", mass_kg, "", given=True),
+        _line("cg_station_m", radius_m, "assumed: amid the rotors"),
+        _line("ixx_kg_m2", ixx, "assumed: a radius of gyration of 0.4 arms"),
+        _line("iyy_kg_m2", ixx, "assumed: likewise"),
+        _line("izz_kg_m2", 1.8 * ixx, "derived: a nearly flat body"),
+    ]
+    places = [
+        f"    {{ station_m = {radius_m * (1 - cos(radians(bearing))):.3f}, "
+        f"y_m = {radius_m * sin(radians(bearing)):z.3f}, "
+        f'spin = "{"cw" if clockwise else "ccw"}" }},  # assumed'
+        for bearing, clockwise in frames.layout(figures.rotors, figures.frame or "x")
+    ]
+    yield _rotors(figures, ["at = [", *places, "]"], size, pack_v)
+    yield ["[body]", _line("pod_cda_m2", 0.015 * mass_kg ** (2 / 3), "assumed: from the mass")]
+    leg_m = 0.5 * radius_m
+    feet = [(radius_m + x * leg_m, y * leg_m, leg_m) for x in (-1, 1) for y in (1, -1)]
+    yield _feet(feet, mass_kg)
+
+
+def _winged(figures: Figures, rotor_size: str, pack_v: float) -> Iterable[Iterable[str]]:
+    craft = Airframe(figures)
+    places = _rotor_places(figures, craft, drives.diameter_m(rotor_size))
+    return (
         _top(figures, craft),
         _mass(craft),
         _wing(figures, craft),
         _lateral(craft),
         _controls(figures, craft),
-        _rotors(figures, craft, rotor_size, pack_v) if figures.rotors else _launch(craft),
+        _rotors(figures, places, rotor_size, pack_v) if figures.rotors else _launch(craft),
         _body(figures, craft, rotor_size),
         _pusher(figures, craft, rotor_size, pack_v),
-        _battery(figures, cells),
         _gear(figures, craft),
-        ["[autopilot]", f"params = [{json.dumps(params_file, ensure_ascii=False)}]"],
     )
-    return "\n\n".join("\n".join(section) for section in sections) + "\n"
 
 
 def _line(key: str, value: float, basis: str, given: object = None) -> str:
@@ -133,14 +174,14 @@ def _controls(figures: Figures, craft: Airframe) -> Lines:
     yield _line("us_per_deg", 20, "assumed: full travel at 500 us from the centre")
 
 
-def _rotors(figures: Figures, craft: Airframe, size: str, pack_v: float) -> Lines:
-    wanted_n = figures.rotor_thrust or _HOVER_MARGIN * craft.weight_n / figures.rotors
+def _rotors(figures: Figures, places: Iterable[str], size: str, pack_v: float) -> Lines:
+    wanted_n = figures.rotor_thrust or _HOVER_MARGIN * figures.mass * GRAVITY_M_S2 / figures.rotors
     kv_rpm_v = figures.rotor_kv or drives.kv_for(size, pack_v, wanted_n)
     motor = drives.matched_motor(size, kv_rpm_v, pack_v)
     curve = drives.rotor_curve(motor, pack_v)
     yield "# With a thrust-stand CSV, stand_file replaces the lines from max_thrust_n on."
     yield "[rotors]"
-    yield from _rotor_places(figures, craft, motor.diameter_m)
+    yield from places
     yield _line("diameter_m", motor.diameter_m, f"assumed: {size}", figures.rotor_prop)
     yield _line("cant_deg", 6, "assumed: for yaw authority")
     yield _line("lag_s", max(0.03, 0.17 * motor.diameter_m), "assumed: from the diameter")
@@ -242,15 +283,19 @@ def _gear(figures: Figures, craft: Airframe) -> Lines:
         feet = [
             (x * chord_m, y, 0.3 * chord_m) for x, y in ((-1.3, 0), (0, y_m), (0, -y_m), (1, 0))
         ]
-    stiffness_n_m = craft.weight_n / (len(feet) * _GEAR_SAG_M)
-    yield "[gear]"
-    yield "feet = ["
-    for aft_m, y, z in feet:
-        yield f"    [{craft.cg_station_m + aft_m:.3f}, {y:.3f}, {z:.3f}],  # assumed"
-    yield "]"
-    yield _line("stiffness_n_m", round(stiffness_n_m), f"assumed: {1000 * _GEAR_SAG_M:g} mm of sag")
-    damping = 2 * _GEAR_DAMPING * sqrt(stiffness_n_m * craft.mass_kg / len(feet))
-    yield _line("damping_n_s_m", damping, f"assumed: a damping ratio of {_GEAR_DAMPING}")
+    yield from _feet([(craft.cg_station_m + aft_m, y, z) for aft_m, y, z in feet], craft.mass_kg)
     if not figures.rotors:
         yield _line("friction", 0.4, "assumed: a belly on grass")
         yield _line("crash_slide_m_s", round(2 * craft.stall_m_s), "assumed: twice the stall")
+
+
+def _feet(feet: list[tuple[float, float, float]], mass_kg: float) -> Lines:
+    stiffness_n_m = mass_kg * GRAVITY_M_S2 / (len(feet) * _GEAR_SAG_M)
+    yield "[gear]"
+    yield "feet = ["
+    for station_m, y, z in feet:
+        yield f"    [{station_m:.3f}, {y:.3f}, {z:.3f}],  # assumed"
+    yield "]"
+    yield _line("stiffness_n_m", round(stiffness_n_m), f"assumed: {1000 * _GEAR_SAG_M:g} mm of sag")
+    damping = 2 * _GEAR_DAMPING * sqrt(stiffness_n_m * mass_kg / len(feet))
+    yield _line("damping_n_s_m", damping, f"assumed: a damping ratio of {_GEAR_DAMPING}")

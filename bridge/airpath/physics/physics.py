@@ -41,7 +41,7 @@ class Physics:
         self.body = RigidBody(model, home, rate_hz)
         self.reader = TruthReader(model, wiring, self.airframe.channel_names)
         self.airframe.attach(self.body)
-        self.place(0.0, (0.0, 0.0, radians(home.heading_deg)))
+        self.place(0.0, (0.0, model.hover_pitch_rad, radians(home.heading_deg)))
 
     def place(
         self,

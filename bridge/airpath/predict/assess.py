@@ -44,9 +44,9 @@ class Assessment:
     ballast_kg: float | None
     inertia_kg_m2: tuple[float, float, float]
     cg_station_m: float
-    neutral_point_station_m: float
+    neutral_point_station_m: float | None
     forward_motor_station_m: float | None
-    static_margin: float
+    static_margin: float | None
     stall_eas_m_s: float | None
     cl_max: float | None
     hover: HoverPoint | None
@@ -64,7 +64,8 @@ class Assessment:
 def assess(spec: AircraftSpec, model: Model, params: Mapping[str, float]) -> Assessment:
     """`params` are the autopilot's, whose speeds are held against the stall."""
     cutoff_v = usual_cutoff_v(spec)
-    margin, sweep = static_margin(spec), performance.level_sweep(model, cutoff_v)
+    margin = static_margin(spec) if spec.wing else None
+    sweep, cg_m = performance.level_sweep(model, cutoff_v), spec.mass.cg_station_m
     stall = _if_it_trims(lambda: trim.stall(model))
     return Assessment(
         name=spec.name,
@@ -72,9 +73,9 @@ def assess(spec: AircraftSpec, model: Model, params: Mapping[str, float]) -> Ass
         mass_kg=model.mass_kg,
         ballast_kg=spec.mass.ballast_kg,
         inertia_kg_m2=model.inertia_kg_m2,
-        cg_station_m=spec.mass.cg_station_m,
-        neutral_point_station_m=spec.mass.cg_station_m + margin * spec.wing.chord_m,
-        forward_motor_station_m=spec.pusher.station_m,
+        cg_station_m=cg_m,
+        neutral_point_station_m=None if margin is None else cg_m + margin * model.wing.chord_m,
+        forward_motor_station_m=spec.pusher.station_m if spec.pusher else None,
         static_margin=margin,
         stall_eas_m_s=stall.eas_m_s if stall else None,
         cl_max=stall.cl_max if stall else None,

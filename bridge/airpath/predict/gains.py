@@ -32,6 +32,8 @@ _LOOP_DELAY_S = 0.02
 
 def suggest_params(model: Model) -> dict[str, Params]:
     """Parameters in titled groups, without the wiring."""
+    if not model.has_wing:
+        return {}
     cruise = level_point(model, model.cruise_eas_m_s)
     groups = {
         "Speeds and limits": _speeds(model, cruise),

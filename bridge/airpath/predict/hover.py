@@ -1,6 +1,7 @@
 """Steady flight on the lift rotors, solved from the core's `forces` without JSBSim."""
 
 from collections.abc import Sequence
+from math import degrees, sqrt
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,7 +11,7 @@ from airpath.core.actuators import ThrustScale
 from airpath.core.atmosphere import SEA_LEVEL_DENSITY_KG_M3
 from airpath.core.errors import NoTrim
 from airpath.core.library import Array
-from airpath.core.steady import Hover
+from airpath.core.steady import Cruise, Hover
 from airpath.physics.forces import Forces, Inputs, State, forces
 from airpath.predict.solve import solve
 
@@ -33,18 +34,28 @@ def on_rotors(
     )
 
 
+def hover_axes(model: Model) -> Array:
+    """Its rows are forward, right and down in a hover, in body axes."""
+    return np.transpose([model.in_hover_axes((x, y, z)) for x, y, z in np.eye(3)])
+
+
 def rotor_effects(model: Model) -> Array:
-    """A row for each rotor: its lift, and its roll, pitch and yaw moments, per newton of thrust."""
+    """A row for each rotor: lift, roll, pitch and yaw in hover axes, per newton of its thrust."""
     full_v = [max(battery.resting_v.y) for battery in model.batteries]
     duties = model.thrust_scale.spin_max * np.eye(len(model.rotors))
     found = on_rotors(model, duties, State(), bus_v=full_v)
-    effects: Array = np.c_[-found.force_n[:, 2], found.moment_n_m]
+    axes = hover_axes(model)
+    effects: Array = np.c_[-found.force_n @ axes[2], found.moment_n_m @ axes.T]
     return effects / np.diag(found.thrusts_n)[:, None]
 
 
 def hover_thrusts_n(model: Model) -> Sequence[float]:
-    """The most even share of the weight among the rotors that leaves no moment."""
-    thrusts_n = np.linalg.pinv(rotor_effects(model).T) @ [model.weight_n, 0, 0, 0]
+    """The most even share of the weight among the rotors that leaves no moment.
+
+    Three rotors leave yaw to a servo, two pitch as well, and one roll too.
+    """
+    effects = rotor_effects(model).T[: len(model.rotors)]
+    thrusts_n = model.weight_n * np.linalg.pinv(effects)[:, 0]
     if thrusts_n.min() <= 0:
         raise NoTrim(f"{model.name} cannot hover: its CG lies outside its lift rotors")
     return [float(thrust_n) for thrust_n in thrusts_n]
@@ -67,7 +78,7 @@ def _leaning(
     shares_n: Array,
     airspeed_m_s: float,
     climb_m_s: float,
-) -> tuple[State, list[float]]:
+) -> tuple[float, State, list[float]]:
     """Pitched so that the forces balance. The rotors keep their shares: moments are left out."""
 
     def pitched(pitch_rad: float) -> State:
@@ -82,8 +93,8 @@ def _leaning(
         return np.asarray(np.r_[found.force_n[::2] + weight_n, found.thrusts_n - load * shares_n])
 
     failure = f"{model.name} cannot hover in {airspeed_m_s:g} m/s of wind"
-    pitch_rad, _, *found_duties = solve(residuals, [0.0, 1.0, *duties], failure)
-    return pitched(pitch_rad), found_duties
+    pitch_rad, _, *found_duties = solve(residuals, [model.hover_pitch_rad, 1.0, *duties], failure)
+    return pitch_rad, pitched(pitch_rad), found_duties
 
 
 def hover(
@@ -98,9 +109,37 @@ def hover(
 
     `scale` is the autopilot's; by default it fits the rotors.
     """
+    return _steady(model, density_ratio, charge, scale, climb_m_s, airspeed_m_s)[0]
+
+
+def cruise_on_rotors(
+    model: Model,
+    eas_m_s: float,
+    density_ratio: float = 1.0,
+    charge: float = 1.0,
+    scale: ThrustScale | None = None,
+    climb_m_s: float = 0.0,
+) -> Cruise:
+    """A multirotor's cruise. Its throttle is on the hover's scale."""
+    tas_m_s = eas_m_s / sqrt(density_ratio)
+    found, pitch_rad = _steady(model, density_ratio, charge, scale, climb_m_s, tas_m_s)
+    same = {key: value for key, value in vars(found).items() if key != "climb_m_s"}
+    return Cruise(eas_m_s=eas_m_s, tas_m_s=tas_m_s, pitch_deg=degrees(pitch_rad), **same)
+
+
+def _steady(
+    model: Model,
+    density_ratio: float,
+    charge: float,
+    scale: ThrustScale | None,
+    climb_m_s: float,
+    airspeed_m_s: float,
+) -> tuple[Hover, float]:
+    """With the body's pitch."""
     shares_n, scale = np.array(hover_thrusts_n(model)), scale or model.thrust_scale
-    state = State((0.0, 0.0, -climb_m_s), density_ratio=density_ratio)
-    load = 1 + forces(model, state).wing_force_n[2] / model.weight_n
+    down, pitch_rad = hover_axes(model)[2], model.hover_pitch_rad
+    state = State(-climb_m_s * down, density_ratio=density_ratio)
+    load = 1 + forces(model, state).wing_force_n @ down / model.weight_n
     if load <= 0:
         raise NoTrim(f"{model.name} cannot sink at {-climb_m_s:g} m/s even with its rotors stopped")
     too_weak = f"{model.name} has too little thrust to hover at this altitude and charge"
@@ -110,12 +149,12 @@ def hover(
         too_weak,
     )
     if airspeed_m_s:
-        state, duties = _leaning(model, state, charge, duties, shares_n, airspeed_m_s, climb_m_s)
+        pitch_rad, state, duties = _leaning(model, state, charge, duties, shares_n, airspeed_m_s, climb_m_s)
     if max(duties) > scale.spin_max:
         raise NoTrim(too_weak)
     found, battery = on_rotors(model, duties, state, charge), model.rotors[0].battery
     resting_v = model.batteries[battery].resting_v.at(charge)
-    return Hover(
+    steady = Hover(
         throttle=float(
             np.mean([scale.throttle(duty, density_ratio, resting_v) for duty in duties])
         ),
@@ -125,6 +164,7 @@ def hover(
         density_kg_m3=density_ratio * SEA_LEVEL_DENSITY_KG_M3,
         climb_m_s=climb_m_s,
     )
+    return steady, pitch_rad
 
 
 def hover_margin(model: Model, charge: float) -> float:

@@ -72,5 +72,6 @@ def level_sweep(model: Model, cutoff_v: float = 0.0) -> list[LevelPoint]:
 def full_thrust_n(model: Model, eas_m_s: float, charge: float, density_ratio: float = 1.0) -> float:
     """The forward motors' thrust at full throttle, with the battery's sag."""
     state = State((eas_m_s / sqrt(density_ratio), 0.0, 0.0), density_ratio=density_ratio)
-    found = forces(model, state, Inputs(duties=trim.forward_duties(model, 1.0), charge=charge))
-    return float(found.thrusts_n[model.pusher.indices].sum())
+    duties, tilts_rad = trim.forward_duties(model, 1.0), trim.cruise_tilts(model)
+    found = forces(model, state, Inputs(duties=duties, charge=charge, tilts_rad=tilts_rad))
+    return float(found.thrusts_n[model.forward.indices].sum())

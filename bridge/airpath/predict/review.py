@@ -24,13 +24,8 @@ def static_margin(spec: AircraftSpec) -> float:
 
 def review(spec: AircraftSpec, model: Model) -> list[str]:
     found: list[str] = []
-    for warnings in (
-        _sizes(spec, model),
-        _stability(spec),
-        _stall(model),
-        _cruise(model),
-        _hover(spec, model),
-    ):
+    on_the_wing = (_sizes(spec, model), _stability(spec), _stall(model), _cruise(model))
+    for warnings in (*(on_the_wing if spec.wing else ()), _body(model), _hover(spec, model)):
         try:
             for warning in warnings:
                 found.append(warning)
@@ -40,7 +35,7 @@ def review(spec: AircraftSpec, model: Model) -> list[str]:
 
 
 def _sizes(spec: AircraftSpec, model: Model) -> Iterator[str]:
-    wing, mass = spec.wing, spec.mass
+    wing, mass = spec.winged().wing, spec.mass
     mean_chord_m = wing.area_m2 / wing.span_m
     if not 1 <= (aspect_ratio := wing.span_m / mean_chord_m) <= 40:
         yield f"span_m and area_m2 make an aspect ratio of {aspect_ratio:.3g}: {_UNITS}"
@@ -57,21 +52,24 @@ def _sizes(spec: AircraftSpec, model: Model) -> Iterator[str]:
     for axis, inertia in zip("xyz", model.inertia_kg_m2, strict=True):
         if not 0.03 <= (radius := sqrt(inertia / mass.mass_kg) / wing.span_m) <= 0.6:
             yield f"i{axis}{axis}_kg_m2 puts the mass {radius:.2g} spans from the axis: {_UNITS}"
+
+
+def _body(model: Model) -> Iterator[str]:
     if 2 * max(model.inertia_kg_m2) > 1.02 * sum(model.inertia_kg_m2):
         yield "one moment of inertia exceeds the other two together, which no body's does"
-    feet_x_m = [x_m for x_m, _, _ in model.gear.feet_m]
+    feet_x_m = [model.in_hover_axes(foot_m)[0] for foot_m in model.gear.feet_m]
     if not min(feet_x_m) < 0 < max(feet_x_m):
         yield "the CG is not between the feet, so the aircraft tips over when parked"
 
 
 def _stability(spec: AircraftSpec) -> Iterator[str]:
-    margin = static_margin(spec)
+    margin, (wing, lateral, _) = static_margin(spec), spec.winged()
     if margin <= 0:
-        behind_mm = -1000 * margin * spec.wing.chord_m
+        behind_mm = -1000 * margin * wing.chord_m
         yield f"unstable in pitch: the CG is {behind_mm:.0f} mm behind the neutral point"
     elif margin < 0.03:
         yield f"barely stable in pitch: the static margin is {margin:.1%}"
-    if spec.lateral.cn_beta <= 0:
+    if lateral.cn_beta <= 0:
         yield "unstable in yaw: cn_beta must be positive for the nose to follow the wind"
 
 

@@ -26,7 +26,7 @@ class Predicted:
     aircraft_name: str
     hover: Hover
     cruise: Cruise
-    stall_eas_m_s: float
+    stall_eas_m_s: float | None
     endurance: Endurance
     warnings: list[str]
 
@@ -61,4 +61,5 @@ def predict_trim(
     endurance = Endurance(
         cutoff_v, minutes(hover) if hover.current_a else None, cruise_min, range_km
     )
-    return Predicted(model.name, hover, cruise, trim.stall(model).eas_m_s, endurance, warnings)
+    stall_m_s = trim.stall(model).eas_m_s if model.has_wing else None
+    return Predicted(model.name, hover, cruise, stall_m_s, endurance, warnings)

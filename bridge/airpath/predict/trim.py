@@ -21,6 +21,7 @@ from airpath.core.steady import Cruise
 from airpath.core.units import GRAVITY_M_S2
 from airpath.physics.forces import Forces, Inputs, State, forces
 from airpath.predict.endurance import endurance_s as endurance_s
+from airpath.predict.hover import cruise_on_rotors
 from airpath.predict.hover import hover as hover
 from airpath.predict.hover import hover_thrusts_n as hover_thrusts_n
 from airpath.predict.solve import solve
@@ -49,8 +50,17 @@ def pitch_deflections(model: Model, elevator_rad: ArrayLike) -> Array:
 
 
 def forward_duties(model: Model, throttle: ArrayLike) -> Array:
-    """With the lift rotors stopped."""
-    return np.multiply.outer(throttle, [float(not part.lifts) for part in model.propulsors])
+    """With the rotors that only lift stopped."""
+    return np.multiply.outer(throttle, np.isin(range(len(model.propulsors)), model.forward.indices))
+
+
+def cruise_tilts(model: Model) -> list[float]:
+    return [tilt.cruise_rad for tilt in model.tilts]
+
+
+def has_elevator(model: Model) -> bool:
+    """A tailsitter may have none, and pitch by the difference in its motors' thrust."""
+    return any(surface.mix[1] for surface in model.surfaces)
 
 
 class _Path:
@@ -69,15 +79,20 @@ class _Path:
         turn_rad_s = GRAVITY_M_S2 * tan(bank_rad) / self.tas_m_s
         self._rates_rad_s = (0.0, turn_rad_s * sin(bank_rad) * cos(self.slope_rad), 0.0)
         self._forward = forward_duties(model, 1.0)
-        heights_m = [z_m for _, _, z_m in model.pusher.positions_m]
+        heights_m = [z_m for _, _, z_m in model.forward.positions_m]
         self._thrust_z_m = sum(heights_m) / max(len(heights_m), 1)
+        # With no elevator, its place is taken by the split between the upper and lower motors.
+        below = np.sign([part.position_m[2] - self._thrust_z_m for part in model.propulsors])
+        self._split = 0 * below if has_elevator(model) else below * self._forward
 
     def forces(
         self, alpha_rad: ArrayLike, elevator_rad: ArrayLike, throttle: float = 0, charge: float = 1
     ) -> Forces:
         state = State(flow_m_s(self.tas_m_s, alpha_rad), self._rates_rad_s, self._ratio)
         deflections = pitch_deflections(self._model, elevator_rad)
-        return forces(self._model, state, Inputs(deflections, throttle * self._forward, charge))
+        duties = throttle * (self._forward + np.multiply.outer(elevator_rad, self._split))
+        inputs = Inputs(deflections, duties, charge, tilts_rad=cruise_tilts(self._model))
+        return forces(self._model, state, inputs)
 
     def surplus(self, alpha_rad: ArrayLike, force_n: Array, moment_n_m: Array) -> Array:
         """The forward force, downward force and pitching moment that are left over."""
@@ -92,6 +107,8 @@ class _Path:
         forward_n, down_n, moment = self.surplus(
             alpha_rad, found.wing_force_n, found.wing_moment_n_m
         )
+        if not has_elevator(self._model):
+            return np.array([-forward_n, down_n, elevator_rad + 0 * moment])
         return np.array([-forward_n, down_n, moment - self._thrust_z_m * forward_n])
 
 
@@ -127,6 +144,17 @@ def balance(
     )
 
 
+def glide_sink_m_s(
+    model: Model, eas_m_s: float, bank_rad: float = 0.0, density_ratio: float = 1.0
+) -> float:
+    """The true rate of descent at which the airframe needs no thrust."""
+    sink_m_s, tas_m_s = 0.0, eas_m_s / sqrt(density_ratio)
+    for _ in range(4):  # Each pass gains about two digits.
+        thrust_n = balance(model, eas_m_s, -sink_m_s, bank_rad, density_ratio).thrust_n
+        sink_m_s += tas_m_s * thrust_n / model.weight_n
+    return sink_m_s
+
+
 def cruise(
     model: Model,
     eas_m_s: float,
@@ -138,8 +166,14 @@ def cruise(
 ) -> Cruise:
     """Steady flight on the wing. `wiring` brings the autopilot's airspeed ratio and reversals.
 
-    A descent steeper than the glide has the throttle closed, and would gather speed.
+    A descent steeper than the glide has the throttle closed, and would gather speed. A glider is
+    in its glide whatever `climb_m_s` asks, and an aircraft with no wing leans on its rotors.
     """
+    if not model.has_wing:
+        scale = wiring.thrust_scale if wiring else None
+        return cruise_on_rotors(model, eas_m_s, density_ratio, charge, scale, climb_m_s)
+    if not model.propulsors:
+        climb_m_s = -glide_sink_m_s(model, eas_m_s, bank_rad, density_ratio)
     alpha_rad, elevator_rad, _ = balance(model, eas_m_s, climb_m_s, bank_rad, density_ratio)
     path = _Path(model, eas_m_s, density_ratio, climb_m_s, bank_rad)
 
@@ -151,14 +185,14 @@ def cruise(
         return float(surplus(alpha_rad, elevator_rad, throttle)[0])
 
     too_fast = f"{model.name} has too little thrust for {eas_m_s:g} m/s at this charge"
-    if spare_n(1.0) < 0:
+    if model.propulsors and spare_n(1.0) < 0:
         raise NoTrim(too_fast)
     throttle = 0.0
-    if spare_n(0.0) < 0:
+    if model.propulsors and spare_n(0.0) < 0:
         guess = (alpha_rad, elevator_rad, brentq(spare_n, 0.0, 1.0, xtol=1e-4))
         alpha_rad, elevator_rad, throttle = solve(lambda x: surplus(*x), guess, too_fast)
     found = path.forces(alpha_rad, elevator_rad, throttle, charge)
-    battery = model.pusher.rotors[0].battery if model.pusher.rotors else 0
+    battery = model.forward.rotors[0].battery if model.propulsors else 0
     rise = sin(path.slope_rad) * cos(alpha_rad) + cos(path.slope_rad) * sin(alpha_rad) * cos(
         bank_rad
     )
@@ -168,8 +202,8 @@ def cruise(
         tas_m_s=path.tas_m_s,
         alpha_deg=degrees(alpha_rad),
         pitch_deg=degrees(asin(rise)),
-        elevon_deg=degrees(elevator_rad),
-        servo_trim_us=model.elevator_us(elevator_rad, wiring),
+        elevon_deg=degrees(elevator_rad) if has_elevator(model) else None,
+        servo_trim_us=model.elevator_us(elevator_rad, wiring) if has_elevator(model) else None,
         throttle=throttle,
         current_a=float(found.battery_currents_a[battery]) if model.batteries else None,
         voltage_v=float(found.bus_v[battery]) if model.batteries else None,

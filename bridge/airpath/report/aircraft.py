@@ -20,11 +20,10 @@ _BLUE, _ORANGE, _GREEN, _RED, _PURPLE, _GREY = COLOURS[:6]
 
 
 def aircraft_page(found: Assessment, model: Model) -> Page:
-    headline = [
-        ("Mass", cell(found.mass_kg, ".2f", "kg")),
-        ("Stall", cell(found.stall_eas_m_s, ".1f", "m/s")),
-        ("Static margin", cell(100 * found.static_margin, ".1f", "%")),
-    ]
+    headline = [("Mass", cell(found.mass_kg, ".2f", "kg"))]
+    if found.static_margin is not None:
+        headline.append(("Stall", cell(found.stall_eas_m_s, ".1f", "m/s")))
+        headline.append(("Static margin", cell(100 * found.static_margin, ".1f", "%")))
     if found.hover:
         headline.append(("Hover thrust over weight", cell(found.hover.margin_full)))
     if found.cruise:
@@ -41,12 +40,14 @@ def aircraft_page(found: Assessment, model: Model) -> Page:
         "the take-off, the landing and the avionics."
     )
     sections = [
-        Section("Layout", [layout], figures=[_layout(found, model)]),
+        Section("Layout", [layout if model.has_wing else "From above."], figures=[_layout(found, model)]),
         Section(
             "Figures", tables=[t for t in (balance_table(found), modes_table(found)) if t.rows]
         ),
-        Section("Coefficients", ["About the CG, without the pods' drag."], figures=[_wing(model)]),
     ]
+    if model.has_wing:
+        about = "About the CG, without the pods' drag."
+        sections.append(Section("Coefficients", [about], figures=[_wing(model)]))
     if found.sweep:
         sections.append(
             Section("Level flight", [level], [level_table(found)], [_level(found, model)])
@@ -65,15 +66,17 @@ def _layout(found: Assessment, model: Model) -> Any:
         )
 
     def marks(name: str, points: Sequence[tuple[float, float]], symbol: str, colour: str) -> None:
+        if not points:
+            return
         y_m, station_m = zip(*points, strict=True)
         marker = {"symbol": symbol, "color": colour, "size": 11}
         figure.add_scatter(x=y_m, y=station_m, name=name, mode="markers", marker=marker)
 
-    leading_m = found.neutral_point_station_m - wing.chord_m / 4
-    corners = np.array([(-1, 0), (1, 0), (1, 1), (-1, 1), (-1, 0)])
-    outline(
-        "Wing", corners[:, 0] * wing.span_m / 2, leading_m + corners[:, 1] * wing.chord_m, _GREY
-    )
+    neutral_m = found.neutral_point_station_m
+    leading_m = (cg_m if neutral_m is None else neutral_m) - wing.chord_m / 4
+    if model.has_wing:
+        sides, chords = np.transpose([(-1, 0), (1, 0), (1, 1), (-1, 1), (-1, 0)])
+        outline("Wing", sides * wing.span_m / 2, leading_m + chords * wing.chord_m, _GREY)
     turn = np.linspace(0, 2 * np.pi, 49)
     radius_m = np.sqrt(model.lift.disc_area_m2 / np.pi) if model.lift else 0.0
     for number, rotor in enumerate(model.rotors, 1):
@@ -81,8 +84,11 @@ def _layout(found: Assessment, model: Model) -> Any:
         name, colour = (
             ("Clockwise rotor", _GREEN) if rotor.clockwise else ("Anticlockwise rotor", _BLUE)
         )
-        outline(name, y_m + radius_m * np.cos(turn), cg_m - x_m + radius_m * np.sin(turn), colour)
+        depth_m = radius_m * (0.08 if model.tailsitter else 1.0)  # Seen nearly edge on.
+        outline(name, y_m + radius_m * np.cos(turn), cg_m - x_m + depth_m * np.sin(turn), colour)
         figure.add_annotation(x=y_m, y=cg_m - x_m, text=str(number), showarrow=False, xshift=16)
+    tilted = [rotor.position_m for tilt in model.tilts for rotor in (model.rotors[i] for i in tilt.rotors)]
+    marks("Tilt servo", [(y_m, cg_m - x_m) for x_m, y_m, _ in tilted], "arrow-up", _ORANGE)
     marks("Feet", [(y_m, cg_m - x_m) for x_m, y_m, _ in model.gear.feet_m], "square-open", _GREY)
     motor_m = found.forward_motor_station_m
     motor_m = leading_m + 1.1 * wing.chord_m if motor_m is None else motor_m
@@ -92,7 +98,8 @@ def _layout(found: Assessment, model: Model) -> Any:
         marks("Fin or keel", [(0.0, cg_m - wing.keel_position_m[0])], "diamond-tall", _PURPLE)
     marks("Nose", [(0.0, 0.0)], "triangle-up-open", _GREY)
     marks("CG", [(0.0, cg_m)], "circle", "black")
-    marks("Neutral point", [(0.0, found.neutral_point_station_m)], "x-thin-open", _RED)
+    if neutral_m is not None:
+        marks("Neutral point", [(0.0, neutral_m)], "x-thin-open", _RED)
     figure.update_xaxes(title="Right, m", zeroline=False)
     figure.update_yaxes(title="Station, m", autorange="reversed", scaleanchor="x", zeroline=False)
     return figure.update_layout(height=520, margin_t=30)

@@ -15,11 +15,14 @@ def balance_table(found: Assessment) -> Tabular:
             for axis, value in zip("xyz", found.inertia_kg_m2, strict=True)
         ),
         ("CG station", figure(found.cg_station_m, ".3f"), "m"),
-        ("Neutral point", figure(found.neutral_point_station_m, ".3f"), "m"),
-        ("Static margin", figure(100 * found.static_margin, ".1f"), "% of chord"),
-        ("Trimmed CLmax", figure(found.cl_max), ""),
-        ("Stall", figure(found.stall_eas_m_s, ".1f"), "m/s"),
     ]
+    if found.static_margin is not None:
+        rows += [
+            ("Neutral point", figure(found.neutral_point_station_m, ".3f"), "m"),
+            ("Static margin", figure(100 * found.static_margin, ".1f"), "% of chord"),
+            ("Trimmed CLmax", figure(found.cl_max), ""),
+            ("Stall", figure(found.stall_eas_m_s, ".1f"), "m/s"),
+        ]
     if hover := found.hover:
         rows += [
             ("Hover throttle", figure(hover.throttle), "on a full pack"),

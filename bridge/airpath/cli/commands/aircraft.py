@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from airpath.cli.output import JsonOption, say, show, warn
-from airpath.core.tabular import Tabular
+from airpath.core.tabular import Tabular, figure
 
 
 def register(app: typer.Typer) -> None:
@@ -29,7 +29,7 @@ def list_bundled(as_json: JsonOption = False) -> None:
 
     found = list_aircraft()
     rows = [
-        (one["name"], f"{one['mass_kg']:.2f}", f"{one['span_m']:.2f}", one["description"])
+        (one["name"], f"{one['mass_kg']:.2f}", figure(one["span_m"]), one["description"])
         for one in found
     ]
     show({"aircraft": found}, as_json, Tabular(("Name", "kg", "Span m", "Description"), rows))
@@ -38,7 +38,7 @@ def list_bundled(as_json: JsonOption = False) -> None:
 def new(
     file: Annotated[Path, typer.Argument(help="The .toml to write; a .parm goes beside it.")],
     mass: Annotated[float, typer.Option(help="Take-off mass, kg.")],
-    span: Annotated[float, typer.Option(help="Wing span, m.")],
+    span: Annotated[float | None, typer.Option(help="Wing span, m. A multirotor has none.")] = None,
     area: Annotated[float | None, typer.Option(help="Wing area, m2.")] = None,
     layout: Annotated[str, typer.Option(help="conventional, vtail or elevons.")] = "conventional",
     cruise: Annotated[float | None, typer.Option(help="Cruise speed, m/s.")] = None,
@@ -56,6 +56,7 @@ def new(
         str | None,
         typer.Option(help="The rotors' frame: x, h or plus. [default: x for 4, h for 6 or 8]"),
     ] = None,
+    vtol: Annotated[str, typer.Option(help="quadplane or multirotor.")] = "quadplane",
     as_json: JsonOption = False,
 ) -> None:
     """Write an aircraft and its ArduPilot parameters from a few figures, estimating the rest.
@@ -66,6 +67,7 @@ def new(
 
     airframe = {"mass": mass, "span": span, "area": area, "layout": layout, "cruise": cruise}
     lift = {
+        "vtol": vtol,
         "rotors": rotors,
         "frame": frame,
         "rotor_prop": rotor_prop,
