@@ -52,5 +52,7 @@ def resolve(spec: AircraftSpec) -> Model:
         crash_sink_m_s=gear.crash_sink_m_s,
         crash_slide_m_s=gear.crash_slide_m_s,
         thrust_scale=scale,
-        launch=Launch(launch.speed_m_s, radians(launch.pitch_deg), launch.height_m) if launch else None,
+        launch=Launch(launch.speed_m_s, radians(launch.pitch_deg), launch.height_m)
+        if launch
+        else None,
     )

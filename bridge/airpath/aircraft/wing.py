@@ -3,7 +3,7 @@
 Linear lift blends into a flat plate past the stall (Beard and McLain's form, as in ArduPilot's
 SIM_Plane), unless the file has tables. The plate's centre of pressure moves aft as the flow comes
 round to the tail, so a stable aircraft turns nose first from any angle. Left out: stall hysteresis,
-ground effect, and the rotors' and pusher's wash.
+and ground effect. The propellers' wash is in `wash`.
 """
 
 from math import atan2, cos, degrees, hypot, pi, radians, sin, sqrt
@@ -36,7 +36,7 @@ _CONTROL_POWER = Table.of((-pi / 2, -_LINEAR_LIMIT_RAD, _LINEAR_LIMIT_RAD, pi / 
 
 def about_cg(spec: AircraftSpec) -> tuple[WingSpec, ControlsSpec]:
     """The longitudinal derivatives, moved from their reference station to the CG."""
-    wing, controls = spec.wing, spec.controls
+    wing, _, controls = spec.winged()
     aft = (spec.mass.cg_station_m - wing.reference_station_m) / wing.chord_m
     cl_q = wing.cl_q - 2 * aft * wing.cl_alpha
     moved = {
@@ -52,8 +52,8 @@ def about_cg(spec: AircraftSpec) -> tuple[WingSpec, ControlsSpec]:
 
 def build_wing(spec: AircraftSpec) -> Wing:
     wing, _ = about_cg(spec)
-    lateral, body = spec.lateral, spec.body
-    aft = (spec.mass.cg_station_m - spec.wing.reference_station_m) / wing.chord_m
+    (written, lateral, _), body = spec.winged(), spec.body
+    aft = (spec.mass.cg_station_m - written.reference_station_m) / wing.chord_m
     # At this station two strips damp roll as the whole wing does, so a gust rolls it rightly too.
     y_m = wing.span_m * sqrt(-lateral.cl_p / (2 * wing.cl_alpha))
     sooner_rad = radians(wing.stall_asymmetry_deg) / 2

@@ -149,7 +149,9 @@ def _steady(
         too_weak,
     )
     if airspeed_m_s:
-        pitch_rad, state, duties = _leaning(model, state, charge, duties, shares_n, airspeed_m_s, climb_m_s)
+        pitch_rad, state, duties = _leaning(
+            model, state, charge, duties, shares_n, airspeed_m_s, climb_m_s
+        )
     if max(duties) > scale.spin_max:
         raise NoTrim(too_weak)
     found, battery = on_rotors(model, duties, state, charge), model.rotors[0].battery

@@ -40,7 +40,9 @@ def aircraft_page(found: Assessment, model: Model) -> Page:
         "the take-off, the landing and the avionics."
     )
     sections = [
-        Section("Layout", [layout if model.has_wing else "From above."], figures=[_layout(found, model)]),
+        Section(
+            "Layout", [layout if model.has_wing else "From above."], figures=[_layout(found, model)]
+        ),
         Section(
             "Figures", tables=[t for t in (balance_table(found), modes_table(found)) if t.rows]
         ),
@@ -87,7 +89,9 @@ def _layout(found: Assessment, model: Model) -> Any:
         depth_m = radius_m * (0.08 if model.tailsitter else 1.0)  # Seen nearly edge on.
         outline(name, y_m + radius_m * np.cos(turn), cg_m - x_m + depth_m * np.sin(turn), colour)
         figure.add_annotation(x=y_m, y=cg_m - x_m, text=str(number), showarrow=False, xshift=16)
-    tilted = [rotor.position_m for tilt in model.tilts for rotor in (model.rotors[i] for i in tilt.rotors)]
+    tilted = [
+        rotor.position_m for tilt in model.tilts for rotor in (model.rotors[i] for i in tilt.rotors)
+    ]
     marks("Tilt servo", [(y_m, cg_m - x_m) for x_m, y_m, _ in tilted], "arrow-up", _ORANGE)
     marks("Feet", [(y_m, cg_m - x_m) for x_m, y_m, _ in model.gear.feet_m], "square-open", _GREY)
     motor_m = found.forward_motor_station_m

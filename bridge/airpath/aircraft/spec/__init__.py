@@ -159,7 +159,9 @@ class AircraftSpec(Spec):
         if len(set(tilted)) < len(tilted):
             raise ValueError("tilts: a rotor is listed twice")
         if count < 3 and not (self.tailsitter or len(tilted) == 2):
-            raise ValueError("rotors.at: it takes 3 rotors to hover, or 2 that tilt, or a tailsitter")
+            raise ValueError(
+                "rotors.at: it takes 3 rotors to hover, or 2 that tilt, or a tailsitter"
+            )
         if self.wing and not (self.pusher or tilted or self.tailsitter):
             raise ValueError("pusher: missing; without it the rotors need [tilts] or [tailsitter]")
         return self
