@@ -70,7 +70,7 @@ def _wing(wing: Wing) -> dict[str, Any]:
     }
 
 
-def _wired(part: Surface | Propulsor | Tilt, channel: Channel) -> dict[str, Any]:
+def _wired(part: Surface | Propulsor, channel: Channel) -> dict[str, Any]:
     keys: dict[str, Any] = present(part)
     return {"_name": keys.pop("name"), "channel": channel.number, **keys}
 
@@ -88,11 +88,16 @@ def _throttle(channel: Channel) -> dict[str, Any]:
 
 
 def _propulsor(part: Propulsor, channel: Channel) -> dict[str, Any]:
-    return _wired(part, channel) | _throttle(channel)
+    return _wired(part, channel) | _throttle(channel) | {"also_cruises": None}
 
 
 def _tilt(part: Tilt, channel: Channel) -> dict[str, Any]:
-    return _wired(part, channel) | {"pulse_to_rad": part.pulse_to_rad(channel)}
+    return {
+        "_name": part.name,
+        "channel": channel.number,
+        "pulse_to_rad": part.pulse_to_rad(channel),
+        **_fields(part, "rotors", "hinge", "rate_rad_s", "lag_s"),
+    }
 
 
 def _launch(model: Model, channel: Callable[[str], Channel]) -> dict[str, Any] | None:
