@@ -83,6 +83,13 @@ class Surface:
     trim_range_rad: float = 0.0
     """The wing's tables already hold the drag of this much deflection."""
 
+    def linkage(self, channel: Channel) -> tuple[float, float]:
+        """The pulse that centres it, and radians per microsecond from there."""
+        if not any(self.mix):  # A flap runs from up to fully down over its channel's range.
+            up_us, down_us = channel.ends_us
+            return up_us, self.servo.travel_rad / (down_us - up_us)
+        return self.servo.neutral_us, (-1 if channel.reversed else 1) / self.servo.us_per_rad
+
 
 class Drive(Protocol):
     """An ESC, a motor and its propeller: a dataclass that `plugin/airpath/drives.h` reads."""

@@ -3,6 +3,7 @@
 from math import radians
 
 from airpath.aircraft.battery import build_battery
+from airpath.aircraft.flaps import with_flaps
 from airpath.aircraft.model import Contact, Launch, Model
 from airpath.aircraft.pitot import build_pitot
 from airpath.aircraft.pusher import build_pushers
@@ -24,7 +25,7 @@ def resolve(spec: AircraftSpec) -> Model:
         scale = ThrustScale(lift.expo, lift.spin_min, lift.spin_max)
     top_m_s = 3 * spec.cruise_eas_m_s
     pushers = build_pushers(spec.pusher, top_voltage_v, top_m_s) if spec.pusher else []
-    surfaces = build_surfaces(spec) if spec.controls else ()
+    surfaces = with_flaps(spec, build_surfaces(spec)) if spec.controls else ()
     return Model(
         name=spec.name,
         cruise_eas_m_s=spec.cruise_eas_m_s,

@@ -69,8 +69,8 @@ def _blown(
                 down = (0.0, 0.0, 1.0)
                 moment_m = cross((x_m, aileron * arm_m, 0.0), down)
                 yield number, 0.5 if is_central else 1.0, down, moment_m
-        elif surface.name == "aileron":
-            yield number, 1.0, ZERO, (arm_m, 0.0, 0.0)
+        elif aileron:
+            yield number, 1.0 if surface.name == "aileron" else 0.5, ZERO, (arm_m, 0.0, 0.0)
         elif size := hypot(elevator, rudder):
             force = (0.0, -rudder / size, elevator / size)
             yield number, 1 / size**2, force, cross((x_m, 0.0, 0.0), force)

@@ -76,10 +76,9 @@ def _wired(part: Surface | Propulsor, channel: Channel) -> dict[str, Any]:
 
 
 def _surface(part: Surface, channel: Channel) -> dict[str, Any]:
-    return _wired(part, channel) | {
-        "rad_per_us": (-1 if channel.reversed else 1) / part.servo.us_per_rad,
-        "servo": _fields(part.servo, "travel_rad", "neutral_us", "rate_rad_s", "lag_s"),
-    }
+    neutral_us, rad_per_us = part.linkage(channel)
+    servo = _fields(part.servo, "travel_rad", "rate_rad_s", "lag_s") | {"neutral_us": neutral_us}
+    return _wired(part, channel) | {"rad_per_us": rad_per_us, "servo": servo}
 
 
 def _throttle(channel: Channel) -> dict[str, Any]:

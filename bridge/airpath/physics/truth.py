@@ -36,7 +36,7 @@ class TruthReader:
             for axis in (0, 1)
         )
         self._pulse_ranges = []
-        for part in model.surfaces:
+        for part in (part for part in model.surfaces if any(part.mix)):
             channel, servo = wiring.channels[part.name], part.servo
             reach_us = servo.travel_rad * servo.us_per_rad
             low_us = max(channel.min_us, servo.neutral_us - reach_us)

@@ -14,7 +14,7 @@ from airpath.aircraft.spec.airframe import (
     WingSpec,
 )
 from airpath.aircraft.spec.battery import BatterySpec
-from airpath.aircraft.spec.controls import ControlsSpec, ServoSpec
+from airpath.aircraft.spec.controls import ControlsSpec, FlapsSpec, ServoSpec
 from airpath.aircraft.spec.propulsion import (
     MomentumSpec,
     MotorPropellerSpec,
@@ -47,6 +47,7 @@ __all__ = [
     "BodySpec",
     "Coefficient",
     "ControlsSpec",
+    "FlapsSpec",
     "GearSpec",
     "Lag",
     "LateralSpec",
@@ -77,6 +78,7 @@ FORMAT = 2
 # Each table, and one that it cannot do without.
 _NEEDS = (
     ("wing", "lateral"),
+    ("flaps", "controls"),
     *((table, "wing") for table in ("lateral", "controls", "tailsitter", "wash", "launch")),
     *((table, "rotors") for table in ("tilts", "tailsitter")),
 )
@@ -109,6 +111,7 @@ class AircraftSpec(Spec):
     lateral: LateralSpec | None = None
     body: BodySpec = Field(default_factory=BodySpec)
     controls: ControlsSpec | None = None
+    flaps: FlapsSpec | None = None
     servos: ServoSpec = Field(default_factory=ServoSpec)
     rotors: RotorsSpec | None = None
     tilts: dict[TiltName, TiltSpec] | None = None
@@ -136,6 +139,8 @@ class AircraftSpec(Spec):
         for table, needed in _NEEDS:
             if getattr(self, table) and getattr(self, needed) is None:
                 raise ValueError(f"[{table}] needs [{needed}]")
+        if self.flaps and self.flaps.flaperons and self.winged().controls.layout == "elevons":
+            raise ValueError("flaps.flaperons: an aircraft with elevons has no ailerons to droop")
         if self.wing and not (self.controls or self.tailsitter):
             raise ValueError("controls: missing; only a tailsitter can steer with its motors alone")
         return self

@@ -31,3 +31,16 @@ class ServoSpec(Spec):
     """True when a positive deflection is low PWM. Left out, the parameters are believed."""
     rate_deg_s: Positive = 400.0
     lag_s: Lag = 0.05
+
+
+class FlapsSpec(Spec):
+    """Per radian, trailing edge down, with both sides moving."""
+
+    flaperons: bool = False
+    """The ailerons droop, on a channel each, in place of separate flaps."""
+    cl_flap: Annotated[float, Field(gt=0, le=10)]
+    cm_flap: Coefficient = 0.0
+    cd_flap: Annotated[float, Field(ge=0, le=10)] = 0.1
+    """Per radian squared."""
+    travel_deg: Annotated[float, Field(gt=0, le=90)] = 35.0
+    """Of separate flaps, at ArduPilot's 100 %."""
