@@ -78,9 +78,13 @@ public:
         if (!airpath::fly_frame(airframe_, input.servos, density_ratio, frame_time_us * 1000)) {
             stop("the physics diverged; check the aircraft's inertia and gear");
         }
+        if (!linked_ && airframe_.gear.crash.kind == airpath::Crash::OffTerrain) {
+            stop("the aircraft is where the terrain has no data");
+        }
         give_motion();
-        give_readings();
+        // This sets every rangefinder from SITL's own ground, so the readings come after it.
         update_external_payload(input);
+        give_readings();
         update_position();
         time_advance();
         update_mag_field_bf();
@@ -132,6 +136,9 @@ private:
         // At zero volts SITL would fall back on a full battery of its own.
         battery_voltage = airpath::at_least(airframe_.voltage_v(), 0.001);
         battery_current = airframe_.current_a();
+        for (const airpath::Rangefinder &part : airframe_.rangefinders) {
+            rangefinder_m[part.number - 1] = part.reading_m;
+        }
     }
 
     void report() {

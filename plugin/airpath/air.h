@@ -1,6 +1,7 @@
 // The air that one flight meets: every model of a `[wind]` table, added up step by step.
 #pragma once
 
+#include "terrain.h"
 #include "turbulence.h"
 
 namespace airpath {
@@ -43,10 +44,13 @@ public:
         }
     }
 
-    // The air at `time_s`, `dt_s` after the last step.
+    // The air at `time_s`, `dt_s` after the last step. A `terrain` under `ned_m` lifts the wind.
     void step(double time_s, double dt_s, double height_agl_m, const Vec3 &velocity_ned_m_s,
-              const Attitude &attitude) {
+              const Attitude &attitude, const Terrain *terrain = nullptr, const Vec3 &ned_m = {}) {
         sample.mean_ned_m_s = mean.ned_m_s(height_agl_m, time_s);
+        if (terrain) {
+            sample.mean_ned_m_s.z -= terrain->updraught_m_s(ned_m, height_agl_m, sample.mean_ned_m_s);
+        }
         // The first step is the field's origin and the rest are trapezoids, at any frame rate.
         const Vec3 air_m_s = velocity_ned_m_s - sample.mean_ned_m_s;
         const double speed_m_s = norm(air_m_s), moved_s = moving_ ? dt_s : 0;

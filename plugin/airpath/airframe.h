@@ -4,10 +4,11 @@
 #include "air.h"
 #include "failures.h"
 #include "forces.h"
+#include "rangefinder.h"
 
 namespace airpath {
 
-// Wind, the pitot and the crash test change slowly, so they step at 125 Hz.
+// Wind, the pitot, rangefinders and the crash test change slowly, so they step at 125 Hz.
 constexpr int64_t kSecondNs = 1000000000, kSlowStepNs = kSecondNs / 125;
 
 class Airframe {
@@ -17,6 +18,7 @@ public:
     Gear gear;
     Failures failures;
     std::vector<BatteryState> batteries;
+    std::vector<Rangefinder> rangefinders;
     PitotChoice pitot_choice;
     double pitot_covered_s;
 
@@ -37,6 +39,7 @@ public:
           gear(model.contacts, model.mass_kg, model.inertia_kg_m2, model.wing.span_m / 2,
                Attitude::from_euler({0, model.parked_pitch_rad, 0}).down),
           failures(model),
+          rangefinders(wind.parts<Rangefinder>("rangefinders", kMostRangefinders)),
           pitot_choice(model.pitot.choice),
           pitot_covered_s(model.pitot.covered_s),
           state(model),
@@ -92,10 +95,13 @@ public:
         if (slow) {
             air.step(time_s(), double(time_ns - slow_step_ns_) / kSecondNs,
                      model.ground.height_agl_m(now.position_ned_m), now.velocity_ned_m_s,
-                     now.attitude);
+                     now.attitude, model.ground.terrain.get(), now.position_ned_m);
             slow_step_ns_ = time_ns;
             state.gusts_m_s = air.sample.point_gusts_m_s;
             gear.watch(model.ground, now, model.crash);
+            for (Rangefinder &rangefinder : rangefinders) {
+                rangefinder.read(model.ground, now);
+            }
         }
         state.air_m_s = now.attitude.to_body(now.velocity_ned_m_s - air.sample.wind_ned_m_s());
         if (slow) {

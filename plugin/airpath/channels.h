@@ -92,6 +92,10 @@ private:
         for (size_t i = 0; i < model.tilts.size(); i++) {
             put(model.tilts[i].name.c_str(), airframe.inputs.tilts_rad[i] / kDegreeRad, ".angle_deg");
         }
+        for (const Rangefinder &part : airframe.rangefinders) {
+            const char number[] = {char('0' + part.number), 0};
+            put("rangefinder_", part.reading_m, number, ".distance_m");
+        }
         double forward_n = 0;
         for (size_t i = 0; i < model.propulsors.size(); i++) {
             const Propulsor &part = model.propulsors[i];

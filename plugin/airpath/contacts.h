@@ -1,26 +1,13 @@
-// The ground, the feet that stand on it, and what counts as a crash.
+// The feet that stand on the ground, and what counts as a crash.
 //
 // Each foot is a spring and a damper, into the ground and along it. Along it the force is limited
 // by friction, so a foot holds still until it slides.
 #pragma once
 
+#include "ground.h"
 #include "motion.h"
-#include "reader.h"
 
 namespace airpath {
-
-struct GroundPoint {
-    double down_m;
-    Vec3 up;  // Its normal, north, east and down.
-};
-
-// Everything that needs the ground asks here.
-struct Ground {
-    double parked_height_m;  // Of the CG, which is the origin.
-
-    GroundPoint under(const Vec3 &) const { return {parked_height_m, {0, 0, -1}}; }
-    double height_agl_m(const Vec3 &ned_m) const { return under(ned_m).down_m - ned_m.z; }
-};
 
 struct Contact {
     Vec3 position_m;
@@ -42,7 +29,7 @@ struct CrashLimits {
 };
 
 struct Crash {
-    enum Kind { None, Impact, TurnedOver };
+    enum Kind { None, Impact, TurnedOver, OffTerrain };
 
     Kind kind = None;
     double sink_m_s = 0, slide_m_s = 0;
@@ -98,6 +85,9 @@ public:
         const bool was_touching = touching;
         last_velocity_m_s_ = motion.velocity_ned_m_s;
         touching = false;
+        if (crash.kind == Crash::None && !ground.is_known(motion.position_ned_m)) {
+            crash.kind = Crash::OffTerrain;
+        }
         if (is_clear(ground, motion)) {
             return;
         }

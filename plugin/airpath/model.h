@@ -43,7 +43,7 @@ struct Model {
           parked_pitch_rad(top.number_or("parked_pitch_rad", 0)),
           wing(top),
           pitot(top["pitot"]),
-          ground{top["parked_height_m"].number()} {
+          ground(top) {
         if (square(ixz_kg_m2) >= inertia_kg_m2.x * inertia_kg_m2.z) {
             top["ixz_kg_m2"].fail("is too large for moment_inertia");
         }

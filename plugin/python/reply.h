@@ -28,6 +28,11 @@ public:
         reply.list(",\"velocity\":", motion.velocity_ned_m_s, 5);
         reply.list(",\"velocity_wind\":", airframe.air.sample.wind_ned_m_s(), 3);
         reply.number(",\"airspeed\":", airframe.airspeed_m_s * to_true, 4);
+        for (const Rangefinder &part : airframe.rangefinders) {
+            char key[] = ",\"rng_n\":";
+            key[6] = '0' + part.number;
+            reply.number(key, part.reading_m, 3);
+        }
         reply.number(",\"battery\":{\"voltage\":", airframe.voltage_v(), 4);
         reply.number(",\"current\":", airframe.current_a(), 4);
         reply.words("}}\n");

@@ -32,12 +32,14 @@ class Physics:
         seed: int = 0,
         rate_hz: int = DEFAULT_RATE_HZ,
         charge: float = 1.0,
+        surroundings: Mapping[str, Any] | None = None,
     ) -> None:
+        """`surroundings` are more of the core's keys, such as its terrain and rangefinders."""
         if rate_hz < SLOW_RATE_HZ or rate_hz % SLOW_RATE_HZ:
             raise InputError(f"the frame rate must be a multiple of {SLOW_RATE_HZ} Hz")
         self.model, self.rate_hz = model, rate_hz
         keys = model_keys(model, wiring, charge) | (wind or WindSpec()).core_keys(seed)
-        self.airframe = Airframe(keys, rate_hz)
+        self.airframe = Airframe({**keys, **(surroundings or {})}, rate_hz)
         self.body = RigidBody(model, home, rate_hz)
         self.reader = TruthReader(model, wiring, self.airframe.channel_names)
         self.airframe.attach(self.body)

@@ -14,7 +14,9 @@ Channels = dict[str, float]
 
 # The parts' channels that serve only to work out others.
 _UNRECORDED = (".pwm_us", ".command", ".duty")
-_IMPACT = 1
+_IMPACT, _OFF_TERRAIN = 1, 3
+NO_GROUND = "reached a place that the terrain has no data for"
+"""In place of a crash: the flight cannot go on, through no fault of the aircraft's."""
 _AT_LIMIT = 0.002
 
 
@@ -75,6 +77,8 @@ class TruthReader:
                 f"hit the ground sinking at {now['crash_sink_m_s']:.1f} m/s "
                 f"and moving at {now['crash_slide_m_s']:.1f} m/s"
             )
+        elif now["crash"] == _OFF_TERRAIN:
+            self.crash = NO_GROUND
         elif now["crash"]:
             self.crash = "turned over on the ground"
 
