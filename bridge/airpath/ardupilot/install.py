@@ -1,4 +1,4 @@
-"""Downloading ArduPilot's official SITL binary, the only download that Airpath makes.
+"""Downloading ArduPilot's official SITL binary.
 
 ArduPilot publishes no checksums. The binary is checked against the `git-version.txt` beside it,
 which catches a mix-up or a broken transfer; only a SHA-256 from the user can catch tampering.
@@ -9,18 +9,15 @@ import json
 import platform
 import re
 import tempfile
-from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-import pooch
-
+from airpath.core.download import NotOnServer, Progress, download
 from airpath.core.errors import InputError, SetupError
 from airpath.core.files import cache_dir, read_text
 
 OFFICIAL_SERVER = "https://firmware.ardupilot.org"
 MAX_DOWNLOAD_BYTES = 128 * 2**20
-TIMEOUT_S = (5, 30)  # to connect, and between two pieces
 
 _BINARY, _RECORD = "arduplane", "install.json"
 _BOARDS = {
@@ -28,9 +25,6 @@ _BOARDS = {
     "armv7l": "SITL_arm_linux_gnueabihf",
     "armv8l": "SITL_arm_linux_gnueabihf",
 }
-
-Progress = Callable[[int, int], None]
-"""Called with the bytes so far and the bytes in all, which is 0 when the server does not say."""
 
 
 @dataclass(frozen=True)
@@ -131,49 +125,9 @@ def _store(installed: Installed, binary: bytes) -> None:
         staged.rename(folder)
 
 
-class _Receiver:
-    """Both the file and the progress bar that pooch asks for."""
-
-    def __init__(self, url: str, progress: Progress | None) -> None:
-        self.url, self.progress = url, progress
-        self.content = bytearray()
-        self.total = 0
-
-    def write(self, piece: bytes) -> None:
-        self.content += piece
-        if max(len(self.content), self.total) > MAX_DOWNLOAD_BYTES:
-            raise SetupError(f"{self.url} is larger than {MAX_DOWNLOAD_BYTES // 2**20} MB")
-        if self.progress:
-            self.progress(len(self.content), self.total)
-
-    def _ignore(self, *_: object) -> None:
-        pass
-
-    flush = update = reset = close = _ignore
-
-
 def _download(url: str, progress: Progress | None = None) -> bytes:
-    receiver = _Receiver(url, progress)
-    fetch = pooch.HTTPDownloader(progressbar=receiver, chunk_size=2**16, timeout=TIMEOUT_S)
+    if_offline = "fetch the binary on another and name it with --sitl or AIRPATH_SITL"
     try:
-        fetch(url, receiver, None)
-    except OSError as error:  # which every error of `requests` is
-        raise SetupError(_explain(url, error, bool(receiver.content))) from None
-    return bytes(receiver.content)
-
-
-def _explain(url: str, error: OSError, had_started: bool) -> str:
-    if isinstance(error, ValueError):
-        return f"{url} is not an http:// or https:// address"
-    if (response := getattr(error, "response", None)) is not None:
-        hint = "; is there such a release?" if response.status_code == 404 else ""
-        return f"{url}: the server answered {response.status_code} {response.reason}{hint}"
-    if had_started:
-        return f"the download of {url} broke off; nothing was installed, so try again"
-    cause: BaseException = error
-    while deeper := cause.__cause__ or cause.__context__:
-        cause = deeper
-    return (
-        f"cannot reach {url} ({cause}). If this machine is offline, fetch the binary on another "
-        "and name it with --sitl or AIRPATH_SITL"
-    )
+        return download(url, MAX_DOWNLOAD_BYTES, if_offline, progress)
+    except NotOnServer as error:
+        raise SetupError(f"{error}; is there such a release?") from None

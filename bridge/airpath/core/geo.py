@@ -1,12 +1,16 @@
 """Home, and the flat-earth mapping around it that ArduPilot uses."""
 
 from dataclasses import dataclass
-from math import cos, radians
+from math import cos, pi
+from typing import Any
+
+import numpy as np
 
 from airpath.core.errors import InputError
 from airpath.core.frames import wrap_deg
 
-_METRES_PER_DEGREE = 111_318.845
+METRES_PER_DEGREE = 111_318.845
+Pair = tuple[Any, Any]
 
 
 @dataclass(frozen=True)
@@ -38,13 +42,23 @@ class Home:
         return cls(*numbers)
 
     def to_north_east(self, lat_deg: float, lon_deg: float) -> tuple[float, float]:
-        shrink = cos(radians((lat_deg + self.lat_deg) / 2))
-        return (
-            (lat_deg - self.lat_deg) * _METRES_PER_DEGREE,
-            wrap_deg(lon_deg - self.lon_deg) * _METRES_PER_DEGREE * shrink,
-        )
+        return degrees_to_metres(self.lat_deg, self.lon_deg, lat_deg, lon_deg)
 
     def to_lat_lon(self, north_m: float, east_m: float) -> tuple[float, float]:
-        lat_deg = self.lat_deg + north_m / _METRES_PER_DEGREE
-        shrink = cos(radians((lat_deg + self.lat_deg) / 2))
-        return lat_deg, wrap_deg(self.lon_deg + east_m / (_METRES_PER_DEGREE * shrink))
+        return metres_to_degrees(self.lat_deg, self.lon_deg, north_m, east_m)
+
+
+def degrees_to_metres(lat0_deg: float, lon0_deg: float, lat_deg: Any, lon_deg: Any) -> Pair:
+    """North and east of the first place. The second may be arrays."""
+    east_m = wrap_deg(lon_deg - lon0_deg) * METRES_PER_DEGREE * _shrink(lat0_deg, lat_deg)
+    return (lat_deg - lat0_deg) * METRES_PER_DEGREE, east_m
+
+
+def metres_to_degrees(lat0_deg: float, lon0_deg: float, north_m: Any, east_m: Any) -> Pair:
+    lat_deg = lat0_deg + north_m / METRES_PER_DEGREE
+    return lat_deg, wrap_deg(lon0_deg + east_m / (METRES_PER_DEGREE * _shrink(lat0_deg, lat_deg)))
+
+
+def _shrink(lat0_deg: float, lat_deg: Any) -> Any:
+    middle_rad = (lat_deg + lat0_deg) / 2 * (pi / 180)
+    return np.cos(middle_rad) if isinstance(middle_rad, np.ndarray) else cos(middle_rad)
