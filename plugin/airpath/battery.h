@@ -1,19 +1,61 @@
-// A battery: a resting-voltage curve behind one resistance. `airpath.aircraft.battery` states it.
+// A battery: a resting-voltage curve behind resistances, some of whose sag builds and recovers,
+// and one temperature. `airpath.aircraft.battery` states it.
 #pragma once
+
+#include <array>
 
 #include "reader.h"
 
 namespace airpath {
 
+constexpr size_t kMostResistances = 8;
+constexpr double kZeroCelsiusK = 273.15L;
+
+// One part of a battery's resistance.
+struct Resistance {
+    Table share;  // Of the battery's `resistance_ohm`, against charge.
+    double lag_s, activation_k;
+
+    Resistance() : share{{0}, {1}}, lag_s(0), activation_k(0) {}
+    explicit Resistance(const Reader &keys)
+        : share(keys["share"].table()),
+          lag_s(keys["lag_s"].non_negative()),
+          activation_k(keys["activation_k"].number(0, 20000)) {}
+};
+
+struct Warmth {
+    double start_c = 15, air_c = 15, reference_c = 15;
+    double warmest_c = 15;  // Above this the resistance falls no further.
+    double capacity_j_k = kHuge, cooling_s = 1;
+
+    Warmth() {}
+    explicit Warmth(const Reader &keys)
+        : start_c(keys["start_c"].number(-100, 100)),
+          air_c(keys["air_c"].number(-100, 100)),
+          reference_c(keys["reference_c"].number(-100, 100)),
+          warmest_c(keys["warmest_c"].number(-100, 100)),
+          capacity_j_k(keys["capacity_j_k"].positive()),
+          cooling_s(keys["cooling_s"].positive()) {}
+};
+
 struct Battery {
     Table resting_v;
     double capacity_ah = 1, resistance_ohm = 0;
+    std::vector<Resistance> resistances = {Resistance()};
+    Warmth warmth;
 
     Battery() {}
     explicit Battery(const Reader &keys)
         : resting_v(keys["resting_v"].table()),
           capacity_ah(keys["capacity_ah"].positive()),
-          resistance_ohm(keys["resistance_ohm"].non_negative()) {}
+          resistance_ohm(keys["resistance_ohm"].non_negative()) {
+        if (keys.has("resistances")) {
+            resistances = keys.parts<Resistance>("resistances", kMostResistances);
+        }
+        if (keys.has("warmth")) {
+            warmth = Warmth(keys["warmth"]);
+        }
+    }
 };
 
 // Avionics or a payload, behind a regulator.
@@ -31,28 +73,99 @@ struct ElectricalLoad {
     }
 };
 
+// All that a battery remembers.
+struct BatteryMemory {
+    double charge, temperature_c;
+    std::array<double, kMostResistances> followed_a;  // The current, as each resistance lags it.
+};
+
 // A battery in use. Its part is a copy, because a failure may change it.
-class BatteryState {
+class BatteryState : public BatteryMemory {
 public:
     Battery part;
-    double charge;
 
-    BatteryState(const Battery &part_, double charge_) : part(part_), charge(charge_) {}
+    // Rested.
+    BatteryState(const Battery &part_, double charge_)
+        : BatteryMemory{charge_, part_.warmth.start_c, {}}, part(part_) {
+        sum_resistances();
+    }
+
+    void recall(const BatteryMemory &memory) {
+        static_cast<BatteryMemory &>(*this) = memory;
+        sum_resistances();
+    }
 
     double resting_v() const { return part.resting_v.at(charge); }
-    double terminal_v(double current_a) const {
-        return resting_v() - current_a * part.resistance_ohm;
+    double terminal_v(double current_a) const { return resting_v() - sag_v(current_a); }
+
+    // Once that current's sag has built up.
+    double settled_v(double current_a) const {
+        return resting_v() - current_a * part.resistance_ohm * settled_share_;
     }
 
     // The current that gives a power, or a negative one if it cannot give that much.
     double current_for(double power_w) const {
-        const double open_v = terminal_v(0), ohm = open_v - terminal_v(1);
+        const double open_v = terminal_v(0), ohm = part.resistance_ohm * instant_share_;
         const double discriminant = square(open_v) - 4 * power_w * ohm;
-        return discriminant > 0 ? 2 * power_w / (open_v + std::sqrt(discriminant)) : -1;
+        return open_v > 0 && discriminant > 0 ? 2 * power_w / (open_v + std::sqrt(discriminant)) : -1;
     }
 
+    // A step of any length at a steady current.
+    void advance(double current_a, double dt_s) {
+        spend(current_a, dt_s);
+        relax(current_a, square(current_a), dt_s);
+    }
+
+    // A frame's step. Sag and warmth change slowly, so they follow at 125 Hz.
     void drain(double current_a, double dt_s) {
-        charge -= current_a * dt_s / 3600 / part.capacity_ah;
+        spend(current_a, dt_s);
+        since_ = {since_.s + dt_s, since_.a_s + current_a * dt_s, since_.a2_s + square(current_a) * dt_s};
+        if (since_.s > double(0.0079L)) {
+            relax(since_.a_s / since_.s, since_.a2_s / since_.s, since_.s);
+            since_ = {};
+        }
+    }
+
+private:
+    struct {
+        double s, a_s, a2_s;
+    } since_ = {};
+    double instant_share_ = 0, settled_share_ = 0, built_a_ = 0;
+
+    double sag_v(double current_a) const {
+        return part.resistance_ohm * (instant_share_ * current_a + built_a_);
+    }
+
+    void spend(double current_a, double dt_s) { charge -= current_a * dt_s / 3600 / part.capacity_ah; }
+
+    void relax(double current_a, double mean_square_a2, double dt_s) {
+        const double built_before_a = built_a_;
+        for (size_t i = 0; i < part.resistances.size(); i++) {
+            followed_a[i] += (current_a - followed_a[i]) * lag_gain(part.resistances[i].lag_s, dt_s);
+        }
+        sum_resistances();
+        const double heat_w = part.resistance_ohm * (instant_share_ * mean_square_a2 +
+                                                     (built_before_a + built_a_) / 2 * current_a);
+        const Warmth &warmth = part.warmth;
+        const double settled_c = warmth.air_c + heat_w * warmth.cooling_s / warmth.capacity_j_k;
+        temperature_c += (settled_c - temperature_c) * lag_gain(warmth.cooling_s, dt_s);
+    }
+
+    void sum_resistances() {
+        const Warmth &warmth = part.warmth;
+        const double colder = 1 / (kZeroCelsiusK + clamp(temperature_c, -100, warmth.warmest_c)) -
+                              1 / (kZeroCelsiusK + warmth.reference_c);
+        instant_share_ = settled_share_ = built_a_ = 0;
+        for (size_t i = 0; i < part.resistances.size(); i++) {
+            const Resistance &one = part.resistances[i];
+            const double share = one.share.at(charge) * std::exp(one.activation_k * colder);
+            settled_share_ += share;
+            if (one.lag_s > 0) {
+                built_a_ += share * followed_a[i];
+            } else {
+                instant_share_ += share;
+            }
+        }
     }
 };
 

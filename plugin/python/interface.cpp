@@ -4,6 +4,7 @@
 #include <xlocale.h>
 #endif
 
+#include "discharge.h"
 #include "flight.h"
 #include "json_link.h"
 #include "steady.h"
@@ -33,6 +34,7 @@ Object *make(const Reader &top) {
 const std::map<std::string, Object *(*)(const Reader &)> kKinds = {
     {"air", make<AirObject>},           {"flight", make<FlightObject>},
     {"gust shape", make<GustShapeObject>}, {"mean wind", make<MeanWindObject>},
+    {"discharge", make<DischargeObject>},
     {"steady", make<SteadyObject>},     {"turbulence", make<TurbulenceObject>}};
 
 }  // namespace

@@ -1,4 +1,4 @@
-// The forces and the batteries outside a flight, for trim, prediction and calibration.
+// The forces outside a flight, for trim, prediction and calibration.
 #pragma once
 
 #include "../airpath/forces.h"
@@ -31,11 +31,6 @@ public:
         forces.out.add("bus_v", inputs_.bus_v);
         forces.out.add("battery_currents_a", propulsion_.battery_currents_a);
         forces.out.add("pitot_m_s", pitot_.after_m_s);
-
-        Call &discharge = offer("discharge", [this] { discharge_step(); });
-        discharge.in.add("battery", which_).add("start_charge", start_charge_).add("seconds", seconds_);
-        discharge.in.add("power_w", power_w_).add("current_a", current_a_);
-        discharge.out.add("voltage_v", voltage_v_).add("current_a", current_a_).add("charge", left_);
     }
 
 private:
@@ -47,8 +42,6 @@ private:
     std::vector<BatteryState> batteries_;
     Loads wing_, total_;
     PitotReading pitot_ = {};
-    double which_ = 0, start_charge_ = NAN, seconds_ = 0, power_w_ = NAN, current_a_ = NAN;
-    double voltage_v_ = 0, left_ = 0;
 
     void sum() {
         const std::vector<double> given_v = inputs_.bus_v;
@@ -69,11 +62,12 @@ private:
 
     // Finds the voltage at which a battery gives what its loads draw, by false position.
     void settle(size_t i) {
-        BatteryState &battery = batteries_[i] = BatteryState(model_.batteries[i], charges_[i]);
+        BatteryState &battery = batteries_[i];
+        battery.recall({charges_[i], battery.part.warmth.start_c, {}});
         const auto spare_v = [&](double bus_v) {
             inputs_.bus_v[i] = bus_v;
             sum_propulsion(model_, state_, inputs_, propulsion_);
-            return battery.terminal_v(propulsion_.battery_currents_a[i]) - bus_v;
+            return battery.settled_v(propulsion_.battery_currents_a[i]) - bus_v;
         };
         double far_v = 0, far_spare_v = spare_v(far_v);
         double near_v = battery.resting_v(), near_spare_v = spare_v(near_v);
@@ -89,26 +83,6 @@ private:
             near_v = next_v;
             near_spare_v = next_spare_v;
         }
-    }
-
-    // One step at a power or a current, from where the last left off unless a start is given.
-    // Voltage and current are those of its middle, and NaN if the battery cannot give that power.
-    void discharge_step() {
-        const size_t i = size_t(which_);
-        BatteryState &battery = batteries_[i];
-        if (!std::isnan(start_charge_)) {
-            battery = BatteryState(model_.batteries[i], start_charge_);
-        }
-        const auto amps = [&] {
-            const double found_a = std::isnan(power_w_) ? current_a_ : battery.current_for(power_w_);
-            return power_w_ > 0 && found_a < 0 ? NAN : found_a;
-        };
-        const double first_a = amps();
-        battery.drain(first_a, seconds_ / 2);
-        current_a_ = amps();
-        voltage_v_ = battery.terminal_v(current_a_);
-        battery.drain(2 * current_a_ - first_a, seconds_ / 2);
-        left_ = battery.charge;
     }
 };
 

@@ -77,7 +77,9 @@ def test_trim_and_endurance(recorded):
 
 def test_servos_lags_and_a_draining_battery_on_a_stand(recorded):
     spec, old = recorded
-    model = resolve(change_aircraft(spec, {"battery.capacity_ah": 0.03}))
+    model = resolve(
+        change_aircraft(spec, {"battery.capacity_ah": 0.03, "battery.sag_builds": False})
+    )
     wiring = wire(default_wiring_params(model.actuators()), model.actuators())
     airframe = Airframe(model_keys(model, wiring), 625)
     names = [f"{part.name}.angle_deg" for part in model.surfaces]

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from math import atan2, degrees, nan, pi
 from typing import Any, Protocol
 
+from airpath.aircraft.electrical import Battery as Battery
+from airpath.aircraft.electrical import ElectricalLoad as ElectricalLoad
 from airpath.aircraft.slots import takes_slots
 from airpath.aircraft.tables import Table
 from airpath.core.actuators import Actuator, Channel, ThrustScale, Wiring
@@ -189,20 +191,6 @@ class Propulsors:
 
 
 @dataclass(frozen=True, slots=True)
-class Battery:
-    resting_v: Table
-    """The whole battery's, against charge."""
-    capacity_ah: float
-    resistance_ohm: float
-
-
-@dataclass(frozen=True, slots=True)
-class ElectricalLoad:
-    power_w: float
-    battery: int = 0
-
-
-@dataclass(frozen=True, slots=True)
 class Contact:
     position_m: Vec3
     stiffness_n_m: float
@@ -326,6 +314,16 @@ class Model:
     def battery(self) -> Battery:
         """The one on the autopilot's first monitor."""
         return self.batteries[0]
+
+    def battery_for(self, hovering: bool) -> int:
+        """The place in `batteries` of the one that drives a hover, or flight on the wing."""
+        parts = (self.rotors if hovering else self.forward.rotors) or self.propulsors
+        return parts[0].battery if parts else 0
+
+    def steady_loads_w(self) -> list[float]:
+        """What each battery gives to avionics and payload."""
+        places = range(len(self.batteries))
+        return [sum(load.power_w for load in self.loads if load.battery == i) for i in places]
 
     @property
     def servo(self) -> Servo:

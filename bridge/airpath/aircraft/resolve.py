@@ -2,7 +2,7 @@
 
 from math import radians
 
-from airpath.aircraft.battery import build_battery
+from airpath.aircraft.battery import build_batteries, build_loads, plugged_in
 from airpath.aircraft.flaps import with_flaps
 from airpath.aircraft.model import Contact, Launch, Model
 from airpath.aircraft.pitot import build_pitot
@@ -16,9 +16,9 @@ from airpath.core.actuators import ThrustScale
 
 def resolve(spec: AircraftSpec) -> Model:
     mass, gear, launch = spec.mass, spec.gear, spec.launch
-    battery = build_battery(spec.battery)
+    batteries = build_batteries(spec)
     # The margin covers air denser than at sea level.
-    top_voltage_v = 1.1 * max(battery.resting_v.y)
+    top_voltage_v = 1.1 * max(max(battery.resting_v.y) for battery in batteries)
     rotors, scale = [], ThrustScale()
     if lift := spec.rotors:
         rotors = build_lift(spec, lift, top_voltage_v)
@@ -34,12 +34,12 @@ def resolve(spec: AircraftSpec) -> Model:
         ixz_kg_m2=mass.ixz_kg_m2,
         wing=build_wing(spec) if spec.wing else no_wing(spec),
         surfaces=surfaces,
-        propulsors=(*rotors, *pushers),
+        propulsors=plugged_in(spec, (*rotors, *pushers)),
         tilts=build_tilts(spec, rotors),
         washes=build_washes(spec, rotors, surfaces),
         tailsitter=spec.tailsitter is not None,
-        batteries=(battery,),
-        loads=(),
+        batteries=batteries,
+        loads=build_loads(spec),
         contacts=tuple(
             Contact(
                 (mass.cg_station_m - station_m, y_m, z_m),

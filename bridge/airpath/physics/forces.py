@@ -1,4 +1,4 @@
-"""The core's forces and batteries outside a flight. Trim, modes and calibration all come here.
+"""The core's forces outside a flight. Trim, modes and calibration all come here.
 
 Every value may have leading axes, which make a batch and broadcast against each other. A value
 that is left out is zero, apart from those noted.
@@ -31,7 +31,8 @@ class Inputs(NamedTuple):
     duties: ArrayLike | None = None
     charge: ArrayLike = 1.0
     bus_v: ArrayLike | None = None
-    """Left out or NaN, each battery sags from its charge under what it drives."""
+    """Left out or NaN, each battery sags from its charge under what it drives, as far as it ever
+    would at its starting temperature."""
     tilts_rad: ArrayLike | None = None
     """Follows `Model.tilts`. Zero is the hover."""
 
@@ -58,50 +59,18 @@ class Forces(NamedTuple):
         return power_w
 
 
-class Discharge(NamedTuple):
-    """Each step's. All are NaN from the step whose power the battery cannot give."""
-
-    voltage_v: Array
-    current_a: Array
-    charge: Array
-    """What is left at its end."""
-
-
 def forces(model: Model, state: State, inputs: Inputs | None = None) -> Forces:
     """With every servo and motor settled."""
     given = state._asdict() | (inputs._asdict() if inputs else {})
-    return Forces(**_calls(model)["forces"](**given))
-
-
-def discharge(
-    model: Model,
-    charge: float,
-    seconds: Array,
-    power_w: ArrayLike | None = None,
-    current_a: ArrayLike | None = None,
-    battery: int = 0,
-) -> Discharge:
-    """A battery from `charge` through steps of `seconds`, each at a power or else a current."""
-    start = seconds * float("nan")
-    start[:1] = charge
-    return Discharge(
-        **_calls(model)["discharge"](
-            battery=range(len(model.batteries))[battery],
-            start_charge=start,
-            seconds=seconds,
-            power_w=power_w,
-            current_a=current_a,
-        )
-    )
+    return Forces(**_call(model)(**given))
 
 
 # By identity: hashing a model's tables would take longer than its forces.
-_LOADED: dict[int, dict[str, Call]] = {}
+_LOADED: dict[int, Call] = {}
 
 
-def _calls(model: Model) -> dict[str, Call]:
+def _call(model: Model) -> Call:
     if id(model) not in _LOADED:
-        core = CoreObject("steady", model_keys(model))
-        _LOADED[id(model)] = {name: core.call(name) for name in ("forces", "discharge")}
+        _LOADED[id(model)] = CoreObject("steady", model_keys(model)).call("forces")
         weakref.finalize(model, _LOADED.pop, id(model))
     return _LOADED[id(model)]

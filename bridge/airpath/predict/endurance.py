@@ -5,7 +5,7 @@ import numpy as np
 from airpath.aircraft.model import Model
 from airpath.aircraft.spec import AircraftSpec
 from airpath.core.steady import Cruise, Hover
-from airpath.physics.forces import discharge
+from airpath.physics.discharge import drain
 
 # Endurance ends here, a common failsafe setting.
 _CUTOFF_V_PER_CELL = 3.3
@@ -13,23 +13,41 @@ _STEPS = 2000
 
 
 def usual_cutoff_v(spec: AircraftSpec) -> float:
+    """Of `[battery]`. `cutoff_of` gives a forward battery's from it."""
     return _CUTOFF_V_PER_CELL * spec.battery.cells
+
+
+def cutoff_of(model: Model, battery: int, cutoff_v: float) -> float:
+    """The same share of a full battery's voltage as `cutoff_v` is of the lift battery's."""
+    full_v = [max(one.resting_v.y) for one in model.batteries]
+    return cutoff_v * full_v[battery] / full_v[model.battery_for(hovering=True)]
 
 
 def lasts_s(model: Model, state: Hover | Cruise, charge: float, cutoff_v: float) -> float:
     """The endurance that every command shows: at this state's power, down to a loaded voltage."""
-    return endurance_s(model, (state.current_a or 0.0) * (state.voltage_v or 0.0), charge, cutoff_v)
+    powers_w = model.steady_loads_w()
+    driving = model.battery_for(isinstance(state, Hover))
+    powers_w[driving] = (state.current_a or 0.0) * (state.voltage_v or 0.0)
+    return min(
+        endurance_s(model, power_w, charge, cutoff_of(model, i, cutoff_v), battery_index=i)
+        for i, power_w in enumerate(powers_w)
+    )
 
 
 def endurance_s(
-    model: Model, power_w: float, charge: float = 1.0, cutoff_v: float = 0.0, reserve: float = 0.0
+    model: Model,
+    power_w: float,
+    charge: float = 1.0,
+    cutoff_v: float = 0.0,
+    reserve: float = 0.0,
+    battery_index: int = 0,
 ) -> float:
     """How long it gives a steady power before it is down to `reserve` or sags to `cutoff_v`."""
-    battery, power_w = model.battery, max(power_w, 1e-3)
+    battery, power_w = model.batteries[battery_index], max(power_w, 1e-3)
     longest_s = 3600 * battery.capacity_ah * (charge - reserve) * max(battery.resting_v.y) / power_w
     if longest_s <= 0:
         return 0.0
-    steps = discharge(model, charge, np.full(_STEPS, longest_s / _STEPS), power_w)
+    steps = drain(battery, charge, np.full(_STEPS, longest_s / _STEPS), power_w)
     times_s = np.linspace(0, longest_s, _STEPS + 1)
     alive = np.count_nonzero(np.isfinite(steps.charge))
     charges, volts = np.r_[charge, steps.charge[:alive]], np.minimum.accumulate(steps.voltage_v)

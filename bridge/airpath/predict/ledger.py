@@ -1,4 +1,4 @@
-"""Pays for a route's segments as they come, from the battery."""
+"""Pays for a route's segments as they come, from the batteries."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -10,8 +10,9 @@ import numpy as np
 
 from airpath.aircraft import Model
 from airpath.core.errors import InputError
+from airpath.core.library import Array
 from airpath.mission.route import Route, Segment
-from airpath.physics.forces import discharge
+from airpath.physics.discharge import drain
 from airpath.predict.pricing import Pricing
 
 _SEGMENTS_AT_ONCE = 200
@@ -21,7 +22,7 @@ _CHECKED_EVERY_CHARGE = 0.05
 @dataclass
 class Cost:
     charge: float
-    """What is left after it."""
+    """What is left after it, in the emptiest battery."""
     time_s: float = 0.0
     energy_wh: float = 0.0
     track_m: float = 0.0
@@ -35,6 +36,9 @@ class Stop(NamedTuple):
 class Ledger:
     def __init__(self, model: Model, pricing: Pricing, charge: float) -> None:
         self._model, self._pricing, self.charge = model, pricing, charge
+        self._memories: list[float | Array] = [charge] * len(model.batteries)
+        self.charges = [charge] * len(model.batteries)
+        self.lowest_v = [inf] * len(model.batteries)
         self._checked_at = {False: inf, True: inf}
         self.costs: dict[tuple[int, str], Cost] = {}
         """By visit and kind."""
@@ -58,17 +62,27 @@ class Ledger:
                     return Stop(visit, str(error))
         return next(iter(lost), None)
 
+    def _name(self, index: int) -> str:
+        if len(self.charges) == 1:
+            return "the pack"
+        return "the lift pack" if index == self._model.battery_for(True) else "the forward pack"
+
     def _pay(self, batch: Sequence[Segment], cost: Cost) -> None:
         seconds = np.array([segment.seconds for segment in batch])
-        powers_w = np.array([self._pricing.power_w(segment) for segment in batch])
-        self.charge = float(discharge(self._model, self.charge, seconds, powers_w).charge[-1])
-        if not self.charge > 0:
-            raise InputError("the pack is empty")
+        powers_w = np.array([self._pricing.powers_w(segment) for segment in batch])
+        for index, battery in enumerate(self._model.batteries):
+            steps = drain(battery, self._memories[index], seconds, powers_w[:, index])
+            self._memories[index], self.charges[index] = steps.memory[-1], float(steps.charge[-1])
+            if not self.charges[index] > 0:
+                raise InputError(f"{self._name(index)} is empty, or sags too far to give the power")
+            self.lowest_v[index] = min(self.lowest_v[index], float(steps.voltage_v.min()))
+        self.charge = min(self.charges, default=self.charge)
         hovering = batch[-1].rotor_effort == 1
-        if self.charge < self._checked_at[hovering] - _CHECKED_EVERY_CHARGE:
-            self._checked_at[hovering] = self.charge
-            self._pricing.check(hovering, batch[-1].end_height_m, self.charge)
+        charge = self.charges[self._model.battery_for(hovering)] if self.charges else self.charge
+        if charge < self._checked_at[hovering] - _CHECKED_EVERY_CHARGE:
+            self._checked_at[hovering] = charge
+            self._pricing.check(hovering, batch[-1].end_height_m, charge)
         cost.charge = self.charge
         cost.time_s += float(seconds.sum())
-        cost.energy_wh += float(seconds @ powers_w) / 3600
+        cost.energy_wh += float(seconds @ powers_w.sum(axis=1)) / 3600
         cost.track_m += sum(abs(segment.end_m - segment.start_m) for segment in batch)

@@ -55,9 +55,11 @@ class MissionPlan:
     time_s: float | None
     energy_wh: float | None
     charge: float | None
-    """What is left in the pack at the end, 0 to 1."""
+    """What is left at the end in the emptiest battery, 0 to 1."""
     warnings: tuple[str, ...]
     track_m: float | None = None
+    charges: tuple[float, ...] = ()
+    """What is left in each, in the order of the autopilot's monitors."""
 
 
 def plan_mission(
@@ -101,6 +103,7 @@ def predict_mission(
         warnings.append(f"no prediction from {steps[stop.visit].label} on: {stop.cause}")
     elif ledger.charge < _LOW_CHARGE:
         warnings.append(f"only {ledger.charge:.0%} of the pack is left at the end")
+    warnings += _sag_warnings(ledger.lowest_v, params)
     legs, cost = [], Cost(charge)
     for stretch in stretches(steps, rules, site):
         cost = ledger.costs.get((stretch.visit, stretch.kind), Cost(cost.charge))
@@ -115,7 +118,18 @@ def predict_mission(
         charge=None if stop else ledger.charge,
         warnings=tuple(warnings),
         track_m=None if stop else sum(leg.track_m or 0.0 for leg in legs),
+        charges=() if stop else tuple(ledger.charges),
     )
+
+
+def _sag_warnings(lowest_v: Sequence[float], params: Mapping[str, float]) -> list[str]:
+    return [
+        f"the battery sags to {volts:.1f} V, below {monitor}_LOW_VOLT of {limit_v:g}"
+        for monitor, volts in zip(("BATT", "BATT2"), lowest_v, strict=False)
+        if volts < (limit_v := params.get(f"{monitor}_LOW_VOLT", 0.0))
+        # With this set, ArduPilot goes by the resting voltage.
+        and not params.get(f"{monitor}_FS_VOLTSRC")
+    ]
 
 
 def _with_speeds(model: Model, params: Mapping[str, float]) -> Mapping[str, float]:

@@ -27,6 +27,8 @@ _HALVINGS = 6
 class Pricing:
     def __init__(self, model: Model, airspeed_gain: float, rules: Rules, site: Site) -> None:
         self._model, self._gain, self._rules, self._site = model, airspeed_gain, rules, site
+        self._loads_w = model.steady_loads_w()
+        self._batteries = model.battery_for(hovering=True), model.battery_for(hovering=False)
         self._most_throttle = rules["THR_MAX"] / 100
         self.stall_eas_m_s = trim.stall(model).eas_m_s
         self.eas_m_s = cache(self._eas_m_s)
@@ -43,25 +45,30 @@ class Pricing:
     def glide_sink_m_s(self, eas_m_s: float) -> float:
         return _between(self._glide, self._speeds(eas_m_s))
 
-    def power_w(self, segment: Segment) -> float:
-        """On a full battery. Raises `NoTrim` if the aircraft cannot hover."""
+    def powers_w(self, segment: Segment) -> list[float]:
+        """From each battery, when it is full. Raises `NoTrim` if the aircraft cannot hover."""
         height_m = (segment.start_height_m + segment.end_height_m) / 2
-        layer, climb_m_s, power_w = _layer(height_m), segment.climb_m_s, 0.0
+        layer, climb_m_s = _layer(height_m), segment.climb_m_s
+        # Each steady state's power holds its battery's steady load, which is paid only once.
+        loads_w, (lift, forward) = self._loads_w, self._batteries
+        powers_w = list(loads_w)
         if segment.rotor_effort:
             # Beside the forward motors or the wing, the effort allows for the airspeed.
             alone = segment.rotor_effort == 1 and segment.forward == "off"
             flow = (climb_m_s / _CLIMB_M_S, segment.eas_m_s / _HEADWIND_M_S) if alone else (0, 0)
-            power_w += segment.rotor_effort * _between(self._rotors, *flow, layer)
+            rotors_w = _between(self._rotors, *flow, layer) - loads_w[lift]
+            powers_w[lift] += segment.rotor_effort * rotors_w
         if segment.forward == "full":
-            power_w += self._best(0, layer)[1]
+            powers_w[forward] += self._best(0, layer)[1] - loads_w[forward]
         elif segment.forward == "steady":
             # Gathering speed costs what the climb to the same energy would.
             tas_m_s = segment.eas_m_s * self.true_per_equivalent(height_m)
             climb_m_s += tas_m_s * segment.speeding_m_s2 / GRAVITY_M_S2
             turn = tan(segment.bank_rad) ** 2 / _TURN_LOAD
             speeds = self._speeds(segment.eas_m_s)
-            power_w += _between(self._wing, speeds, climb_m_s / _CLIMB_M_S, turn, layer)
-        return power_w
+            wing_w = _between(self._wing, speeds, climb_m_s / _CLIMB_M_S, turn, layer)
+            powers_w[forward] += wing_w - loads_w[forward]
+        return powers_w
 
     def check(self, hovering: bool, height_m: float, charge: float) -> None:
         """Raises `NoTrim` if, on this charge, it could no longer hover or cruise."""

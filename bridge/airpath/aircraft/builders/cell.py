@@ -24,9 +24,21 @@ _MAX_POINTS = 101
 
 
 def read_cell_curve(draft: Draft) -> None:
-    if path := draft.take_file("battery.cell_file"):
-        points = read_cell(path, draft.read("battery.cells", int))
-        draft.give("battery", {"curve": "own", "cell_v": points}, "battery.cell_file")
+    for table in ("battery", "forward_battery"):
+        if path := draft.take_file(f"{table}.cell_file"):
+            points = read_cell(path, draft.read(f"{table}.cells", int))
+            draft.give(table, {"curve": "own", "cell_v": points}, f"{table}.cell_file")
+        elif draft.has(f"{table}.cells"):
+            _keep_lipo(draft, table)
+
+
+def _keep_lipo(draft: Draft, table: str) -> None:
+    """The curve "lipo" means what it did in the file that chose it, whatever extends that file."""
+    key = f"{table}.curve"
+    meant = draft.format_of(key if draft.has(key) else f"{table}.cells")
+    if draft.read(key, str, "lipo").lower() == "lipo" and meant != draft.format_of("format"):
+        draft.take(key, str)
+        draft.give(table, {"curve": "generic" if meant == 1 else "measured-lipo"}, key)
 
 
 def read_cell(path: Path, cells: int) -> list[tuple[float, float]]:

@@ -13,7 +13,7 @@ from airpath.aircraft.spec.airframe import (
     PitotSpec,
     WingSpec,
 )
-from airpath.aircraft.spec.battery import BatterySpec
+from airpath.aircraft.spec.battery import BatterySpec, ForwardBatterySpec
 from airpath.aircraft.spec.controls import ControlsSpec, FlapsSpec, ServoSpec
 from airpath.aircraft.spec.propulsion import (
     MomentumSpec,
@@ -81,6 +81,7 @@ _NEEDS = (
     ("flaps", "controls"),
     *((table, "wing") for table in ("lateral", "controls", "tailsitter", "wash", "launch")),
     *((table, "rotors") for table in ("tilts", "tailsitter")),
+    *(("forward_battery", table) for table in ("rotors", "pusher")),
 )
 
 
@@ -119,6 +120,7 @@ class AircraftSpec(Spec):
     wash: WashSpec | None = None
     pusher: PusherSpec | None = None
     battery: BatterySpec
+    forward_battery: ForwardBatterySpec | None = None
     pitot: PitotSpec = Field(default_factory=PitotSpec)
     gear: GearSpec
     launch: LaunchSpec | None = None
