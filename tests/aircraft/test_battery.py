@@ -6,10 +6,12 @@ import numpy as np
 import pytest
 
 from airpath.aircraft import load_aircraft, resolve
-from airpath.aircraft.battery import build_battery, in_air_at
+from airpath.aircraft.battery import build_battery
+from airpath.aircraft.day import on_day
 from airpath.aircraft.load import change_aircraft
 from airpath.aircraft.spec import BatterySpec
 from airpath.core.assets import locate
+from airpath.core.atmosphere import Day
 from airpath.mission import read_mission
 from airpath.params import default_wiring_params, wire
 from airpath.physics.airframe import Airframe
@@ -101,7 +103,7 @@ def test_a_flight_and_a_prediction_drain_one_battery():
     """Frames at 625 Hz against steps of half a second, in the cold and with a payload."""
     changes = {"battery.curve": "li-ion", "battery.payload_w": 400, "battery.resistance_at_c": 25}
     spec = load_aircraft(changes=changes)
-    model = in_air_at(resolve(spec), spec, -5)
+    model = on_day(resolve(spec), spec, Day(0, -5))
     wiring = wire(default_wiring_params(model.actuators()), model.actuators())
     airframe = Airframe(model_keys(model, wiring), 625)
     for _ in range(20 * 625):

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from airpath.aircraft.cells import CELLS, Cell, scaled, unmeasured
 from airpath.aircraft.electrical import STANDARD_C, Battery, ElectricalLoad, Resistance, Warmth
-from airpath.aircraft.model import Model, Propulsor
+from airpath.aircraft.model import Propulsor
 from airpath.aircraft.spec import AircraftSpec, BatterySpec
 from airpath.aircraft.tables import Table
 from airpath.core.errors import InputError
@@ -76,15 +76,3 @@ def plugged_in(spec: AircraftSpec, propulsors: Iterable[Propulsor]) -> tuple[Pro
     forward = spec.forward_battery.monitor - 1 if spec.forward_battery else 0
     lift = 1 - forward if spec.forward_battery else 0
     return tuple(replace(part, battery=lift if part.lifts else forward) for part in propulsors)
-
-
-def in_air_at(model: Model, spec: AircraftSpec, temperature_c: float | None) -> Model:
-    """Each battery starts at the day's temperature, unless the file says that it is kept warm."""
-    if temperature_c is None:
-        return model
-    batteries = []
-    for battery, one in zip(model.batteries, battery_specs(spec), strict=True):
-        start_c = temperature_c if one.temperature_c is None else one.temperature_c
-        warmth = replace(battery.warmth, start_c=start_c, air_c=temperature_c)
-        batteries.append(replace(battery, warmth=warmth))
-    return replace(model, batteries=tuple(batteries))

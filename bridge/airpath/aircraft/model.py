@@ -13,6 +13,7 @@ from airpath.aircraft.electrical import ElectricalLoad as ElectricalLoad
 from airpath.aircraft.slots import takes_slots
 from airpath.aircraft.tables import Table
 from airpath.core.actuators import Actuator, Channel, ThrustScale, Wiring
+from airpath.core.atmosphere import STANDARD_DAY, Day
 from airpath.core.frames import Vec3
 from airpath.core.units import GRAVITY_M_S2
 
@@ -275,6 +276,9 @@ class Model:
         """Forward, right and down as it hovers: a tailsitter's belly faces forward."""
         x, y, z = body
         return (z, y, -x) if self.tailsitter else body
+
+    day: Day = STANDARD_DAY
+    """The air that it flies in. `airpath.aircraft.day` sets it."""
 
     @property
     def weight_n(self) -> float:

@@ -38,6 +38,10 @@ Home = Annotated[
     Option(metavar="LAT,LON,ALT[,HDG]", help="Where it starts. [default: the mission's]"),
 ]
 Charge = Annotated[float | None, Option(help="The pack's state, 0 to 1. [default: 1]")]
+Temperature = Annotated[
+    float | None,
+    Option(metavar="C", help="The air's temperature at home, deg C. [default: standard]"),
+]
 Autopilot = Annotated[
     str | None,
     Option(metavar="auto|ardupilot|builtin", help="auto takes ArduPilot if it finds a binary."),

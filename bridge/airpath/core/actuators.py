@@ -1,8 +1,10 @@
 """What the aircraft and the autopilot's parameters must agree on: who drives what, and how."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import sqrt
+
+from airpath.core.atmosphere import Day
 
 SITL_PITOT_RATIO = 1.99
 """SITL turns airspeed into pressure with this ratio, whatever `ARSPD_RATIO` says."""
@@ -60,14 +62,16 @@ class ThrustScale:
     spin_max: float = 0.95
     volt_min_v: float = 0.0
     volt_max_v: float = 0.0
+    air_share: float = 1.0
+    """The true density over ArduPilot's, which knows nothing of the temperature."""
 
     def throttle(self, duty: float, density_ratio: float, resting_v: float) -> float:
         x = max(0.0, (duty - self.spin_min) / (self.spin_max - self.spin_min))
         x *= self._voltage_ratio(resting_v)
-        return ((1 - self.expo) * x + self.expo * x * x) * density_ratio
+        return ((1 - self.expo) * x + self.expo * x * x) * density_ratio / self.air_share
 
     def duty(self, throttle: float, density_ratio: float, resting_v: float) -> float:
-        thrust = max(0.0, throttle) / density_ratio
+        thrust = max(0.0, throttle) * self.air_share / density_ratio
         linear = 1 - self.expo
         root = linear + sqrt(max(0.0, linear * linear + 4 * self.expo * thrust))
         x = min(1.0, 2 * thrust / root / self._voltage_ratio(resting_v)) if thrust else 0.0
@@ -89,3 +93,7 @@ class Wiring:
     """Indicated over raw pitot speed in SITL: sqrt(`ARSPD_RATIO` / `SITL_PITOT_RATIO`)."""
     motors: Mapping[str, int] = field(default_factory=dict)
     """ArduPilot's motor number for each lift rotor."""
+
+    def on_day(self, day: Day) -> "Wiring":
+        share = day.share_of_standard(day.home_alt_m)
+        return replace(self, thrust_scale=replace(self.thrust_scale, air_share=share))

@@ -26,6 +26,7 @@ Wind = Annotated[
     str | None, Field(description='SPEED@FROM_DEG, in m/s at 20 ft: "5@270" is from the west')
 ]
 HomeText = Annotated[str | None, Field(description="LAT,LON,ALT[,HDG]; by default the mission's")]
+Temperature = Annotated[float | None, Field(description="The air at home, deg C; else standard")]
 ParamFiles = Annotated[list[str] | None, Field(description="ArduPilot parameter files, in layers")]
 
 
@@ -34,13 +35,14 @@ def trim(
     eas_m_s: float | None = None,
     altitude_m: float = 0.0,
     charge: float = 1.0,
+    temperature_c: Temperature = None,
 ) -> dict[str, Any]:
     """Predict hover, cruise, stall speed and endurance without flying.
 
     eas_m_s is equivalent airspeed, by default the aircraft's cruise speed. altitude_m is above sea
     level. charge is the battery's, 0 to 1.
     """
-    return dict(plain(predict_trim(aircraft, eas_m_s, altitude_m, charge)))
+    return dict(plain(predict_trim(aircraft, eas_m_s, altitude_m, charge, temperature_c)))
 
 
 def mission(
@@ -49,6 +51,7 @@ def mission(
     wind: Wind = None,
     home: HomeText = None,
     params: ParamFiles = None,
+    temperature_c: Temperature = None,
 ) -> dict[str, Any]:
     """Predict a mission's legs, time and energy without flying it.
 
@@ -56,7 +59,9 @@ def mission(
     """
     read = read_mission(locate("missions", file))
     air, start = WindSpec(**wind_changes(wind, None)), Home.parse(home) if home else None
-    plan = plan_mission(read, load_aircraft(aircraft), air, start, params or ())
+    plan = plan_mission(
+        read, load_aircraft(aircraft), air, start, params or (), temperature_c=temperature_c
+    )
     warnings = list(plan.warnings)
     if len(plan.legs) > MAX_LEGS:
         warnings.append(f"the totals are of {len(plan.legs)} legs; {MAX_LEGS} are listed")

@@ -14,7 +14,7 @@ from xml.etree.ElementTree import tostring
 import jsbsim
 
 from airpath.aircraft.model import Model
-from airpath.core.atmosphere import SEA_LEVEL_DENSITY_KG_M3
+from airpath.core.atmosphere import SEA_LEVEL_DENSITY_KG_M3, Day
 from airpath.core.frames import ZERO, Vec3
 from airpath.core.geo import Home
 from airpath.core.units import FOOT_M, GRAVITY_M_S2, INCH_M, POUND_FORCE_N, POUND_KG
@@ -115,6 +115,7 @@ class RigidBody(Body):
         self._dropped_kg = self._cg_aft_m = 0.0
         with TemporaryDirectory(prefix="airpath-") as folder:
             fdm = new_fdm(Path(folder), home, rate_hz)
+            set_day(fdm, model.day)
             fdm.load_model(write_jsbsim_model(model, Path(folder)).stem)
         # The core has the ground, because JSBSim's is only ever a level plane.
         fdm[_switch("GroundReactions")] = 0
@@ -142,6 +143,18 @@ class RigidBody(Body):
 
 def _switch(model_name: str) -> str:
     return f"simulation/models/FG{model_name}/enabled"
+
+
+def set_day(fdm: Any, day: Day) -> None:
+    """JSBSim warms its air from sea level up, so it is given the density that the day has there."""
+    if day.temperature_c is not None:
+        sea_level_r = fdm["atmosphere/T-sl-R"]
+        warmer_r = 1.8 * day.warmer_k
+        pressure_psf = (
+            fdm["atmosphere/P-sl-psf"] * day.density_ratio(0) * (1 + warmer_r / sea_level_r)
+        )
+        fdm["atmosphere/delta-T"] = warmer_r
+        fdm["atmosphere/P-sl-psf"] = pressure_psf
 
 
 def new_fdm(root: Path, home: Home, rate_hz: int) -> Any:

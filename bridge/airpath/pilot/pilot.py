@@ -38,7 +38,7 @@ class Pilot:
         step_s = self._inner_frames / rate_hz
         envelope = Envelope(model, wiring.airspeed_gain)
         outer_s = _INNER_STEPS_PER_OUTER * step_s
-        self._state = State(envelope, wiring.airspeed_gain, home.alt_m, outer_s)
+        self._state = State(envelope, wiring.airspeed_gain, home.alt_m, outer_s, model.day)
         self._surfaces = Surfaces(model, wiring, envelope, step_s)
         self._rotors = Rotors(model, model.lift, wiring, step_s) if model.lift else None
         self._pushers = Pushers(model, wiring, self._state.density_ratio)

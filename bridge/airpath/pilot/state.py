@@ -6,7 +6,7 @@ from typing import NamedTuple
 from airpath.aircraft import Model
 from airpath.aircraft.stall import trimmed_lift
 from airpath.aircraft.tables import Table
-from airpath.core.atmosphere import density_ratio
+from airpath.core.atmosphere import Day
 from airpath.core.sensors import SensorFrame
 from airpath.predict.trim import NoTrim, balance, indicated_m_s, stall
 
@@ -75,9 +75,14 @@ class State:
     """The sensors, smoothed and converted once for each step of the outer loops."""
 
     def __init__(
-        self, envelope: Envelope, airspeed_gain: float, ground_alt_m: float, step_s: float
+        self,
+        envelope: Envelope,
+        airspeed_gain: float,
+        ground_alt_m: float,
+        step_s: float,
+        day: Day,
     ) -> None:
-        self.step_s = step_s
+        self.step_s, self._day = step_s, day
         self._envelope, self._gain, self._ground_alt_m = envelope, airspeed_gain, ground_alt_m
         self._ias_m_s = self.voltage_v = 0.0
         self.update(SensorFrame(*[0.0] * len(SensorFrame._fields)))
@@ -90,7 +95,7 @@ class State:
         self.ground_speed_m_s = hypot(sensors.v_north_m_s, sensors.v_east_m_s)
         self.course_rad = atan2(sensors.v_east_m_s, sensors.v_north_m_s)
         self.height_m, self.climb_m_s = -sensors.down_m, -sensors.v_down_m_s
-        self.density_ratio = density_ratio(self._ground_alt_m + self.height_m)
+        self.density_ratio = self._day.density_ratio(self._ground_alt_m + self.height_m)
         reading_m_s = self._gain * sensors.pitot_eas_m_s
         self._ias_m_s += (reading_m_s - self._ias_m_s) * lag_share(self.step_s, _AIRSPEED_LAG_S)
         self.eas_m_s = self._envelope.eas_m_s.at(self._ias_m_s)

@@ -11,6 +11,8 @@ from math import degrees
 from pathlib import Path
 
 from airpath.aircraft import AircraftSpec, Model, resolve
+from airpath.aircraft.day import on_day
+from airpath.core.atmosphere import Day
 from airpath.core.geo import Home
 from airpath.mission import Mission
 from airpath.mission.carry import carried_to
@@ -69,6 +71,7 @@ def plan_mission(
     home: Home | None = None,
     param_files: Sequence[str | Path] = (),
     firmware: Version = DEFAULT_VERSION,
+    temperature_c: float | None = None,
 ) -> MissionPlan:
     """Predict a flight on a full pack, with the aircraft's own parameters and then the files'."""
     model, home = resolve(aircraft), home or mission.home or home_at_first_place(mission)
@@ -76,6 +79,7 @@ def plan_mission(
     mission = carried_to(mission, home).over_flat_ground()
     params = settings_needed(mission) | chosen.values
     model = with_pitot(model, params.get(PITOT_KIND), params.get(PITOT_ROTOR_TERM))
+    model = on_day(model, aircraft, Day(home.alt_m, temperature_c))
     plan = predict_mission(mission, model, params, home, chosen.wind, firmware)
     return replace(plan, warnings=(*plan.warnings, *mission.notices, *chosen.notices))
 

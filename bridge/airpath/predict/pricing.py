@@ -10,7 +10,6 @@ from itertools import product
 from math import atan, floor, prod, sqrt, tan
 
 from airpath.aircraft import Model
-from airpath.core.atmosphere import density_ratio
 from airpath.core.steady import Cruise, Hover
 from airpath.core.units import GRAVITY_M_S2
 from airpath.mission.route import Segment
@@ -90,7 +89,8 @@ class Pricing:
         return max(self._cruise_m_s * (1 + speeds * _SPEED_SHARE), 1.05 * self.stall_eas_m_s)
 
     def _density_in(self, layer: int) -> float:
-        return density_ratio(min(self._site.home.alt_m + (layer + 0.5) * _LAYER_M, _CEILING_M))
+        altitude_m = self._site.home.alt_m + (layer + 0.5) * _LAYER_M
+        return self._model.day.density_ratio(min(altitude_m, _CEILING_M))
 
     def _eas_m_s(self, ias_m_s: float) -> float:
         model, density = self._model, self._density(0)

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from math import isfinite
 
 from airpath.aircraft import load_aircraft, resolve
-from airpath.core.atmosphere import density_ratio
+from airpath.aircraft.day import on_day
+from airpath.core.atmosphere import Day
 from airpath.core.errors import InputError
 from airpath.core.steady import Cruise, Hover
 from airpath.params import wire
@@ -32,7 +33,11 @@ class Predicted:
 
 
 def predict_trim(
-    aircraft: str, eas_m_s: float | None = None, altitude_m: float = 0.0, charge: float = 1.0
+    aircraft: str,
+    eas_m_s: float | None = None,
+    altitude_m: float = 0.0,
+    charge: float = 1.0,
+    temperature_c: float | None = None,
 ) -> Predicted:
     for name, value, low, high in (
         ("airspeed", 1.0 if eas_m_s is None else eas_m_s, 1, 200),
@@ -42,8 +47,9 @@ def predict_trim(
         if not (isfinite(value) and low <= value <= high):
             raise InputError(f"{name} {value:g} is outside {low} to {high}")
     spec = load_aircraft(aircraft)
-    model, density = resolve(spec), density_ratio(altitude_m)
-    wiring = wire(flight_params(spec, model).values, model.actuators())
+    day = Day(altitude_m, temperature_c)
+    model, density = on_day(resolve(spec), spec, day), day.density_ratio(altitude_m)
+    wiring = wire(flight_params(spec, model).values, model.actuators()).on_day(day)
     cruise = trim.cruise(model, eas_m_s or model.cruise_eas_m_s, density, charge, wiring)
     hover, warnings = Hover(), []
     if model.lift:

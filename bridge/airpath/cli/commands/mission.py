@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from airpath.cli.flight_options import Temperature
 from airpath.cli.output import JsonOption, show, warn
 from airpath.core.plain import plain
 from airpath.core.tabular import Tabular, figure
@@ -40,6 +41,7 @@ def mission(
         str | None,
         typer.Option(metavar="VERSION", help="The Plane whose rules to follow; 4.6 by default."),
     ] = None,
+    temperature: Temperature = None,
     as_json: JsonOption = False,
 ) -> None:
     """Show a mission's items and legs, with predicted time and energy, and what will go wrong.
@@ -60,7 +62,7 @@ def mission(
     air = WindSpec(speed_m_s=speed_m_s, from_deg=from_deg)
     spec = load_aircraft(aircraft or DEFAULT_AIRCRAFT)
     version = parse_version(firmware) if firmware else DEFAULT_VERSION
-    plan = plan_mission(read, spec, air, start, params or (), version)
+    plan = plan_mission(read, spec, air, start, params or (), version, temperature)
     warn(plan.warnings)
     items = [{"seq": n, "name": item.name, **plain(item)} for n, item in enumerate(read.items, 1)]
     contents = {"home": start, "items": items, "fence": read.fence, "rally": read.rally}

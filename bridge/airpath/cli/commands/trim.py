@@ -15,6 +15,7 @@ def trim(
     ] = None,
     altitude: Annotated[float, typer.Option(help="Metres above sea level.")] = 0.0,
     charge: Annotated[float, typer.Option(help="The pack's state, 0 to 1.")] = 1.0,
+    temperature: opt.Temperature = None,
     as_json: JsonOption = False,
 ) -> None:
     """Predict hover, cruise, stall and endurance without flying.
@@ -27,7 +28,7 @@ def trim(
     from airpath.core.tabular import Tabular, figure
     from airpath.predict.steady import predict_trim
 
-    predicted = predict_trim(aircraft or DEFAULT_AIRCRAFT, eas, altitude, charge)
+    predicted = predict_trim(aircraft or DEFAULT_AIRCRAFT, eas, altitude, charge, temperature)
     warn(predicted.warnings)
     data, endurance = plain(predicted), predicted.endurance
     rows = [(label, figure(data[part][key], spec)) for part, key, label, spec in TRIM_LINES]
@@ -38,6 +39,7 @@ def trim(
         ("Range in still air, km", figure(endurance.range_km, ".1f")),
     ]
     title = f"{predicted.aircraft_name} at {altitude:g} m, charge {charge:g}"
+    title += "" if temperature is None else f", {temperature:g} C"
     show(data, as_json, Tabular(("Trim", "Predicted"), rows, title))
 
 
