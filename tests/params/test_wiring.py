@@ -103,7 +103,7 @@ def test_a_motors_usual_channel_may_be_taken():
         ({"MOT_THST_HOVER": 0.3}, "copter"),
     ],
 )
-def test_other_kinds_of_vtol_are_refused_by_name(params, kind):
+def test_another_kinds_parameters_are_refused_by_name(params, kind):
     with pytest.raises(InputError, match=f"{next(iter(params))} .* {kind}"):
         wire({"Q_ENABLE": 1} | params, TAIL + QUAD)
 

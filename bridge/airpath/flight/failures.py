@@ -3,7 +3,7 @@
 import operator
 import re
 from collections.abc import Callable, Mapping
-from math import degrees, radians
+from math import degrees
 from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
@@ -112,18 +112,17 @@ class Failure(Spec):
         return " ".join([self.kind, *(f"{key}={value}" for key, value in self.settings().items())])
 
     def targets(self, model: Model) -> list[int]:
-        """Which rotors, motors or surfaces it strikes."""
-        if abs(radians(self.angle_deg or 0.0)) > model.servo.travel_rad + 1e-9:
-            raise InputError(
-                f"a servo cannot stick at {self.angle_deg:g} deg: "
-                f"{model.name}'s travel is {degrees(model.servo.travel_rad):g} deg each way"
-            )
+        """Which rotors, motors or servos it strikes. Tilt servos count on from the surfaces."""
         if self.kind == "rotor":
             names = [rotor.name for rotor in model.rotors]
         elif self.kind == "pusher":
-            names = list(model.pusher.names)
+            if not (names := list(model.pusher.names)):
+                instead = "; fail a rotor instead" * bool(model.rotors)
+                raise InputError(f"{model.name} has no pusher to fail{instead}")
         else:
-            names = [surface.name for surface in model.surfaces]
+            # A tilt servo holds a motor's thrust, so it may jam but has no flow to trail in.
+            tilts = model.tilts if self.kind == "servo_stuck" else ()
+            names = [surface.name for surface in model.surfaces] + [tilt.name for tilt in tilts]
         if self.target is None:
             return list(range(len(names)))
         if self.target not in names:
@@ -131,7 +130,23 @@ class Failure(Spec):
                 f"a {self.kind} failure cannot strike {self.target!r}: "
                 f"{model.name} has {', '.join(names) or 'none'}"
             )
-        return [names.index(self.target)]
+        index = names.index(self.target)
+        if self.angle_deg is not None:
+            _check_travel(model, index, self.angle_deg)
+        return [index]
+
+
+def _check_travel(model: Model, index: int, angle_deg: float) -> None:
+    if index < len(model.surfaces):
+        high_deg = degrees(model.surfaces[index].servo.travel_rad)
+        low_deg, travel = -high_deg, f"{high_deg:g} deg each way"
+    else:
+        low_deg, high_deg = sorted(map(degrees, model.tilts[index - len(model.surfaces)].ends_rad))
+        travel = f"{low_deg:g} to {high_deg:g} deg"
+    if not low_deg - 1e-6 <= angle_deg <= high_deg + 1e-6:
+        raise InputError(
+            f"a servo cannot stick at {angle_deg:g} deg: {model.name}'s travel is {travel}"
+        )
 
 
 def _listed(names: set[str]) -> str:

@@ -1,13 +1,14 @@
 """The figures that sum a flight up, gathered as it flies, and the requirements on them."""
 
 from dataclasses import asdict, dataclass, fields
-from math import acos, cos, degrees, hypot, isnan, radians, sqrt
+from math import hypot, isnan, sqrt
 from typing import Self
 
 from pydantic import model_validator
 
 from airpath.core.phases import Phase
 from airpath.core.spec import Spec
+from airpath.flight.vehicles import Quadplane, Vehicle
 from airpath.run.record import Verdict
 from airpath.run.truth import TICK_HZ, PilotStatus, Truth
 
@@ -94,7 +95,8 @@ def _most(so_far: float | None, value: float) -> float | None:
 
 
 class MetricsRecorder:
-    def __init__(self, stall_alpha_deg: float) -> None:
+    def __init__(self, stall_alpha_deg: float, vehicle: Vehicle | None = None) -> None:
+        self._vehicle = vehicle or Quadplane()
         self.landing_spots_m: list[tuple[float, float]] = []
         self._stall_alpha_deg = stall_alpha_deg
         self._metrics = Metrics()
@@ -118,16 +120,15 @@ class MetricsRecorder:
         metrics.distance_m += hypot(truth.v_north_m_s, truth.v_east_m_s) * dt_s
         metrics.assist_time_s += status.assisting * dt_s
         metrics.saturation_time_s += truth.saturated * dt_s
-        roll_error_deg = truth.roll_deg - status.roll_demand_deg
-        self._attitude.add(hypot(roll_error_deg, truth.pitch_deg - status.pitch_demand_deg))
+        self._attitude.add(self._vehicle.attitude_error_deg(truth, status))
         if phase == "cruise":
             self._cross_track.add(status.cross_track_m)
         if on_wing:
             margin_deg = self._stall_alpha_deg - truth.alpha_deg
             metrics.stall_margin_deg = _least(metrics.stall_margin_deg, margin_deg)
         elif phase in ("hover", "landing"):
-            upright = cos(radians(truth.roll_deg)) * cos(radians(truth.pitch_deg))
-            metrics.max_hover_tilt_deg = _most(metrics.max_hover_tilt_deg, degrees(acos(upright)))
+            lean_deg = self._vehicle.lean_deg(truth)
+            metrics.max_hover_tilt_deg = _most(metrics.max_hover_tilt_deg, lean_deg)
         self._follow_transition(truth, phase, last_phase)
 
     def _follow_transition(self, truth: Truth, phase: Phase, last_phase: Phase) -> None:

@@ -3,9 +3,12 @@
 A new kind is a subclass here, and a line in `vehicle_of`.
 """
 
+from math import acos, asin, atan2, cos, degrees, hypot, radians, sin
+
 from airpath.aircraft import Model
+from airpath.aircraft.stall import stall
 from airpath.core.phases import OPEN_THROTTLE, Support
-from airpath.run.truth import Truth
+from airpath.run.truth import PilotStatus, Truth
 
 _CLOSED_THROTTLE = 0.05
 _SLOW_M_S = 5.0
@@ -31,9 +34,20 @@ class Plane:
         """How near the spot a touchdown must be to count as landing there."""
         return _ON_THE_WING_M if on_wing else _ON_ROTORS_M
 
+    def lean_deg(self, truth: Truth) -> float:
+        """From the attitude of a hover."""
+        return degrees(acos(cos(radians(truth.roll_deg)) * cos(radians(truth.pitch_deg))))
+
+    def attitude_error_deg(self, truth: Truth, status: PilotStatus) -> float:
+        return _error_deg(truth.roll_deg, truth.pitch_deg, status)
+
+
+def _error_deg(roll_deg: float, pitch_deg: float, status: PilotStatus) -> float:
+    return hypot(roll_deg - status.roll_demand_deg, pitch_deg - status.pitch_demand_deg)
+
 
 class Quadplane(Plane):
-    """Lift rotors carry it at low speed, and forward motors take it onto the wing."""
+    """Lift rotors carry it at low speed, and forward motors or tilted rotors take it onto the wing."""
 
     hovers = True
 
@@ -50,8 +64,40 @@ class Quadplane(Plane):
         )
 
 
+class Multirotor(Quadplane):
+    def support(self, truth: Truth, wants_wing: bool | None) -> Support:
+        return Support(truth.time_s, bool(truth.on_ground), height_agl_m(truth), on_wing=False)
+
+
+class Tailsitter(Quadplane):
+    """Its wing is stalled through both transitions, so it carries it only from one to the other."""
+
+    def __init__(self, stall_alpha_deg: float) -> None:
+        self._stall_alpha_deg, self._flying = stall_alpha_deg, False
+
+    def support(self, truth: Truth, wants_wing: bool | None) -> Support:
+        usual = super().support(truth, wants_wing)
+        unstalled = usual.on_wing and abs(truth.alpha_deg) < self._stall_alpha_deg
+        self._flying = (self._flying or unstalled) and wants_wing is not False
+        return usual._replace(on_wing=self._flying, making_for_wing=bool(wants_wing))
+
+    def lean_deg(self, truth: Truth) -> float:
+        return 90 - truth.pitch_deg
+
+    def attitude_error_deg(self, truth: Truth, status: PilotStatus) -> float:
+        """In a hover ArduPilot's demands are for axes a right angle away. The nearer ones count."""
+        roll, pitch = radians(truth.roll_deg), radians(truth.pitch_deg)
+        down_x, down_y, down_z = -sin(pitch), sin(roll) * cos(pitch), cos(roll) * cos(pitch)
+        hovering = _error_deg(degrees(atan2(down_y, -down_x)), degrees(asin(-down_z)), status)
+        return min(hovering, super().attitude_error_deg(truth, status))
+
+
 Vehicle = Plane
 
 
 def vehicle_of(model: Model) -> Vehicle:
-    return Quadplane() if model.lift else Plane()
+    if model.tailsitter:
+        return Tailsitter(degrees(stall(model).alpha_rad))
+    if model.lift:
+        return Quadplane() if model.has_wing or model.surfaces else Multirotor()
+    return Plane()

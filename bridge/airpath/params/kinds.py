@@ -3,14 +3,15 @@
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
-from airpath.params.outputs import channel_functions
+from airpath.params.outputs import TAILSITTER_CLASS, TRI_CLASS, channel_functions
 
 Family = Literal["plane", "quadplane", "tilt-rotor", "tailsitter", "copter"]
 
-_TRI_CLASS, _TAILSITTER_CLASS = 7, 10
-_BICOPTER_TILT = 3
+CONTINUOUS_TILT, BINARY_TILT, VECTORED_TILT, BICOPTER_TILT = range(4)
+"""`Q_TILT_TYPE`."""
+VECTORED_GAIN = 0.5
+"""`Q_TAILSIT_VHGAIN`'s default."""
 _TILT_SERVOS = (75, 76)
-_VECTORED_GAIN = 0.5
 # Plane has these only after `Q_`, and Rover has none of them.
 _COPTER_NAMES = ("ATC_RAT_RLL_P", "ATC_RAT_PIT_P", "MOT_THST_HOVER", "MOT_SPIN_MIN")
 
@@ -36,22 +37,22 @@ def vehicle_kind(params: Mapping[str, float]) -> VehicleKind:
     if not params.get("Q_ENABLE"):
         return kind("plane", "plane", "Q_ENABLE")
     frame = params.get("Q_FRAME_CLASS")
-    is_bicopter = params.get("Q_TILT_TYPE") == _BICOPTER_TILT
+    is_bicopter = params.get("Q_TILT_TYPE") == BICOPTER_TILT
     signs = {
-        "Q_FRAME_CLASS": frame == _TAILSITTER_CLASS and not is_bicopter,
+        "Q_FRAME_CLASS": frame == TAILSITTER_CLASS and not is_bicopter,
         "Q_TAILSIT_MOTMX": bool(params.get("Q_TAILSIT_MOTMX")) and not is_bicopter,
     }
     if name := _turned_on_by(params, "Q_TAILSIT_ENABLE", signs):
-        if frame != _TAILSITTER_CLASS:
+        if frame != TAILSITTER_CLASS:
             return kind("tailsitter", "quad-tailsitter", name)
         has_servos = any(
             function in _TILT_SERVOS for function in channel_functions(params).values()
         )
-        is_vectored = has_servos and params.get("Q_TAILSIT_VHGAIN", _VECTORED_GAIN)
+        is_vectored = has_servos and params.get("Q_TAILSIT_VHGAIN", VECTORED_GAIN)
         return kind("tailsitter", "vectored-tailsitter" if is_vectored else "tailsitter", name)
     signs = {"Q_TILT_MASK": bool(params.get("Q_TILT_MASK")), "Q_TILT_TYPE": is_bicopter}
     if name := _turned_on_by(params, "Q_TILT_ENABLE", signs):
-        sort = "tilt-tri" if frame == _TRI_CLASS else "tilt-quad"
+        sort = "tilt-tri" if frame == TRI_CLASS else "tilt-quad"
         return kind("tilt-rotor", "bicopter" if is_bicopter else sort, name)
     return kind("quadplane", "quadplane", "Q_ENABLE")
 

@@ -6,35 +6,42 @@ from math import sqrt
 from airpath.core.actuators import SITL_PITOT_RATIO, Actuator, Channel, ThrustScale, Wiring
 from airpath.core.errors import InputError
 from airpath.params import frames
-from airpath.params.kinds import vehicle_kind
 from airpath.params.outputs import (
     CHANNELS,
     FUNCTIONS,
     MOTOR_CHANNEL_OFFSET,
     MOTOR_FUNCTION_OFFSET,
     PLANE_DEFAULTS,
+    TAILSITTER_CLASS,
     THROTTLES,
+    TRI_DEFAULTS,
     channel_functions,
 )
+from airpath.params.vtol import refuse_another_kind, vtol_params, vtol_problems
+
+_ALL_ON_ROTORS = 2
+"""The `Q_ENABLE` with which AUTO never transitions."""
 
 
 def wire(params: Mapping[str, float], actuators: Sequence[Actuator]) -> Wiring:
     """Connect the actuators, or raise one `InputError` that lists every mismatch."""
-    _refuse_other_kinds(params)
+    refuse_another_kind(params, actuators)
     problems: list[str] = []
     motors = _number_motors(params, _rotors(actuators), problems)
-    functions = channel_functions(params, len(motors))
+    problems += vtol_problems(params, actuators, motors) if motors else ()
+    motor_functions = _motor_functions(frames.frame_of(params), motors)
+    functions = channel_functions(params, [*motors.values()] if len(motors) > 2 else ())
     channels = {}
     for actuator in actuators:
         if actuator.name in motors:
-            wanted = [MOTOR_FUNCTION_OFFSET + motors[actuator.name]]
+            wanted = [motor_functions[actuator.name]]
         elif actuator.bearing_deg is not None:
             continue  # The frame does not fit, which is already listed.
         else:
             wanted = [*_functions(actuator.name)]
         found = [n for function in wanted for n in CHANNELS if functions[n] == function]
         if found:
-            channels[actuator.name] = _channel(params, actuator, found, problems)
+            channels[actuator.name] = _channel(params, actuator, wanted[0], found, problems)
         else:
             problems.append(
                 f"no channel drives {actuator.name}: set SERVOn_FUNCTION to {wanted[0]} "
@@ -53,18 +60,25 @@ def wire(params: Mapping[str, float], actuators: Sequence[Actuator]) -> Wiring:
 def default_wiring_params(actuators: Sequence[Actuator]) -> dict[str, float]:
     """Parameters that wire these actuators, on ArduPilot's usual channels where they are free."""
     rotors = _rotors(actuators)
-    params = {"Q_ENABLE": float(bool(rotors))}
+    only_rotors = all(a.bearing_deg is not None or a.ends_deg for a in actuators)
+    wingless = only_rotors and not any(rotor.cruises for rotor in rotors)
+    params = {"Q_ENABLE": float(_ALL_ON_ROTORS if wingless else bool(rotors))}
     taken = set()
     if rotors:
         best = frames.best_frame(rotors)
         if best is None:
             raise InputError(_no_frame(rotors))
         params["Q_FRAME_CLASS"], params["Q_FRAME_TYPE"] = map(float, best[0])
-        for motor in sorted(best[1].motors.values()):
-            number = MOTOR_CHANNEL_OFFSET + motor
-            params[f"SERVO{number}_FUNCTION"] = float(MOTOR_FUNCTION_OFFSET + motor)
+        motors = best[1].motors
+        params |= vtol_params(actuators, motors)
+        for name, function in sorted(_motor_functions(best[0], motors).items(), key=lambda m: m[1]):
+            number = MOTOR_CHANNEL_OFFSET + motors[name]
+            params[f"SERVO{number}_FUNCTION"] = float(function)
+            if function in THROTTLES:  # On the wing these follow their own channel's range.
+                params[f"SERVO{number}_MIN"], params[f"SERVO{number}_MAX"] = 1000.0, 2000.0
             taken.add(number)
     usual = {name: number for number, name in PLANE_DEFAULTS.items()}
+    usual["tilt_yaw"] = max(TRI_DEFAULTS)
     others = [actuator for actuator in actuators if actuator not in rotors]
     for actuator in sorted(others, key=lambda actuator: actuator.name not in usual):
         number = usual.get(actuator.name) or min(set(CHANNELS) - taken)
@@ -85,10 +99,11 @@ def _functions(name: str) -> tuple[int, ...]:
     return FUNCTIONS[name]
 
 
-def _refuse_other_kinds(params: Mapping[str, float]) -> None:
-    kind = vehicle_kind(params)
-    if kind.family not in ("plane", "quadplane"):
-        raise InputError(f"{kind.because} is for a {kind.family}, which Airpath cannot fly")
+def _motor_functions(frame: frames.Frame, motors: Mapping[str, int]) -> dict[str, int]:
+    if frame[0] != TAILSITTER_CLASS:
+        return {name: MOTOR_FUNCTION_OFFSET + number for name, number in motors.items()}
+    outputs = ("throttle",) if len(motors) == 1 else ("throttle_right", "throttle_left")
+    return {name: FUNCTIONS[outputs[number - 1]][0] for name, number in motors.items()}
 
 
 def _no_frame(rotors: Sequence[Actuator]) -> str:
@@ -107,12 +122,12 @@ def _number_motors(
         return {}
     if not params.get("Q_ENABLE"):
         problems.append("the aircraft has lift rotors: set Q_ENABLE to 1")
-    frame = (int(params.get("Q_FRAME_CLASS", 1)), int(params.get("Q_FRAME_TYPE", 1)))
-    if frames.is_known(frame) and (found := frames.fit(frame, rotors)):
+    frame = frames.frame_of(params)
+    if found := frames.fit(frame, rotors):
         return found.motors
     if best := frames.best_frame(rotors):
         fault = "do not match the lift rotors' places and spins"
-        fault = fault if frames.is_known(frame) else "are not a frame that Airpath knows"
+        fault = fault if frames.motors_of(frame) else "are not a frame that Airpath knows"
         problems.append(f"{frames.describe(frame)} {fault}: set {frames.describe(best[0])}")
     else:
         problems.append(_no_frame(rotors))
@@ -120,13 +135,13 @@ def _number_motors(
 
 
 def _channel(
-    params: Mapping[str, float], actuator: Actuator, numbers: list[int], problems: list[str]
+    params: Mapping[str, float], actuator: Actuator, function: int, numbers: list[int], problems: list[str]
 ) -> Channel:
     # Of a pair of ailerons on two channels, one is often reversed: follow the one that agrees.
     agreeing = (n for n in numbers if bool(params.get(f"SERVO{n}_REVERSED")) == actuator.reversed)
     number = next(agreeing, numbers[0])
     servo = f"SERVO{number}"
-    if actuator.bearing_deg is not None:
+    if actuator.bearing_deg is not None and function != FUNCTIONS["throttle"][0]:
         limits = "Q_M_PWM"
         low, high = params.get("Q_M_PWM_MIN") or 1000.0, params.get("Q_M_PWM_MAX") or 2000.0
         channel = Channel(number, low, high)
@@ -135,13 +150,14 @@ def _channel(
         low, high = params.get(f"{servo}_MIN", 1100.0), params.get(f"{servo}_MAX", 1900.0)
         trim = params.get(f"{servo}_TRIM", 1500.0)
         channel = Channel(number, low, high, trim, bool(params.get(f"{servo}_REVERSED")))
-        is_motor = _functions(actuator.name)[0] in THROTTLES
+        is_motor = function in THROTTLES
         expected = False if is_motor else actuator.reversed
         if expected not in (None, channel.reversed):
             problems.append(
                 f"{actuator.name} would run backwards: set {servo}_REVERSED to {expected:d}"
             )
-        if not is_motor and low < high and not low <= trim <= high:
+        uses_trim = not (is_motor or actuator.ends_deg or actuator.name == "flap")
+        if uses_trim and low < high and not low <= trim <= high:
             problems.append(f"{servo}_TRIM {trim:g} is outside {servo}_MIN to {servo}_MAX")
         if is_motor and params.get("THR_MIN", 0) < 0:
             problems.append("reverse thrust is not modelled: set THR_MIN to 0")

@@ -8,6 +8,7 @@ from airpath.aircraft.model import Model
 from airpath.core.actuators import Wiring
 from airpath.core.atmosphere import SEA_LEVEL_DENSITY_KG_M3
 from airpath.core.frames import ZERO, Vec3
+from airpath.physics.roles import Roles
 from airpath.run.truth import CHANNELS, Truth
 
 Channels = dict[str, float]
@@ -28,7 +29,10 @@ class TruthReader:
         self._rotor_duties, self._rotor_commands = (
             [f"{part.name}.{channel}" for part in model.rotors] for channel in ("duty", "command")
         )
-        self._pusher_duties = [f"{name}.duty" for name in model.pusher.names]
+        self._roles = Roles(model)
+        self._forward_duties, self._forward_thrusts = (
+            [f"{name}.{channel}" for name in model.forward.names] for channel in ("duty", "thrust_n")
+        )
         self._aileron, self._elevator = (
             [
                 (f"{part.name}.angle_deg", part.mix[axis])
@@ -54,15 +58,25 @@ class TruthReader:
     def __call__(self, now: Channels) -> Truth:
         wiring, ratio = self._wiring, now["density_kg_m3"] / SEA_LEVEL_DENSITY_KG_M3
         throttle, resting_v = wiring.thrust_scale.throttle, now["resting_v"]
-        lifting = _mean([throttle(now[name], ratio, resting_v) for name in self._rotor_duties])
-        saturated = (not lifting and self._surface_at_limit(now)) or self._rotor_at_limit(now)
+        role = self._roles(now)
+        duties = self._rotor_duties if role.lifting else ()
+        lifting = _mean([throttle(now[name], ratio, resting_v) for name in duties])
+        steering = not lifting or bool(self._model.washes)
+        saturated = steering and self._surface_at_limit(now)
+        saturated = saturated or (role.lifting and self._rotor_at_limit(now))
+
+        def forward(names: list[str]) -> list[float]:
+            return [now[name] * share for name, share in zip(names, role.forward, strict=True)]
+
+        if self._model.rotors:
+            now["pusher_thrust_n"] = sum(forward(self._forward_thrusts))
         elevon_deg = _mean([now[name] * mix for name, mix in self._elevator])
         now.update(
             ias_m_s=now["pitot_m_s"] * wiring.airspeed_gain,
             elevon_deg=elevon_deg,
             elevon_us=self._model.elevator_us(radians(elevon_deg), wiring),
             aileron_deg=_mean([now[name] * mix for name, mix in self._aileron]),
-            throttle=_mean([now[name] for name in self._pusher_duties]),
+            throttle=_mean(forward(self._forward_duties)),
             hover_throttle=lifting,
             saturated=float(saturated and not now["on_ground"]),
         )
