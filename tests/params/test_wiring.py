@@ -118,3 +118,68 @@ def test_default_parameters_give_each_actuator_a_channel(rotors, others):
 def test_rotors_that_no_frame_has():
     with pytest.raises(InputError, match="no ArduPilot frame"):
         default_wiring_params([replace(rotor, clockwise=True) for rotor in QUAD])
+
+
+def tri(**tilts):
+    """Front right, front left and rear, with each tilt servo's rotors and travel."""
+    rotors = [
+        Actuator(
+            f"r{n}",
+            bearing_deg=bearing_deg,
+            clockwise=True,
+            tilts=(servos := tuple(name for name, (on, _) in tilts.items() if n in on)),
+            cruises=bool(set(servos) - {"tilt_yaw"}),
+        )
+        for n, bearing_deg in enumerate((50, -50, 180))
+    ]
+    return rotors + [Actuator(name, ends_deg=ends) for name, (_, ends) in tilts.items()]
+
+
+VECTORED = WING[:2] + tri(tilt_right=([0], (-15, 90)), tilt_left=([1], (-15, 90)))
+PLAIN_TILT = WING[:2] + tri(tilt_front=([0, 1], (0, 90)), tilt_yaw=([2], (-20, 20)))
+DUO = WING[:2] + [replace(rotor, on_tailsitter=True, cruises=True) for rotor in ring(2, -90)]
+MOTORS_ONLY = [replace(rotor, on_tailsitter=True, cruises=True) for rotor in QUAD]
+
+
+@pytest.mark.parametrize(
+    ("actuators", "expected"),
+    [
+        (
+            VECTORED,
+            {"Q_FRAME_CLASS": 7, "Q_TILT_MASK": 3, "Q_TILT_TYPE": 2, "Q_TILT_YAW_ANGLE": 15},
+        ),
+        (PLAIN_TILT, {"Q_TILT_TYPE": 0, "Q_M_YAW_SV_ANGLE": 20, "SERVO11_FUNCTION": 39}),
+        (DUO, {"Q_FRAME_CLASS": 10, "Q_TAILSIT_ENABLE": 1, "Q_TAILSIT_VHGAIN": 0}),
+        (MOTORS_ONLY, {"Q_FRAME_CLASS": 1, "Q_TAILSIT_ENABLE": 2, "Q_TAILSIT_MOTMX": 15}),
+        (QUAD, {"Q_ENABLE": 2}),
+    ],
+)
+def test_each_kind_gets_the_settings_that_ardupilot_asks_for(actuators, expected):
+    params = default_wiring_params(actuators)
+    assert expected.items() <= params.items()
+    assert len(set(numbers(params, actuators))) == len(actuators)
+
+
+def test_a_tricopter_has_motors_1_2_and_4_and_its_servo_on_11():
+    params = {"Q_ENABLE": 1, "Q_FRAME_CLASS": 7}
+    assert numbers(params, tri(tilt_yaw=([2], (-30, 30)))) == [5, 6, 8, 11]
+
+
+def test_two_motors_of_a_tailsitter_are_the_left_and_right_throttle():
+    params = default_wiring_params(DUO)
+    assert [params[f"SERVO{n}_FUNCTION"] for n in numbers(params, DUO)[2:]] == [73, 74]
+
+
+@pytest.mark.parametrize(
+    ("actuators", "change", "fix"),
+    [
+        (VECTORED, {"Q_TILT_MASK": 11}, "set Q_TILT_MASK to 3"),
+        (VECTORED, {"Q_TILT_TYPE": 0}, "set Q_TILT_TYPE to 2"),
+        (VECTORED, {"Q_TILT_ENABLE": 0}, "is a tilt-rotor: set Q_TILT_ENABLE to 1"),
+        (DUO, {"Q_TILT_MASK": 3}, "set Q_TILT_ENABLE to 0"),
+        (MOTORS_ONLY, {"Q_TAILSIT_ENABLE": 1}, "no control surfaces: set Q_TAILSIT_ENABLE to 2"),
+    ],
+)
+def test_a_wrong_tilt_or_tailsitter_setting_is_named(actuators, change, fix):
+    with pytest.raises(InputError, match=fix):
+        wire(default_wiring_params(actuators) | change, actuators)

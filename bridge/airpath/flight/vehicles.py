@@ -47,7 +47,7 @@ def _error_deg(roll_deg: float, pitch_deg: float, status: PilotStatus) -> float:
 
 
 class Quadplane(Plane):
-    """Lift rotors carry it at low speed, and forward motors or tilted rotors take it onto the wing."""
+    """Lift rotors carry it at low speed, and forward or tilted motors take it onto the wing."""
 
     hovers = True
 

@@ -28,7 +28,7 @@ _TYPE_NAMES = {
 }
 
 # By class and type, from motor 1 on: bearings from the nose, and spins seen from above
-# (R clockwise, L anticlockwise, - either). Of two frames that fit alike, the earlier is the default.
+# (R clockwise, L anticlockwise, - either). Of two that fit alike, the earlier is the default.
 _LAYOUTS: dict[Frame, tuple[tuple[float, ...], str]] = {
     (1, 1): ((45, -135, -45, 135), "LLRR"),
     (1, 3): ((45, -135, -45, 135), "RRLL"),

@@ -218,4 +218,6 @@ def _vectored_servos(motor: frames.Motor) -> tuple[str, ...]:
     if not motor.bearing_deg % 180:
         return ("rear",)
     side = "right" if motor.bearing_deg > 0 else "left"
-    return (side, f"rear_{side}") if abs(motor.bearing_deg) <= 90 else (f"rear_{side}", "rear", side)
+    return (
+        (side, f"rear_{side}") if abs(motor.bearing_deg) <= 90 else (f"rear_{side}", "rear", side)
+    )

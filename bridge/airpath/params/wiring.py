@@ -135,7 +135,11 @@ def _number_motors(
 
 
 def _channel(
-    params: Mapping[str, float], actuator: Actuator, function: int, numbers: list[int], problems: list[str]
+    params: Mapping[str, float],
+    actuator: Actuator,
+    function: int,
+    numbers: list[int],
+    problems: list[str],
 ) -> Channel:
     # Of a pair of ailerons on two channels, one is often reversed: follow the one that agrees.
     agreeing = (n for n in numbers if bool(params.get(f"SERVO{n}_REVERSED")) == actuator.reversed)

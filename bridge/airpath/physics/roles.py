@@ -37,7 +37,9 @@ class Roles:
         if self._model.tailsitter:
             along_m_s = now["eas_m_s"] * cos(radians(now["alpha_deg"]))
             flying = along_m_s > self._flying_m_s and now["pitch_deg"] < _STEEPEST_DEG
-            return Role(not flying, [1.0 if flying else cos(radians(now["pitch_deg"]))] * self._count)
+            return Role(
+                not flying, [1.0 if flying else cos(radians(now["pitch_deg"]))] * self._count
+            )
         angles_rad = {t.name: radians(now[f"{t.name}.angle_deg"]) for t in self._tilts if t}
         shares = [angles_rad[tilt.name] / tilt.cruise_rad for tilt in self._tilts if tilt]
         idle = self._model.thrust_scale.spin_min / 2

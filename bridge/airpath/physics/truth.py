@@ -31,7 +31,8 @@ class TruthReader:
         )
         self._roles = Roles(model)
         self._forward_duties, self._forward_thrusts = (
-            [f"{name}.{channel}" for name in model.forward.names] for channel in ("duty", "thrust_n")
+            [f"{name}.{channel}" for name in model.forward.names]
+            for channel in ("duty", "thrust_n")
         )
         self._aileron, self._elevator = (
             [

@@ -58,7 +58,7 @@ def hover_authority(model: Model, wiring: Wiring | None = None) -> Authority:
         both_ways = {name: [_NUDGE * mixer, -_NUDGE * mixer] for name, mixer in moved.items()}
         inputs = Inputs(duties=duties, charge=CHARGE)._replace(**both_ways)
         more, less = forces(model, State(), inputs).moment_n_m @ axes.T
-        return np.abs(np.diag(more - less)) / (2 * _NUDGE)
+        return np.asarray(np.abs(np.diag(more - less)) / (2 * _NUDGE))
 
     by_tilts = moment_n_m(tilts_rad=_tilt_mixer(model))
     by_surfaces = moment_n_m(surfaces_rad=_surface_mixer(model, wiring))

@@ -1,7 +1,7 @@
 """ArduPilot speeds, limits and gains worked out from the model: a start for a simulated aircraft.
 
 Each rate loop's feed-forward is the inverse of the airframe's steady response, and its P gain
-sets a crossover well inside the servos' lag. The hover's are in `hover_gains`. Names are Plane 4.6's.
+sets a crossover well inside the servos' lag. `hover_gains` has the rest. Names are Plane 4.6's.
 """
 
 from collections.abc import Iterator
@@ -107,7 +107,10 @@ def _wing_gains(model: Model, wiring: Wiring | None) -> Params:
     roll_rate = -roll / matrix[P, P]
     _, pitch_rate = np.linalg.solve(matrix[np.ix_((W, Q), (W, Q))], (lift, -pitch))
     crossover_rad_s = 0.4 / (model.servo.lag_s + LOOP_DELAY_S)
-    gains: Params = {"SCALING_SPEED": indicated_m_s(model, speed_m_s), "MIXING_GAIN": mixing_gain(model)}
+    gains: Params = {
+        "SCALING_SPEED": indicated_m_s(model, speed_m_s),
+        "MIXING_GAIN": mixing_gain(model),
+    }
     for axis, power, steady in (("RLL", roll, roll_rate), ("PTCH", pitch, pitch_rate)):
         feed_forward = max(0.0, 1 / steady)
         proportional = max(crossover_rad_s / power, 0.3 * feed_forward)

@@ -53,7 +53,7 @@ def hover_params(model: Model, wiring: Wiring | None = None) -> Params:
 
 def _axis_gains(model: Model, authority: Authority, axis: int) -> Params:
     name, letter, usual_deg_s2 = _AXES[axis]
-    shares = np.array([kind[axis] for kind in authority]) + [1e-9, 0, 0]
+    shares = np.array([kind[axis] for kind in authority]) + 1e-9
     tilt_lag_s = max((tilt.lag_s for tilt in model.tilts), default=0.0)
     lags_s = np.maximum([model.rotors[0].drive.lag_s, tilt_lag_s, model.servo.lag_s], _LEAST_LAG_S)
     crossovers = [_TORQUE_CROSSOVER if name == "YAW" else _ROTOR_CROSSOVER, *[_SERVO_CROSSOVER] * 2]
@@ -75,7 +75,7 @@ def _axis_gains(model: Model, authority: Authority, axis: int) -> Params:
 
 
 def _tailsitter(model: Model, authority: Authority, wiring: Wiring | None) -> Params:
-    """Broadside to the wind it has little pitch control to spare, so it turns a wing tip into it."""
+    """Broadside to the wind it has little pitch control to spare, so it turns a tip into it."""
     params: Params = {
         # ArduPilot's defaults for two motors suit a small aircraft with much damping.
         "Q_A_RAT_PIT_FF": 0,
@@ -88,7 +88,9 @@ def _tailsitter(model: Model, authority: Authority, wiring: Wiring | None) -> Pa
         "Q_ANGLE_MAX": 4500,
     }
     wing = model.wing
-    pitch = sum(part.pitch * part.mix[1] * throw_rad(model, part, wiring) for part in model.surfaces)
+    pitch = sum(
+        part.pitch * part.mix[1] * throw_rad(model, part, wiring) for part in model.surfaces
+    )
     if not pitch:
         return params
     # Disc theory halves the surfaces' gain where the free stream's dynamic pressure equals the
