@@ -58,8 +58,12 @@ def test_a_jump_skips_the_last_waypoint_however_near_it_was():
     ],
 )
 def test_an_event_that_leaves_it_on_the_mission_is_listed_and_passes(text):
-    flight = home_from_a(out_to_a().tick(text)).land()
+    flight = home_from_a(out_to_a().tick(text, ground_speed_m_s=6)).land()
     assert flight.verdict == ("landed", []) and [e.text for e in flight.judge.events] == [text]
+
+
+def test_a_hover_beside_the_spot_is_no_overshoot():
+    assert not kinds(out_to_a().tick("VTOL Overshoot d=0.4 cs=-0.0 yerr=95.1"))
 
 
 def test_chatter_and_all_clears_are_no_events():

@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from airpath import InputError, load_scenario
+from airpath import InputError, SetupError, load_scenario
+from airpath.ardupilot.firmware import find_binary
 from airpath.core.assets import locate
 from airpath.flight.failures import parse_condition
 from airpath.flight.setup import Setup
@@ -117,3 +118,10 @@ def test_a_mission_that_takes_off_again_goes_on_after_its_first_landing(tmp_path
     twice = write(tmp_path, "\n".join(lines + again), "twice.txt")
     assert Setup.of(load_scenario(mission=twice)).params["MIS_OPTIONS"] == 4
     assert "MIS_OPTIONS" not in Setup.of(load_scenario()).params
+
+
+def test_the_home_folder_of_no_user_is_a_missing_file():
+    with pytest.raises(InputError, match="no such file"):
+        locate("missions", "~nosuchuser/x")
+    with pytest.raises(SetupError, match="no SITL binary"):
+        find_binary("~nosuchuser/x")

@@ -9,7 +9,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from airpath.core.errors import SetupError
-from airpath.core.files import cache_dir, write_text
+from airpath.core.files import cache_dir, user_path, write_text
 
 _FORMAT = 1
 HOW_TO_GET_ARDUPILOT = "run `airpath sitl install`, or name a binary with --sitl or AIRPATH_SITL"
@@ -33,7 +33,7 @@ def find_binary(explicit: Path | str | None = None) -> Path | None:
     if not named:
         installed = (cache_dir() / "sitl").glob("*/arduplane")
         return max(installed, key=_version_numbers, default=None)
-    path = Path(named).expanduser().absolute()
+    path = user_path(named).absolute()
     source = "" if explicit else " (from AIRPATH_SITL)"
     if not path.is_file():
         raise SetupError(f"no SITL binary at {path}{source}")

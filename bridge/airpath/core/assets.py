@@ -4,6 +4,7 @@ from pathlib import Path
 
 from airpath.core.confine import permitted
 from airpath.core.errors import InputError, did_you_mean
+from airpath.core.files import user_path
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 
@@ -21,7 +22,7 @@ def bundled(folder: str) -> dict[str, Path]:
 
 def locate(folder: str, name: str | Path, base: Path = Path()) -> Path:
     """The file at `name`, taken from `base`, or else the bundled file of that name."""
-    path = permitted(base / Path(name).expanduser())
+    path = permitted(base / user_path(name))
     if path.is_file():
         return path.absolute()
     known = bundled(folder)

@@ -11,6 +11,11 @@ from airpath.core.errors import InputError
 MAX_TEXT_BYTES = 8 * 2**20
 
 
+def user_path(name: str | Path) -> Path:
+    """With `~` expanded. An unknown user's is left as it is, where `Path` would raise."""
+    return Path(os.path.expanduser(name))  # noqa: PTH111
+
+
 def read_text(path: Path, limit_bytes: int = MAX_TEXT_BYTES) -> str:
     """A UTF-8 file's text, without a byte-order mark and with every line ending as `\\n`."""
     permitted(path)

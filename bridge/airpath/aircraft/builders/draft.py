@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from pydantic import ValidationError, create_model
 
 from airpath.core.errors import InputError
+from airpath.core.files import user_path
 from airpath.core.spec import Spec, merge, nest, validate
 
 S = TypeVar("S", bound=Spec)
@@ -62,9 +63,7 @@ class Draft:
     def take_file(self, key: str) -> Path | None:
         """Like `take`, for a path from the folder of the file that names it."""
         name = self.take(key, str)
-        return (
-            None if name is None else self._paths[self.rank(key)].parent / Path(name).expanduser()
-        )
+        return None if name is None else self._paths[self.rank(key)].parent / user_path(name)
 
     def give(self, section: str, values: Mapping[str, Any], *builders: str) -> None:
         """Set what a builder worked out, unless a later file says otherwise. None clears a key."""
