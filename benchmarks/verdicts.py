@@ -1,11 +1,12 @@
 """Every kind of failure in every phase, with real ArduPilot: no flight off its mission may pass.
 
-    AIRPATH_SITL=path/to/arduplane python benchmarks/verdicts.py [FAILURE ...]
+    AIRPATH_SITL=path/to/arduplane python benchmarks/verdicts.py [FAILURE ...] [--physics native]
 
 Whether it left is decided apart from Airpath's verdict: from ArduPilot's own log, read by
 pymavlink, and from the true track.
 """
 
+import argparse
 import sys
 from collections import Counter
 from itertools import product
@@ -90,8 +91,9 @@ def why_it_left(run):
     return None
 
 
-def fly(name, phase, folder):
+def fly(name, phase, folder, physics):
     options = {"aircraft": "quadplane", "autopilot": "ardupilot", "set": SETTINGS, "report": False}
+    options["physics"] = physics
     with Flight(mission=write_mission(folder / "m.waypoints"), out=folder / "run", **options) as f:
         failure = FAILURES[name]
         if name == "gps" and failure["name"] not in f.station.params:
@@ -103,12 +105,16 @@ def fly(name, phase, folder):
 
 
 def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", help="the failures to fly; all by default")
+    parser.add_argument("--physics", default="jsbsim")
+    arguments = parser.parse_args()
     kinds = {failure["kind"] for failure in FAILURES.values()}
     assert kinds == set(get_args(Failure.model_fields["kind"].annotation)), "a kind is missing"
     counts = Counter()
-    for name, phase in product(sys.argv[1:] or FAILURES, get_args(Phase)):
+    for name, phase in product(arguments.names or FAILURES, get_args(Phase)):
         with TemporaryDirectory() as folder:
-            result = fly(name, phase, Path(folder))
+            result = fly(name, phase, Path(folder), arguments.physics)
             left = why_it_left(result.run_dir)
         untriggered = any("never triggered" in warning for warning in result.warnings)
         counts["never triggered"] += untriggered
