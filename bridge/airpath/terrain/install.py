@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from airpath.core.download import NotOnServer, Progress, download
+from airpath.core.download import NotOnServer, download
 from airpath.core.errors import InputError, SetupError
 from airpath.terrain.grid import Box, tile_name
 from airpath.terrain.read import installed_folder, read_terrain
@@ -25,7 +25,7 @@ class Tile:
 
 
 def install_tiles(
-    box: Box, server: str | None = None, progress: Callable[[str], Progress] | None = None
+    box: Box, server: str | None = None, announce: Callable[[str], None] | None = None
 ) -> list[Tile]:
     """Put each tile that `box` touches in the cache, whole or not at all, unless it is there."""
     if len(corners := box.tiles()) > MAX_TILES:
@@ -34,22 +34,22 @@ def install_tiles(
             "is one of its positions wrong?"
         )
     base = (server or OFFICIAL_SERVER).rstrip("/")
-    tiles = [_install(corner, base, progress) for corner in corners]
+    tiles = [_install(corner, base, announce) for corner in corners]
     if not any(tile.path for tile in tiles):
         raise SetupError(f"{base} has none of {', '.join(tile.name for tile in tiles)}")
     return tiles
 
 
-def _install(
-    corner: tuple[int, int], base: str, progress: Callable[[str], Progress] | None
-) -> Tile:
+def _install(corner: tuple[int, int], base: str, announce: Callable[[str], None] | None) -> Tile:
     name = tile_name(*corner)
     path = installed_folder() / f"{name}.hgt.zip"
     if path.is_file():
         return Tile(name, "already installed", path)
+    if announce:
+        announce(name)
     url = f"{base}/{path.name}"
     try:
-        content = download(url, MAX_DOWNLOAD_BYTES, _IF_OFFLINE, progress and progress(name))
+        content = download(url, MAX_DOWNLOAD_BYTES, _IF_OFFLINE)
     except NotOnServer:
         return Tile(name, "not on the server")
     path.parent.mkdir(parents=True, exist_ok=True)
