@@ -1,5 +1,6 @@
 """The figures that sum a flight up, gathered as it flies, and the requirements on them."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, fields
 from math import hypot, isnan, sqrt
 from typing import Self
@@ -8,7 +9,7 @@ from pydantic import model_validator
 
 from airpath.core.phases import Phase
 from airpath.core.spec import Spec
-from airpath.flight.vehicles import Quadplane, Vehicle
+from airpath.flight.vehicles import Quadplane, Vehicle, height_agl_m
 from airpath.run.record import Verdict
 from airpath.run.truth import TICK_HZ, PilotStatus, Truth
 
@@ -26,7 +27,7 @@ class Metrics:
     charge_left: float | None = None
     min_voltage_v: float | None = None
     transition_floor_m: float | None = None
-    """The lowest height from a forward transition's start until 10 s after its end."""
+    """The lowest height above the ground in a forward transition and the 10 s after it."""
     transition_sink_m: float | None = None
     transition_time_s: float | None = None
     transition_end_tas_m_s: float | None = None
@@ -42,6 +43,17 @@ class Metrics:
     landing_north_m: float | None = None
     landing_east_m: float | None = None
     touchdown_sink_m_s: float | None = None
+    min_clearance_m: float | None = None
+    """Above the ground, on the wing, apart from a launch and a landing on it."""
+    photos: float | None = None
+    """This and the survey's other figures need a camera."""
+    coverage: float | None = None
+    gap_area_m2: float | None = None
+    forward_overlap: float | None = None
+    min_forward_overlap: float | None = None
+    side_overlap: float | None = None
+    gsd_cm: float | None = None
+    max_gsd_cm: float | None = None
 
 
 METRIC_NAMES = tuple(field.name for field in fields(Metrics))
@@ -98,6 +110,8 @@ class MetricsRecorder:
     def __init__(self, stall_alpha_deg: float, vehicle: Vehicle | None = None) -> None:
         self._vehicle = vehicle or Quadplane()
         self.landing_spots_m: list[tuple[float, float]] = []
+        self.sources: list[Callable[[], Mapping[str, float]]] = []
+        """Of the figures that are measured elsewhere."""
         self._stall_alpha_deg = stall_alpha_deg
         self._metrics = Metrics()
         self._attitude, self._cross_track = _Rms(), _Rms()
@@ -131,6 +145,9 @@ class MetricsRecorder:
             metrics.max_hover_tilt_deg = _most(metrics.max_hover_tilt_deg, lean_deg)
         self._follow_transition(truth, phase, last_phase)
 
+    def add_clearance(self, clearance_m: float) -> None:
+        self._metrics.min_clearance_m = _least(self._metrics.min_clearance_m, clearance_m)
+
     def _follow_transition(self, truth: Truth, phase: Phase, last_phase: Phase) -> None:
         metrics = self._metrics
         if phase == "transition":
@@ -140,7 +157,7 @@ class MetricsRecorder:
         start = self._transition_start
         if start is None or truth.time_s > self._settled_at_s or phase in ("hover", "landing"):
             return
-        metrics.transition_floor_m = _least(metrics.transition_floor_m, truth.height_m)
+        metrics.transition_floor_m = _least(metrics.transition_floor_m, height_agl_m(truth))
         metrics.transition_sink_m = _most(
             metrics.transition_sink_m, start.height_m - truth.height_m
         )
@@ -161,4 +178,6 @@ class MetricsRecorder:
         self._metrics.attitude_error_rms_deg = self._attitude.value()
         self._metrics.cross_track_rms_m = self._cross_track.value()
         values = asdict(self._metrics)
+        for source in self.sources:
+            values |= source()
         return {name: None if v is None or isnan(v) else v for name, v in values.items()}

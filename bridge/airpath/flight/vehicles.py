@@ -3,7 +3,7 @@
 A new kind is a subclass here, and a line in `vehicle_of`.
 """
 
-from math import acos, asin, atan2, cos, degrees, hypot, radians, sin
+from math import acos, asin, atan2, cos, degrees, hypot, isnan, radians, sin
 
 from airpath.aircraft import Model
 from airpath.aircraft.stall import stall
@@ -17,8 +17,8 @@ _ON_THE_WING_M, _ON_ROTORS_M = 100.0, 10.0
 
 
 def height_agl_m(truth: Truth) -> float:
-    """The ground is flat."""
-    return truth.height_m
+    """A truth that does not give it is over level ground."""
+    return truth.height_m if isnan(truth.height_agl_m) else truth.height_agl_m
 
 
 class Plane:

@@ -58,13 +58,19 @@ class Clearances:
         before: Place = (0j, 0.0)
         for visit, step in enumerate(self._steps):
             straight = step.item.command in _IN_THE_AIR or bool(step.way_back)
-            if visit >= from_visit and straight and not follows_terrain(step, self._rules, self._site):
+            if (
+                visit >= from_visit
+                and straight
+                and not follows_terrain(step, self._rules, self._site)
+            ):
                 self._note(visit, self._along(before, (step.spot_m, step.height_m)))
             before = (step.spot_m, step.height_m)
 
     def warnings(self) -> list[str]:
         cautions = Cautions()
-        for visit, (clearance_m, spot_m) in sorted(self.lowest.items(), key=lambda pair: pair[1][0]):
+        for visit, (clearance_m, spot_m) in sorted(
+            self.lowest.items(), key=lambda pair: pair[1][0]
+        ):
             lat_deg, lon_deg = self._site.home.to_lat_lon(spot_m.real, spot_m.imag)
             label, where = f"the leg to {self._steps[visit].label}", f"{lat_deg:.5f}, {lon_deg:.5f}"
             label = label if self._steps[visit].seq else self._steps[visit].label

@@ -57,6 +57,10 @@ class Mission:
     fence: tuple[Item, ...] = ()
     rally: tuple[Item, ...] = ()
     notices: tuple[str, ...] = ()
+    survey_areas: tuple[tuple[tuple[float, float], ...], ...] = ()
+    """The polygons, in latitude and longitude, that its surveys were drawn to cover."""
+    camera: tuple[tuple[str, float], ...] = ()
+    """What they were drawn for, as a scenario's keys and values."""
 
     def over_flat_ground(self) -> "Mission":
         """Heights above terrain become heights above home."""
@@ -65,7 +69,7 @@ class Mission:
             return self
         notice = (
             f"heights above terrain ({count} in the mission) are flown over flat ground "
-            "at home's elevation"
+            "at home's elevation; --terrain gives it the real ground"
         )
         return replace(
             self,

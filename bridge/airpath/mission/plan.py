@@ -6,6 +6,7 @@ A structure scan holds only a polygon, so it is refused.
 
 import json
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 from typing import Any
 
@@ -25,6 +26,12 @@ from airpath.mission.model import (
 _LANDING_PATTERNS = {
     "fwlandingpattern": Command.NAV_LAND,
     "vtollandingpattern": Command.NAV_VTOL_LAND,
+}
+_CAMERA = {
+    "SensorWidth": "sensor_width_mm",
+    "SensorHeight": "sensor_height_mm",
+    "FocalLength": "focal_length_mm",
+    "ImageWidth": "image_width_px",
 }
 _KINDS = {dict: "an object", list: "a list", str: "text", float: "a number", bool: "true or false"}
 _REQUIRED = object()
@@ -61,7 +68,26 @@ def parse_plan(text: str) -> Mission:
         check_count(len(labelled) + len(fence) + len(points))
         rally = tuple(_at(Command.NAV_RALLY_POINT, Frame.HOME, point, 3) for point in points)
     items = renumber_jumps([item for _, item in labelled], [label for label, _ in labelled])
-    return Mission(items, home, fence, rally)
+    surveys = [entry for entry in entries if "TransectStyleComplexItem" in entry]
+    areas = tuple(area for entry in surveys if len(area := _survey_area(entry)) > 2)
+    camera = next(filter(None, map(_camera, surveys)), ())
+    return Mission(items, home, fence, rally, survey_areas=areas, camera=camera)
+
+
+def _survey_area(entry: Any) -> tuple[tuple[float, float], ...]:
+    """Neither this nor the camera is needed to fly, so a fault in them only loses them."""
+    with suppress(InputError):
+        corners = (_numbers(at, 2, "a point") for at in _get(entry, "polygon", list, []))
+        return tuple((lat, lon) for lat, lon in corners if abs(lat) < 90 and abs(lon) <= 180)
+    return ()
+
+
+def _camera(entry: Any) -> tuple[tuple[str, float], ...]:
+    with suppress(InputError):
+        given = _get(entry["TransectStyleComplexItem"], "CameraCalc", dict)
+        optics = ((ours, _get(given, theirs, float)) for theirs, ours in _CAMERA.items())
+        return (*optics, ("portrait", not _get(given, "Landscape", bool, True)))
+    return ()
 
 
 def _expand(entry: Any) -> list[Labelled]:

@@ -7,17 +7,25 @@ Every height is above home.
 from dataclasses import dataclass
 
 from airpath.core.geo import Home
+from airpath.mission.carry import carried_to
 from airpath.mission.commands import Frame
-from airpath.mission.model import Item
+from airpath.mission.model import Item, Mission
+from airpath.terrain import Ground
 
 
 @dataclass(frozen=True)
 class Site:
     home: Home
+    terrain: Ground | None = None
+    """Without one the ground is level."""
 
     def ground_m(self, spot_m: complex) -> float:
-        """The ground's height, which is flat."""
-        return 0.0
+        return self.terrain.height_m(spot_m) if self.terrain else 0.0
+
+    def adapt(self, mission: Mission) -> Mission:
+        """The mission as it is flown here."""
+        mission = carried_to(mission, self.home)
+        return mission if self.terrain else mission.over_flat_ground()
 
     def spot_m(self, item: Item, otherwise_m: complex = 0j) -> complex:
         return self.stored_spot_m(item) if item.has_position else otherwise_m

@@ -11,7 +11,7 @@ from airpath.core.errors import InputError
 from airpath.core.geo import Home
 from airpath.mission.carry import carried_to
 from airpath.mission.commands import MOVES, PLACES, TAKEOFFS
-from airpath.mission.model import Mission
+from airpath.mission.model import Item, Mission
 from airpath.mission.order import Step
 from airpath.mission.site import Site
 from airpath.terrain import Box, Ground, HeightGrid, read_terrain
@@ -27,10 +27,13 @@ def mission_box(mission: Mission, home: Home, margin_m: float = DEFAULT_MARGIN_M
     """Rounded outwards, so that missions which differ by little share one piece of terrain."""
     mission, box = carried_to(mission, home), Box(*(home.lat_deg, home.lon_deg) * 2)
     flown = (item for item in mission.items if item.command in PLACES - TAKEOFFS)
-    places = [home, *(item for item in (*flown, *mission.rally) if item.has_position)]
+    places: list[Home | Item] = [home]
+    places += (item for item in (*flown, *mission.rally) if item.has_position)
     lats, lons = [p.lat_deg for p in places], [box.nearest_lon(p.lon_deg) for p in places]
     box = Box(min(lats), min(lons), max(lats), max(lons)).widened(margin_m)
-    rounded = (way(deg * _SNAPS_A_DEGREE) for way, deg in zip((floor, floor, ceil, ceil), box, strict=True))
+    rounded = (
+        way(deg * _SNAPS_A_DEGREE) for way, deg in zip((floor, floor, ceil, ceil), box, strict=True)
+    )
     return Box(*(snaps / _SNAPS_A_DEGREE for snaps in rounded))
 
 

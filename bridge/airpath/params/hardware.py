@@ -61,6 +61,15 @@ _GROUPS = {
     "counters": r"STAT_.* | SYS_NUM_RESETS | (MIS|FENCE|RALLY)_TOTAL",
     "another simulator": rf"SIM_(?!({_SIMULATED})$).*",
 }
+# What carries over once the scenario has such a thing, and what it then starts from.
+WITH_EQUIPMENT = {
+    "terrain": (re.compile(r"TERRAIN_(?!OPTIONS).*"), {"TERRAIN_ENABLE": 1.0}),
+    # A servo trigger needs no output, and reports each photo as every kind of camera does.
+    "camera": (
+        re.compile(r"CAM_(MAX_ROLL|AUTO_ONLY)|CAM1_(TRIGG_DIST|INTRVAL_MIN|DURATION)"),
+        {"CAM1_TYPE": 1.0},
+    ),
+}
 _PATTERNS = {reason: re.compile(names, re.VERBOSE) for reason, names in _GROUPS.items()}
 _OPENS_PORTS = re.compile(f"{_PORTS} | {_SCRIPTS}", re.VERBOSE | re.IGNORECASE)
 NOTCH_MODE = r"INS_HNTC[H2-4]_MODE"

@@ -1,10 +1,10 @@
 """Files and single settings laid over each other, and what becomes of each parameter."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
 from airpath.params.features import not_simulated
-from airpath.params.hardware import opens_ports, why_aside
+from airpath.params.hardware import WITH_EQUIPMENT, opens_ports, why_aside
 from airpath.params.stand_ins import stand_ins
 from airpath.params.text import checked_settings
 from airpath.params.upgrade import conversion_notice, upgrade
@@ -22,6 +22,8 @@ class Layers:
     """What was worked out from older parameters."""
     by_name: set[str] = field(default_factory=set)
     """Set singly. That is deliberate, so it holds even where a file's value would not."""
+    equipment: Collection[str] = ()
+    """Those of `WITH_EQUIPMENT` that the flight has."""
 
     def add_file(self, params: Mapping[str, float]) -> None:
         values, converted = upgrade(params)
@@ -45,6 +47,8 @@ class Layers:
             for name, value in self.asked.items()
             if name in self.by_name or not why_aside(name, value)
         }
+        for names, usual in map(WITH_EQUIPMENT.__getitem__, self.equipment):
+            kept = usual | kept | {n: v for n, v in self.asked.items() if names.fullmatch(n)}
         for stand_in in stand_ins(self.asked):
             kept |= stand_in.params
         return kept
@@ -55,6 +59,8 @@ class Layers:
 
     def not_simulated(self) -> dict[str, str]:
         passed_on = {name for name in self.by_name if why_aside(name, self.asked[name])}
+        for names, _ in map(WITH_EQUIPMENT.__getitem__, self.equipment):
+            passed_on.update(filter(names.fullmatch, self.asked))
         return not_simulated({n: v for n, v in self.asked.items() if n not in passed_on})
 
     def notices(self) -> list[str]:

@@ -67,6 +67,7 @@ EARLIER: Renames = {
     **{old: (new, 1) for old, new in _SAME_UNITS.items()},
     **_terms("Q_VXY_", "Q_P_VELXY_", "P I IMAX"),
     **_terms("Q_AZ_", "Q_P_ACCZ_", "P I D IMAX FF"),
+    **_terms("RNGFND_", "RNGFND1_", "TYPE MIN_CM MAX_CM GNDCLEAR ORIENT POS_X POS_Y POS_Z"),
 }
 LATER: Renames = {
     "Q_WP_SPD": ("Q_WP_SPEED", 0.01),
@@ -96,6 +97,11 @@ LATER: Renames = {
     "Q_P_JERK_NE": ("Q_P_JERK_XY", 1),
     "ALT_SLOPE_MIN": ("GLIDE_SLOPE_MIN", 1),
     "ALT_SLOPE_MAXHGT": ("GLIDE_SLOPE_THR", 1),
+    **{
+        f"RNGFND{number}_{new}": (f"RNGFND{number}_{ours}", 0.01)
+        for number in "123456789A"
+        for new, ours in (("MIN", "MIN_CM"), ("MAX", "MAX_CM"), ("GNDCLR", "GNDCLEAR"))
+    },
     "EK2_FLOW_MAX": ("EK2_MAX_FLOW", 1),
     "EK3_FLOW_MAX": ("EK3_MAX_FLOW", 1),
 }

@@ -9,6 +9,8 @@ from math import nan, pi, radians, remainder, tan
 
 from airpath.aircraft import Model
 from airpath.core.units import GRAVITY_M_S2
+from airpath.mission.following import followed_ground_m
+from airpath.mission.rules import Rules
 from airpath.pilot.effectors import Pushers
 from airpath.pilot.rotorborne import BRAKING_M_S2, SINK_M_S, Rotorborne
 from airpath.pilot.state import Demand, Envelope, State, clamp
@@ -46,6 +48,8 @@ class Manoeuvres:
         """Where the last manoeuvre aimed, and so where the next leg starts."""
         self.flying = self.on_wing = self.assisting = False
         self.stay_on_rotors = False
+        self.following: Rules | None = None
+        """How far to look ahead, while the heights are kept above the terrain."""
         self.cross_track_m = nan
         self.messages: list[str] = []
 
@@ -84,12 +88,15 @@ class Manoeuvres:
         length_m = abs(end_m - start_m)
         radius_m = radius_m or self._turn_radius_m()
         ramp_m = max(length_m - radius_m, 1.0)
+        if self.following:
+            start_height_m += state.site.ground_m(end_m) - state.site.ground_m(start_m)
         while abs(end_m - state.position_m) > radius_m:
             along = (state.position_m - start_m) * rect(1, -phase(end_m - start_m))
             if along.real >= length_m:
                 break
             slope = (height_m - start_height_m) / ramp_m
-            climb_m_s = climb_towards(state, start_height_m + slope * clamp(along.real, 0, ramp_m))
+            aim_m = start_height_m + slope * clamp(along.real, 0, ramp_m)
+            climb_m_s = climb_towards(state, aim_m + self._rise_m(end_m))
             if 0 < along.real < ramp_m:
                 climb_m_s += slope * self._closing_m_s(end_m)
             yield from self._cruise(follow_line(state, start_m, end_m), climb_m_s)
@@ -143,8 +150,22 @@ class Manoeuvres:
         else:
             yield from self._belly_land(spot_m)
         self.flying = self.on_wing = False
-        self.spot_m, self.height_m = self._state.position_m, 0.0
+        self.spot_m, self.height_m = self._state.position_m, self._ground_m
         self.messages.append(f"Landed {abs(self.spot_m - spot_m):.1f} m from the spot")
+
+    @property
+    def _ground_m(self) -> float:
+        return self._state.height_m - self._state.height_agl_m
+
+    def _rise_m(self, end_m: complex) -> float:
+        """How far above the ground at `end_m` is the ground that is being followed."""
+        if not self.following:
+            return 0.0
+        state, site = self._state, self._state.site
+        at_m, speed_m_s = state.position_m, state.ground_speed_m_s
+        return followed_ground_m(site, self.following, at_m, end_m, speed_m_s) - site.ground_m(
+            end_m
+        )
 
     def _after(self, seconds: float) -> Callable[[float], bool]:
         end_s = self._state.sensors.time_s + seconds
@@ -211,8 +232,8 @@ class Manoeuvres:
         state, resting_s = self._state, 0.0
         self.messages.append("Descending to land")
         while resting_s < 0.3:
-            sink_m_s = clamp(0.3 * state.height_m, _TOUCHDOWN_M_S, SINK_M_S)
-            resting = state.height_m < 0.05
+            sink_m_s = clamp(0.3 * state.height_agl_m, _TOUCHDOWN_M_S, SINK_M_S)
+            resting = state.height_agl_m < 0.05
             resting_s = resting_s + state.step_s if resting and self._rotors.unloaded else 0.0
             demand = self._rotors.hover(self.spot_m, -sink_m_s)
             yield Demand(lift_n=demand.lift_n) if resting else demand
@@ -231,7 +252,7 @@ class Manoeuvres:
         self.spot_m = state.position_m
 
     def _is_low(self) -> bool:
-        return self._state.height_m < _LOW_M
+        return self._state.height_agl_m < _LOW_M
 
     def _belly_land(self, spot_m: complex) -> Steps:
         """Down a straight slope to a flare. From too high or too close it lands long."""
@@ -240,18 +261,20 @@ class Manoeuvres:
         eas_m_s = _APPROACH_MARGIN * self._envelope.slowest_eas_m_s
         # The flare floats on, so the slope aims short.
         aim_m = spot_m - heading * 2 * eas_m_s
-        slope = max(self.height_m, _LOW_M) / max(((aim_m - start_m) / heading).real, 1.0)
+        spot_height_m = state.site.ground_m(spot_m)
+        above_m = self.height_m - spot_height_m
+        slope = max(above_m, _LOW_M) / max(((aim_m - start_m) / heading).real, 1.0)
         self.messages.append("Approaching to land")
-        while state.height_m > 0.1:
+        while state.height_agl_m > 0.1:
             to_go_m = ((aim_m - state.position_m) / heading).real
-            climb_m_s = climb_towards(state, min(self.height_m, slope * to_go_m))
-            if slope * to_go_m < self.height_m:
+            climb_m_s = climb_towards(state, spot_height_m + min(above_m, slope * to_go_m))
+            if slope * to_go_m < above_m:
                 climb_m_s -= slope * (state.velocity_m_s / heading).real
-            climb_m_s = max(climb_m_s, -_TOUCHDOWN_M_S - 0.4 * state.height_m)
+            climb_m_s = max(climb_m_s, -_TOUCHDOWN_M_S - 0.4 * state.height_agl_m)
             track = follow_line(state, spot_m - heading, spot_m)
             bank_rad = _LOW_BANK_RAD if self._is_low() else MAX_BANK_RAD
             demand = self._wing.fly(track, climb_m_s, eas_m_s, bank_rad)
             self.cross_track_m = track.cross_track_m
-            yield demand._replace(pusher_n=0.0) if state.height_m < _FLARE_M else demand
+            yield demand._replace(pusher_n=0.0) if state.height_agl_m < _FLARE_M else demand
         while state.ground_speed_m_s > 0.3:
             yield Demand(surfaces=1.0)

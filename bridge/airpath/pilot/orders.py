@@ -6,9 +6,9 @@ from math import inf
 
 from airpath.aircraft import Model
 from airpath.core.errors import InputError
-from airpath.core.geo import Home
 from airpath.mission import Command, Item, Mission
 from airpath.mission.commands import LANDINGS, LOITERS, PAYLOAD, TAKEOFFS
+from airpath.mission.following import follows_terrain
 from airpath.mission.order import Step, home_at_first_place, is_jump, one_pass, steps
 from airpath.mission.rules import Rules
 from airpath.mission.site import Site
@@ -74,10 +74,10 @@ class Orders:
         model: Model,
         envelope: Envelope,
         params: Mapping[str, float],
-        home: Home,
+        site: Site,
         manoeuvres: Manoeuvres,
     ) -> None:
-        self._rules, self._site = Rules(params, bool(model.lift)), Site(home)
+        self._rules, self._site = Rules(params, bool(model.lift)), site
         self._envelope, self._fly = envelope, manoeuvres
         self.seq = 0
         usual_m_s = envelope.ias_m_s.at(model.cruise_eas_m_s)
@@ -102,9 +102,12 @@ class Orders:
         fly, item, spot_m, height_m = self._fly, step.item, step.spot_m, step.height_m
         first, second, _, _ = item.params
         radius_m = self._rules.loiter_radius_m(item)
+        fly.following = self._rules if follows_terrain(step, self._rules, self._site) else None
         match item.command:
             case Command.NAV_TAKEOFF | Command.NAV_VTOL_TAKEOFF:
-                yield from fly.take_off(max(height_m, _LEAST_TAKEOFF_M))
+                yield from fly.take_off(
+                    max(height_m, self._site.ground_m(spot_m) + _LEAST_TAKEOFF_M)
+                )
             case Command.NAV_WAYPOINT:
                 yield from fly.go_to(spot_m, height_m, max(second, 0.0))
             case Command.NAV_LOITER_UNLIM:

@@ -8,11 +8,13 @@ from airpath.core.actuators import Wiring
 from airpath.core.geo import Home
 from airpath.core.sensors import SensorFrame
 from airpath.mission import Mission
+from airpath.mission.site import Site
 from airpath.pilot.effectors import INNER_HZ, Pushers, Rotors, Surfaces
 from airpath.pilot.manoeuvres import Manoeuvres, Steps
 from airpath.pilot.orders import Orders, review
 from airpath.pilot.state import Demand, Envelope, State
 from airpath.run.truth import PilotStatus
+from airpath.terrain import Ground
 
 _INNER_STEPS_PER_OUTER = 5
 _ARMING_S = 1.0
@@ -30,6 +32,7 @@ class Pilot:
         mission: Mission,
         home: Home,
         rate_hz: int,
+        terrain: Ground | None = None,
     ) -> None:
         self.notices: Sequence[str] = review(mission, model)
         self.finished = False
@@ -37,13 +40,14 @@ class Pilot:
         self._inner_frames = max(1, round(rate_hz / INNER_HZ))
         step_s = self._inner_frames / rate_hz
         envelope = Envelope(model, wiring.airspeed_gain)
+        site = Site(home, terrain)
         outer_s = _INNER_STEPS_PER_OUTER * step_s
-        self._state = State(envelope, wiring.airspeed_gain, home.alt_m, outer_s, model.day)
+        self._state = State(envelope, wiring.airspeed_gain, site, outer_s, model.day)
         self._surfaces = Surfaces(model, wiring, envelope, step_s)
         self._rotors = Rotors(model, model.lift, wiring, step_s) if model.lift else None
         self._pushers = Pushers(model, wiring, self._state.density_ratio)
         self._fly = Manoeuvres(model, envelope, self._pushers, self._state)
-        self._orders = Orders(model, envelope, params, home, self._fly)
+        self._orders = Orders(model, envelope, params, site, self._fly)
         self._steps = self._flight(mission)
         self._demand = Demand()
         self._pwm = [0] * _CHANNELS

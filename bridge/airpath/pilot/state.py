@@ -8,6 +8,7 @@ from airpath.aircraft.stall import trimmed_lift
 from airpath.aircraft.tables import Table
 from airpath.core.atmosphere import Day
 from airpath.core.sensors import SensorFrame
+from airpath.mission.site import Site
 from airpath.predict.trim import NoTrim, balance, indicated_m_s, stall
 
 _TRIM_SPEEDS_OVER_STALL = (1.02, 1.06, 1.12, 1.2, 1.3, 1.4, 1.55, 1.7, 1.9, 2.2, 2.6, 3.2, 4.0)
@@ -78,12 +79,12 @@ class State:
         self,
         envelope: Envelope,
         airspeed_gain: float,
-        ground_alt_m: float,
+        site: Site,
         step_s: float,
         day: Day,
     ) -> None:
         self.step_s, self._day = step_s, day
-        self._envelope, self._gain, self._ground_alt_m = envelope, airspeed_gain, ground_alt_m
+        self._envelope, self._gain, self.site = envelope, airspeed_gain, site
         self._ias_m_s = self.voltage_v = 0.0
         self.update(SensorFrame(*[0.0] * len(SensorFrame._fields)))
 
@@ -95,7 +96,8 @@ class State:
         self.ground_speed_m_s = hypot(sensors.v_north_m_s, sensors.v_east_m_s)
         self.course_rad = atan2(sensors.v_east_m_s, sensors.v_north_m_s)
         self.height_m, self.climb_m_s = -sensors.down_m, -sensors.v_down_m_s
-        self.density_ratio = self._day.density_ratio(self._ground_alt_m + self.height_m)
+        self.height_agl_m = self.height_m - self.site.ground_m(self.position_m)
+        self.density_ratio = self._day.density_ratio(self.site.home.alt_m + self.height_m)
         reading_m_s = self._gain * sensors.pitot_eas_m_s
         self._ias_m_s += (reading_m_s - self._ias_m_s) * lag_share(self.step_s, _AIRSPEED_LAG_S)
         self.eas_m_s = self._envelope.eas_m_s.at(self._ias_m_s)

@@ -106,7 +106,7 @@ class Wingborne:
         most_m_s -= max(0.0, 0.95 * self._envelope.slowest_eas_m_s - state.eas_m_s)
         glide_m_s = -0.9 * tas_m_s * drag_n / self._weight_n
         # Just after a launch there is no height to give.
-        wanted_m_s = max(glide_m_s, min(wanted_m_s, max(most_m_s, 1.0 - 0.2 * state.height_m)))
+        wanted_m_s = max(glide_m_s, min(wanted_m_s, max(most_m_s, 1.0 - 0.2 * state.height_agl_m)))
         self._climb_m_s += limit(wanted_m_s - self._climb_m_s, 2.5 * state.step_s)
 
     def _pitch(self, alpha_rad: float) -> float:

@@ -33,8 +33,12 @@ def survey_sections(run_dir: Path, record: RunRecord) -> list[Section]:
     least = record.scenario.get("camera", {}).get("min_photos", 1)
     rows = [(label, figure(record.metrics.get(name), spec)) for label, name, spec in _FIGURES]
     gap = "in no photo" if least == 1 else f"in fewer than {least} photos"
-    text = f"From the true position and attitude at each of ArduPilot's triggers. Red is ground {gap}."
-    return [Section("Survey coverage", [text], [Tabular(("", "Flown"), rows)], [_map(coverage, least)])]
+    text = (
+        f"From the true position and attitude at each of ArduPilot's triggers. Red is ground {gap}."
+    )
+    return [
+        Section("Survey coverage", [text], [Tabular(("", "Flown"), rows)], [_map(coverage, least)])
+    ]
 
 
 def _map(coverage: Coverage, least: int) -> Any:

@@ -44,15 +44,18 @@ def measure_coverage(
     figures = {"photos": float(len(photos)), **_overlaps(views, _lines(photos), counted)}
     if not areas_m:
         below = [view.on_ground_m(np.zeros((1, 2))) for view in views]
-        pixels_m = [view.pixel_m(at_m)[0] for view, at_m in zip(views, below, strict=True)]
+        middles_m = [view.pixel_m(at_m)[0] for view, at_m in zip(views, below, strict=True)]
         nothing = np.zeros(0)
-        return Coverage(figures | _sharpness(pixels_m), footprints_m, nothing, nothing, nothing)
+        return Coverage(figures | _sharpness(middles_m), footprints_m, nothing, nothing, nothing)
     north_m, east_m, cell_m = _cells(areas_m)
     counts, pixels_m = _count(views, ground, north_m, east_m)
     inside = _within(areas_m, north_m[:, None], east_m)
     if inside.any():
         gaps = counts[inside] < camera.min_photos
-        figures |= {"coverage": 1 - float(gaps.mean()), "gap_area_m2": float(gaps.sum() * cell_m**2)}
+        figures |= {
+            "coverage": 1 - float(gaps.mean()),
+            "gap_area_m2": float(gaps.sum() * cell_m**2),
+        }
     figures |= _sharpness(pixels_m[inside & (counts > 0)])
     return Coverage(figures, footprints_m, north_m, east_m, np.where(inside, counts, OUTSIDE))
 
@@ -121,7 +124,7 @@ def _lines(photos: Sequence[Photo]) -> Array:
 
 def _overlaps(views: Sequence[View], lines: Array, counted: Array) -> dict[str, float]:
     """The share of a picture that is also in the next, and in the line that shares most of it."""
-    chosen, figures = np.flatnonzero(counted), {}
+    chosen, figures = np.flatnonzero(counted).tolist(), {}
     forward = [
         views[at + 1].sees(views[at].on_ground_m(_SAMPLES)).mean()
         for at in chosen
@@ -136,7 +139,7 @@ def _overlaps(views: Sequence[View], lines: Array, counted: Array) -> dict[str, 
             points_m, by_line = views[at].on_ground_m(_SAMPLES), dict[int, Array]()
             others = np.flatnonzero(lines != lines[at])
             nearest = np.linalg.norm(places_m[others] - places_m[at], axis=1).argsort()
-            for other in others[nearest[:_NEIGHBOURS]]:
+            for other in others[nearest[:_NEIGHBOURS]].tolist():
                 seen = views[other].sees(points_m)
                 by_line[lines[other]] = seen | by_line.get(lines[other], seen)
             side.append(max(seen.mean() for seen in by_line.values()))

@@ -6,13 +6,14 @@ from math import inf
 
 from airpath.core.errors import InputError
 from airpath.mission.commands import LOITERS, MOVES, TAKEOFFS, WAYPOINTS, Command
+from airpath.mission.following import follows_terrain
 from airpath.mission.model import Item
 from airpath.mission.order import Step
 from airpath.mission.preflight import is_too_low
 from airpath.mission.returns import ALWAYS_QRTL, CIRCLES_THEN_LANDS, Return
 from airpath.mission.route.arrival import Arrival
 from airpath.mission.route.legs import lowest_m
-from airpath.mission.route.point import Abilities, Point, Segments, clamp, ramp
+from airpath.mission.route.point import Abilities, Point, Segment, Segments, clamp, ramp
 from airpath.mission.route.rotorborne import Rotorborne
 from airpath.mission.route.wingborne import HEIGHT_REACHED_M, Line, Wingborne
 from airpath.mission.rules import Rules
@@ -45,6 +46,8 @@ class Route:
         self._waiting_since_s = 0.0
         self.ias_m_s: dict[int, float] = {}
         """The airspeed asked for, at each visit that ends on the wing."""
+        self.over_terrain: list[Segment] = []
+        """The segments so far, if there is a terrain to hold them against."""
 
     @property
     def cautions(self) -> list[str]:
@@ -66,6 +69,8 @@ class Route:
             for segment in self._fly(step):
                 if segment.forward == "steady":
                     self.ias_m_s[point.visit] = self._wing.ias_m_s
+                if self._site.terrain:
+                    self.over_terrain.append(segment)
                 yield segment
                 self._obey_waiting(step)
                 if point.time_s > _LONGEST_S:
@@ -97,6 +102,7 @@ class Route:
     def _fly(self, step: Step) -> Segments:
         point, item, wing = self._point, step.item, self._wing
         point.kind = "cruise"
+        wing.follows_terrain = follows_terrain(step, self._rules, self._site)
         if item.command in TAKEOFFS:
             point.kind, wing.last = "take-off", None
             vertical = self._rules.on_rotors(item)
@@ -196,6 +202,8 @@ class Route:
         line = Line(
             point.spot_m, way.spot_m, max(point.height_m, way.height_m), way.height_m, False
         )
+        if wing.follows_terrain:
+            line.start_height_m, line.follower = point.height_m, point
         if way.lands:
             yield from self._return_and_land(way, line, abs(radius_m))
             return
@@ -237,6 +245,8 @@ class Route:
             slope_m = rules.cruise_ias_m_s * above_m / max(0.6 * rules["TECS_SINK_MAX"], 1.0)
             near_m, far_m = 2 * widest_m, min(20 * widest_m, 2 * widest_m + slope_m)
             yield from arrival.come_to_hover(
-                line, low_m, lambda to_go_m: low_m + above_m * ramp(to_go_m, near_m, far_m)
+                line,
+                low_m,
+                lambda to_go_m: low_m + above_m * ramp(to_go_m, near_m, far_m) + line.rise_m(),
             )
         yield from self._rotors.descend(self._site.ground_m(way.spot_m), 0.0)

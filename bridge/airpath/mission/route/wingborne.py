@@ -7,6 +7,7 @@ from math import copysign, degrees, inf, pi, radians, tan
 
 from airpath.core.errors import InputError
 from airpath.core.units import GRAVITY_M_S2
+from airpath.mission.following import followed_ground_m
 from airpath.mission.route import guidance
 from airpath.mission.route.point import STEP_S, Point, Segments, clamp, unit
 from airpath.mission.route.wing import HEIGHT_LAG_S, Wing
@@ -14,6 +15,7 @@ from airpath.mission.route.wing import HEIGHT_LAG_S, Wing
 HEIGHT_REACHED_M = 5.0
 _SLOPE_FROM_M = 20.0
 _CLIMB_AT_ONCE = 14
+_MOST_TURNS_OVER_TERRAIN = 20
 _LINED_UP_RAD = radians(10)
 _HEIGHT_MISSED_M, _SPOT_MISSED_M, _OFF_THE_LINE_M = 15.0, 50.0, 10.0
 
@@ -27,6 +29,8 @@ class Line:
     start_height_m: float
     end_height_m: float
     tracked: bool = True
+    follower: Point | None = None
+    """The aircraft, if it is the height above the terrain that changes evenly along the leg."""
 
     def share(self, spot_m: complex) -> float:
         """How far along a spot is: 1 abeam the end."""
@@ -34,8 +38,23 @@ class Line:
         return ((spot_m - self.start_m) / length_m).real if abs(length_m) > 0.1 else 1.0
 
     def height_m(self, spot_m: complex) -> float:
-        rise_m = self.end_height_m - self.start_height_m
-        return self.start_height_m + rise_m * clamp(self.share(spot_m), 0.0, 1.0)
+        start_m, end_m = self.start_height_m, self.end_height_m
+        if self.follower:
+            ground_m = self.follower.site.ground_m
+            start_m += ground_m(self.end_m) - ground_m(self.start_m)
+        return start_m + (end_m - start_m) * clamp(self.share(spot_m), 0.0, 1.0) + self.rise_m()
+
+    def rise_m(self, looking_ahead: bool = True) -> float:
+        """How far above the ground at its end is the ground that is being followed."""
+        if not (point := self.follower):
+            return 0.0
+        site, to_m = point.site, self.end_m if looking_ahead else point.spot_m
+        speed_m_s = abs(point.velocity_m_s)
+        followed_m = followed_ground_m(site, point.rules, point.spot_m, to_m, speed_m_s)
+        return followed_m - site.ground_m(self.end_m)
+
+    def circling_height_m(self) -> float:
+        return self.end_height_m + self.rise_m(looking_ahead=False)
 
     def steer(self, point: Point) -> float:
         if self.tracked and self.share(point.spot_m) <= 1:
@@ -49,6 +68,7 @@ class Wingborne:
         self.ias_m_s = point.rules.cruise_ias_m_s
         self.last: tuple[complex, float] | None = None
         """Where the last leg ended, if the next is to be tracked from there."""
+        self.follows_terrain = False
 
     @property
     def eas_m_s(self) -> float:
@@ -68,7 +88,9 @@ class Wingborne:
             line.start_m, line.start_height_m = point.spot_m, point.height_m
         least_m = rules["GLIDE_SLOPE_MIN"]
         hurried = point.height_m <= _SLOPE_FROM_M or rules.bit("FLIGHT_OPTIONS", _CLIMB_AT_ONCE)
-        if not 0 < least_m <= abs(height_m - from_m) or (hurried and height_m > point.height_m):
+        if self.follows_terrain:
+            line.follower = point
+        elif not 0 < least_m <= abs(height_m - from_m) or (hurried and height_m > point.height_m):
             line.start_height_m = height_m
         self.last = (spot_m, height_m)
         return line
@@ -160,15 +182,19 @@ class Wingborne:
             self.wing.check_headway(-unit(point.wind_m_s), self.eas_m_s)
             before = unit(point.spot_m - centre_m)
             sideways_m_s2, _ = guidance.round_circle(point, centre_m, radius_m)
-            yield self.wing.step(sideways_m_s2, line.end_height_m, self.eas_m_s)
+            yield self.wing.step(sideways_m_s2, line.circling_height_m(), self.eas_m_s)
             turned_rad = phase(unit(point.spot_m - centre_m) / before)
             turns += turned_rad / (2 * pi) * (1 if radius_m > 0 else -1)
 
     def circle_to_height(self, line: Line, radius_m: float) -> Segments:
         point = self._point
-        yield from self.circle(
-            line, radius_m, lambda _: abs(point.height_m - line.end_height_m) < HEIGHT_REACHED_M
-        )
+
+        def reached(turns: float) -> bool:
+            # Over uneven ground it may never settle, and ArduPilot gives up too.
+            gives_up = bool(line.follower) and turns > _MOST_TURNS_OVER_TERRAIN
+            return gives_up or abs(point.height_m - line.circling_height_m()) < HEIGHT_REACHED_M
+
+        yield from self.circle(line, radius_m, reached)
 
     def circle_until_facing(self, line: Line, radius_m: float, spot_m: complex) -> Segments:
         """A spot inside the circle is faced on passing abeam of it."""
