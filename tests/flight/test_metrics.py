@@ -4,7 +4,7 @@ import pytest
 
 from airpath.core.phases import PhaseTracker
 from airpath.flight.jumps import JumpWatch
-from airpath.flight.metrics import Bounds, MetricsRecorder
+from airpath.flight.metrics import METRIC_NAMES, Bounds, MetricsRecorder
 from airpath.flight.vehicles import Quadplane
 from airpath.run.truth import PilotStatus, Truth
 
@@ -30,11 +30,13 @@ def test_phases_and_metrics():
         for _ in range(25 * seconds):
             ticks += 1
             truth, status = STILL._replace(time_s=ticks / 25, **state), PilotStatus(1, assisting)
+            truth = truth._replace(height_agl_m=truth.height_m)
             phase = phases.step(Quadplane().support(truth, True if assisting else None))
             assert phase == expected
             recorder.add(truth, status, phase, phases.on_wing)
     assert recorder.metrics() == pytest.approx(
-        {
+        dict.fromkeys(METRIC_NAMES)
+        | {
             "flight_time_s": 29,
             "distance_m": 180,
             "energy_wh": 3.1,

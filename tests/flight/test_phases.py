@@ -31,6 +31,7 @@ def phases(vehicle, *legs):
         for height_m in np.linspace(start_m, end_m, 250):
             where = {"time_s": len(seen) / 25, "height_m": height_m, "on_ground": height_m <= 0}
             truth = STILL._replace(**where, **state)
+            truth = truth._replace(height_agl_m=truth.height_m)
             seen.append((tracker.step(vehicle.support(truth, wants_wing)), round(height_m)))
         start_m = end_m
     return [next(group) for _, group in groupby(seen, key=lambda pair: pair[0])][1:-1]
