@@ -15,7 +15,7 @@ ifdef SITL
 export AIRPATH_SITL := $(patsubst ~/%,$(HOME)/%,$(SITL))
 endif
 
-.PHONY: help fly check live image install test lint bench
+.PHONY: help fly check live image install test lint bench evidence
 MAKEFLAGS += --no-print-directory
 
 help: ## List these targets
@@ -42,6 +42,10 @@ lint: $(VENV)/dev.stamp ## Check style, types and layers
 
 bench: $(VENV)/dev.stamp ## Measure speed and memory
 	$(BIN)/python benchmarks/run.py $(ARGS)
+
+evidence: $(VENV)/runtime.stamp ## Set the model beside the measurements in DATA=folder
+	@test -n "$(DATA)" || { echo "error: name the measurements with DATA=folder" >&2; exit 2; }
+	@$(BIN)/python -m benchmarks.evidence "$(patsubst ~/%,$(HOME)/%,$(DATA))" $(ARGS)
 
 $(BIN)/pip:
 	@$(or $(PYTHON),false) $(SUITS) || { \

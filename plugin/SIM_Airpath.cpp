@@ -136,6 +136,12 @@ private:
         // At zero volts SITL would fall back on a full battery of its own.
         battery_voltage = airpath::at_least(airframe_.voltage_v(), 0.001);
         battery_current = airframe_.current_a();
+        // ESC telemetry and the RPM sensor read these, by output channel.
+        for (size_t i = 0; i < airframe_.model.propulsors.size(); i++) {
+            const size_t slot = airframe_.model.propulsors[i].throttle.slot;
+            motor_mask |= 1U << slot;
+            rpm[slot] = 60 * airframe_.propulsion.revs_s[i];
+        }
         for (const airpath::Rangefinder &part : airframe_.rangefinders) {
             rangefinder_m[part.number - 1] = part.reading_m;
         }

@@ -30,4 +30,5 @@ def pitot_m_s(model, velocity, disc_thrust_n=0.0):
     found = on_rotors(model, duties, State(velocity), bus_v=max(model.battery.resting_v.y))
     thrusts_n = found.thrusts_n.mean(axis=1)
     first = np.flatnonzero(thrusts_n <= 0)[-1]
-    return float(np.interp(disc_thrust_n, thrusts_n[first:], found.pitot_m_s[first:]))
+    pulling_n = np.maximum(thrusts_n[first:], 0)
+    return float(np.interp(disc_thrust_n, pulling_n, found.pitot_m_s[first:]))

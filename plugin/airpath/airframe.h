@@ -68,7 +68,7 @@ public:
         move_surfaces(dt_s);
         move_tilts(dt_s);
         move_throttles(dt_s);
-        sum_propulsion(model, state, inputs, propulsion);
+        sum_propulsion(model, state, inputs, propulsion, dt_s);
         drain(dt_s);
     }
 
@@ -93,9 +93,10 @@ public:
         state.rates_rad_s = now.rates_rad_s;
         const bool slow = dt_ns == 0 || time_ns - slow_step_ns_ >= kSlowStepNs;
         if (slow) {
-            air.step(time_s(), double(time_ns - slow_step_ns_) / kSecondNs,
-                     model.ground.height_agl_m(now.position_ned_m), now.velocity_ned_m_s,
-                     now.attitude, model.ground.terrain.get(), now.position_ned_m);
+            state.height_agl_m = model.ground.height_agl_m(now.position_ned_m);
+            state.down = now.attitude.down;
+            air.step(time_s(), double(time_ns - slow_step_ns_) / kSecondNs, state.height_agl_m,
+                     now.velocity_ned_m_s, now.attitude, model.ground.terrain.get(), now.position_ned_m);
             slow_step_ns_ = time_ns;
             state.gusts_m_s = air.sample.point_gusts_m_s;
             gear.watch(model.ground, now, model.crash);

@@ -101,6 +101,7 @@ private:
             const Propulsor &part = model.propulsors[i];
             forward_n += part.lifts ? 0 : airframe.propulsion.thrusts_n[i];
             put(part.name.c_str(), airframe.propulsion.thrusts_n[i], ".thrust_n");
+            put(part.name.c_str(), 60 * airframe.propulsion.revs_s[i], ".rpm");
             put(part.name.c_str(), airframe.throttles[i], ".duty");
             put(part.name.c_str(), part.throttle.asked(airframe.pwm), ".command");
         }

@@ -10,6 +10,8 @@ struct State {
     Vec3 air_m_s, rates_rad_s;
     double density_ratio = 1;
     std::vector<Vec3> gusts_m_s;  // At `Model::gust_points_m`, each minus the CG's.
+    double height_agl_m = kHuge;  // The CG's, for ground effect.
+    Vec3 down{0, 0, 1};
 
     explicit State(const Model &model) : gusts_m_s(model.gust_points_m().size()) {}
 };
@@ -29,11 +31,12 @@ struct Inputs {
 // Everything that the batteries drive.
 struct Propulsion {
     Loads loads;
-    std::vector<double> thrusts_n, currents_a, battery_currents_a;
+    std::vector<double> thrusts_n, currents_a, revs_s, battery_currents_a;
 
     explicit Propulsion(const Model &model)
         : thrusts_n(model.propulsors.size()),
           currents_a(model.propulsors.size()),
+          revs_s(model.propulsors.size()),
           battery_currents_a(model.batteries.size()) {}
 };
 
@@ -56,17 +59,21 @@ inline void add_washes(const Model &model, const State &state, const Inputs &inp
     }
 }
 
+// With a step, each shaft moves on from its speed in `sum`. With none, it has settled.
 inline void sum_propulsion(const Model &model, const State &state, const Inputs &inputs,
-                           Propulsion &sum) {
+                           Propulsion &sum, double dt_s = 0) {
     sum.loads = Loads();
     std::fill(sum.battery_currents_a.begin(), sum.battery_currents_a.end(), 0);
     for (size_t i = 0; i < model.propulsors.size(); i++) {
         const Propulsor &part = model.propulsors[i];
         const Vec3 &gust_m_s = state.gusts_m_s[model.wing.halves.size() + i];
-        const Vec3 air_m_s = state.air_m_s - gust_m_s + cross(state.rates_rad_s, part.position_m);
-        const PropulsorOutput out = add_propulsor(
+        const Surroundings around = {
+            state.air_m_s - gust_m_s + cross(state.rates_rad_s, part.position_m), state.rates_rad_s,
+            state.down, state.density_ratio, state.height_agl_m - dot(part.position_m, state.down)};
+        const DriveOutput out = add_propulsor(
             sum.loads, part, thrust_axis(model, inputs, part), inputs.duties[i],
-            inputs.bus_v[part.battery], inputs.strengths[i], state.density_ratio, air_m_s);
+            inputs.bus_v[part.battery], inputs.strengths[i], around, Shaft(sum.revs_s[i], dt_s));
+        sum.revs_s[i] = out.rev_s;
         sum.thrusts_n[i] = out.thrust_n;
         sum.currents_a[i] = out.current_a;
         sum.battery_currents_a[part.battery] += out.current_a;

@@ -26,22 +26,30 @@ struct Propulsor {
           drive(drive_) {}
 };
 
-struct PropulsorOutput {
-    double thrust_n, current_a;
+// What a propulsor meets, in body axes.
+struct Surroundings {
+    Vec3 air_m_s;  // Its own velocity through the air.
+    Vec3 rates_rad_s, down;
+    double density_ratio, height_agl_m;
 };
 
-// Adds its force and moment to `loads`. `axis` is where it points now, `air_m_s` its own velocity
-// through the air, and `strength` the share of its thrust, torque and current that it still has.
-inline PropulsorOutput add_propulsor(Loads &loads, const Propulsor &part, const Vec3 &axis,
-                                     double duty, double bus_v, double strength,
-                                     double density_ratio, const Vec3 &air_m_s) {
-    const double axial_m_s = dot(air_m_s, axis);
-    const Flow flow = {axial_m_s, air_m_s - axis * axial_m_s, density_ratio};
-    const DriveOutput out = part.drive->output(duty, bus_v, flow);
+// Adds its force and moment to `loads`. `axis` is where it points now, and `strength` the share of
+// its thrust, torque and current that it still has.
+inline DriveOutput add_propulsor(Loads &loads, const Propulsor &part, const Vec3 &axis, double duty,
+                                 double bus_v, double strength, const Surroundings &around,
+                                 const Shaft &shaft) {
+    const double axial_m_s = dot(around.air_m_s, axis), upright = -dot(axis, around.down);
+    const Flow flow(axial_m_s, around.air_m_s - axis * axial_m_s, around.density_ratio,
+                    at_least(upright, 0) / at_least(around.height_agl_m, kTiny));
+    DriveOutput out = part.drive->output(duty, bus_v, flow, shaft);
     const Vec3 force_n = axis * out.thrust_n - flow.edgewise_m_s * out.edge_drag_n_s_m;
     loads.add_force(force_n * strength, part.position_m);
-    loads.moment_n_m += axis * (strength * out.torque_n_m * (part.clockwise ? 1 : -1));
-    return {strength * out.thrust_n, strength * out.current_a};
+    const Vec3 against_spin = axis * (part.clockwise ? strength : -strength);
+    loads.moment_n_m += against_spin * out.torque_n_m;
+    loads.moment_n_m += cross(around.rates_rad_s, against_spin) * out.momentum_n_m_s;
+    out.thrust_n *= strength;
+    out.current_a *= strength;
+    return out;
 }
 
 }  // namespace airpath

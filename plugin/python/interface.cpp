@@ -7,6 +7,7 @@
 #include "discharge.h"
 #include "flight.h"
 #include "json_link.h"
+#include "stand.h"
 #include "steady.h"
 #include "wind.h"
 
@@ -35,6 +36,7 @@ const std::map<std::string, Object *(*)(const Reader &)> kKinds = {
     {"air", make<AirObject>},           {"flight", make<FlightObject>},
     {"gust shape", make<GustShapeObject>}, {"mean wind", make<MeanWindObject>},
     {"discharge", make<DischargeObject>},
+    {"stand", make<StandObject>},
     {"steady", make<SteadyObject>},     {"turbulence", make<TurbulenceObject>}};
 
 }  // namespace

@@ -25,12 +25,13 @@ public:
         forces.in.add("surfaces_rad", inputs_.surfaces_rad).add("duties", inputs_.duties);
         forces.in.add("bus_v", inputs_.bus_v).add("charge", charges_);
         forces.in.add("tilts_rad", inputs_.tilts_rad);
+        forces.in.add("height_agl_m", state_.height_agl_m);
         forces.out.add("force_n", total_.force_n).add("moment_n_m", total_.moment_n_m);
         forces.out.add("wing_force_n", wing_.force_n).add("wing_moment_n_m", wing_.moment_n_m);
         forces.out.add("thrusts_n", propulsion_.thrusts_n).add("currents_a", propulsion_.currents_a);
         forces.out.add("bus_v", inputs_.bus_v);
         forces.out.add("battery_currents_a", propulsion_.battery_currents_a);
-        forces.out.add("pitot_m_s", pitot_.after_m_s);
+        forces.out.add("revs_s", propulsion_.revs_s).add("pitot_m_s", pitot_.after_m_s);
     }
 
 private:

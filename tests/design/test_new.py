@@ -7,6 +7,7 @@ from airpath.core.assets import bundled
 from airpath.core.errors import InputError
 from airpath.design import new_aircraft, params_text, show_aircraft
 from airpath.params import format_params, read_params, wire
+from airpath.physics.stand import Stand
 from airpath.predict import trim
 from airpath.predict.steady import predict_trim
 
@@ -28,10 +29,11 @@ def test_each_layout_is_wired_marked_and_plausible(tmp_path, kind):
     assert [channels[rotor.name].number - 4 for rotor in model.rotors] == list(
         range(1, len(model.rotors) + 1)
     )
-    assert trim.cruise(model, model.cruise_eas_m_s).elevon_deg == pytest.approx(0, abs=0.1)
+    # The estimate leaves out the little lift that the propeller gives.
+    assert trim.cruise(model, model.cruise_eas_m_s).elevon_deg == pytest.approx(0, abs=0.2)
     lines = [line for line in path.read_text().splitlines() if re.search(r"[=\[] ?-?\d", line)]
     assert [line for line in lines if not re.search("# (given|assumed|derived)", line)] == [
-        "format = 1"
+        "format = 2"
     ]
 
 
@@ -48,10 +50,10 @@ def test_given_figures_are_kept(tmp_path):
     figures = {"rotor_prop": "18x6", "rotor_thrust": 45, "prop": "14 x 9", "kv": 520, "cells": 8}
     path, _ = new_aircraft(tmp_path / 'a "b".toml', KINDS["quadplane"] | figures)
     spec = load_aircraft(path)
-    assert (spec.rotors.diameter_m, spec.pusher.table.diameter_m) == pytest.approx((0.4572, 0.3556))
-    assert (spec.pusher.table.kv_rpm_v, spec.battery.cells) == (520, 8)
-    # ArduPilot stops at 95 % duty, and thrust goes nearly as duty squared.
-    assert spec.rotors.max_thrust_n == pytest.approx(45 * 0.95**2, rel=0.03)
+    assert (spec.rotors.diameter_m, spec.pusher.motor.diameter_m) == pytest.approx((0.4572, 0.3556))
+    assert (spec.pusher.motor.kv_rpm_v, spec.battery.cells) == (520, 8)
+    flat_out = Stand(resolve(spec).rotors[0].drive).run(1, 8 * 3.9)
+    assert flat_out.thrust_n == pytest.approx(45, rel=0.01)
 
 
 @pytest.mark.parametrize(

@@ -45,7 +45,11 @@ def test_forces_and_the_pitot(recorded):
     ahead = np.arctan2(np.abs(w) + rolling_m_s, u) < np.radians(19)
     assert ahead.sum() > 10
     assert_allclose(wing[ahead], np.array(old["wing"])[ahead], **NINE_DIGITS)
-    assert_allclose(found.pitot_m_s, np.array(old["pitot"])[:, 3], **NINE_DIGITS)
+    # Nor did its rotors feel the flow as these do, so they are held only stopped or in still air.
+    stopped = ~np.any(old["rotors"], axis=1)
+    same = stopped | ~np.any(np.c_[state.air_m_s, state.rates_rad_s], axis=1)
+    assert stopped.sum() > 10 and ((same & ~stopped).any() or not model.rotors)
+    assert_allclose(found.pitot_m_s[same], np.array(old["pitot"])[same, 3], **NINE_DIGITS)
 
     forward, pushers, rotors = (
         model.pusher.indices,
@@ -57,9 +61,9 @@ def test_forces_and_the_pitot(recorded):
     pushes_n = pushers[..., :1] * (1, 0, 0)
     pushed = np.c_[pushes_n.sum(1), np.cross(model.pusher.positions_m, pushes_n).sum(1)]
     total = np.c_[found.force_n, found.moment_n_m]
-    assert_allclose(total, wing + pushed + rotors[:, :6], atol=1e-5)
+    assert_allclose(total[same], (wing + pushed + rotors[:, :6])[same], atol=1e-5)
     current_a = rotors[:, 6] + pushers[..., 1].sum(1)
-    assert_allclose(found.battery_currents_a[:, 0], current_a, **NINE_DIGITS)
+    assert_allclose(found.battery_currents_a[same, 0], current_a[same], **NINE_DIGITS)
 
 
 def test_trim_and_endurance(recorded):

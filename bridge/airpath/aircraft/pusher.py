@@ -1,17 +1,20 @@
-"""The forward propeller, as grids of thrust and motor current by effective voltage and airspeed.
+"""The forward motors: the one propulsor model, or grids by effective voltage and airspeed.
 
-The grids come from momentum theory, or from a DC motor balanced against Ct(J) and Cp(J).
-Left out: the propeller's torque on the airframe, its wash, inflow at an angle, and regeneration.
+The grids come from momentum theory, or from a DC motor balanced against Ct(J) and Cp(J). They leave
+out the propeller's torque on the airframe, its inertia, and inflow at an angle.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from math import pi
 
 import numpy as np
-from numpy.polynomial import Polynomial
 from numpy.typing import NDArray
 
-from airpath.aircraft.model import Propulsor
+from airpath.aircraft.model import Drive, Propulsor
+from airpath.aircraft.motor import build_motor
+from airpath.aircraft.propeller import coefficient
 from airpath.aircraft.spec import MomentumSpec, MotorPropellerSpec, PusherSpec
+from airpath.aircraft.spec.propulsion import EDGEWISE_DRAG
 from airpath.aircraft.tables import Grid
 from airpath.core.atmosphere import SEA_LEVEL_DENSITY_KG_M3
 
@@ -33,39 +36,67 @@ class ThrustGrid:
     folding: bool
     folded_cda_m2: float
     lag_s: float
+    disc_area_m2: float
+    rev_s_per_v: float
+    resistance_ohm: float
+    windmill_rev_m: float
+    """These three give the shaft's speed. The momentum model has none."""
 
 
 def build_pushers(spec: PusherSpec, top_voltage_v: float, top_speed_m_s: float) -> list[Propulsor]:
+    drive: Drive
+    if spec.model == "motor" and spec.motor:
+        motor = build_motor(
+            spec.motor,
+            brake=False,
+            esc_lag_s=spec.lag_s,
+            edgewise_drag=EDGEWISE_DRAG,
+            thrust_scale=spec.thrust_scale,
+        )
+        drive = replace(motor, folding=spec.folding, folded_cda_m2=spec.folded_cda_m2)
+    else:
+        drive = _thrust_grid(spec, top_voltage_v, top_speed_m_s)
+    names = ("throttle",) if len(spec.y_m) == 1 else ("throttle_left", "throttle_right")
+    # A propulsor's spin is seen from ahead, and the file's from behind.
+    clockwise = (spec.spin == "ccw", spec.spin == "cw")
+    return [
+        Propulsor(name, (0.0, y_m, spec.z_m), (1.0, 0.0, 0.0), turns, False, drive)
+        for name, y_m, turns in zip(names, sorted(spec.y_m), clockwise, strict=False)
+    ]
+
+
+def _thrust_grid(spec: PusherSpec, top_voltage_v: float, top_speed_m_s: float) -> ThrustGrid:
     volts = np.linspace(0, top_voltage_v, _STEPS + 1)[:, None]
     speeds = np.linspace(0, top_speed_m_s, _STEPS + 1)[None, :]
-    if spec.model == "table" and spec.table:
-        thrust_n, current_a = _motor_and_propeller(spec.table, volts, speeds)
-        idle_a, exponent = spec.table.idle_current_a, 1.0
-        idle_v = idle_a * spec.table.resistance_ohm
+    if spec.model == "table" and (table := spec.table):
+        thrust_n, current_a = _motor_and_propeller(table, volts, speeds)
+        idle_a, exponent = table.idle_current_a, 1.0
+        idle_v, area_m2 = idle_a * table.resistance_ohm, pi * table.diameter_m**2 / 4
+        windmill_rev_m = 1 / (table.max_advance_ratio * table.diameter_m)
+        shaft = (table.kv_rpm_v / 60, table.resistance_ohm, windmill_rev_m)
     else:
         assert spec.momentum
         thrust_n, current_a = _momentum(spec.momentum, volts, speeds)
         idle_v = idle_a = exponent = 0.0
+        outflow_pa = SEA_LEVEL_DENSITY_KG_M3 * spec.momentum.outflow_m_s**2 / 2
+        area_m2, shaft = max(spec.momentum.static_thrust_n / outflow_pa, 1e-5), (0.0, 0.0, 0.0)
 
     def grid(values: Array) -> Grid:
         rows = tuple(map(tuple, values.tolist()))
         return Grid(top_voltage_v / _STEPS, top_speed_m_s / _STEPS, rows)
 
-    drive = ThrustGrid(
-        thrust_n=grid(spec.thrust_scale * thrust_n),
-        motor_current_a=grid(current_a),
-        idle_voltage_v=idle_v,
-        idle_current_a=idle_a,
-        current_density_exponent=exponent,
-        folding=spec.folding,
-        folded_cda_m2=spec.folded_cda_m2,
-        lag_s=spec.lag_s,
+    return ThrustGrid(
+        grid(spec.thrust_scale * thrust_n),
+        grid(current_a),
+        idle_v,
+        idle_a,
+        exponent,
+        spec.folding,
+        spec.folded_cda_m2,
+        spec.lag_s,
+        area_m2,
+        *shaft,
     )
-    names = ("throttle",) if len(spec.y_m) == 1 else ("throttle_left", "throttle_right")
-    return [
-        Propulsor(name, (0.0, y_m, spec.z_m), (1.0, 0.0, 0.0), False, False, drive)
-        for name, y_m in zip(names, sorted(spec.y_m), strict=True)
-    ]
 
 
 def _momentum(spec: MomentumSpec, volts: Array, speeds: Array) -> tuple[Array, Array]:
@@ -78,7 +109,7 @@ def _motor_and_propeller(
     spec: MotorPropellerSpec, volts: Array, speeds: Array
 ) -> tuple[Array, Array]:
     rev_s, current_a = balance_motor(spec, volts, speeds)
-    ct = _coefficient(spec.ct, speeds / (rev_s * spec.diameter_m), spec.max_advance_ratio)
+    ct = coefficient(spec.ct, speeds / (rev_s * spec.diameter_m), spec.max_advance_ratio)
     return spec.ct_factor * ct * SEA_LEVEL_DENSITY_KG_M3 * rev_s**2 * spec.diameter_m**4, current_a
 
 
@@ -94,14 +125,7 @@ def balance_motor(spec: MotorPropellerSpec, volts: Array, speeds: Array) -> tupl
     high = 1 + volts * rev_s_per_v + 4 * speeds / (spec.max_advance_ratio * spec.diameter_m)
     for _ in range(40):
         rev_s = (low + high) / 2
-        cp = _coefficient(spec.cp, speeds / (rev_s * spec.diameter_m), spec.max_advance_ratio)
+        cp = coefficient(spec.cp, speeds / (rev_s * spec.diameter_m), spec.max_advance_ratio)
         speeding_up = supplied_a(rev_s) > spec.idle_current_a + amps_per_cp * cp * rev_s**2
         low, high = np.where(speeding_up, rev_s, low), np.where(speeding_up, high, rev_s)
     return rev_s, supplied_a(rev_s)
-
-
-def _coefficient(terms: tuple[float, ...], advance: Array, limit: float) -> Array:
-    """The polynomial within its range, and its tangent beyond, where the propeller windmills."""
-    curve = Polynomial(terms)
-    slope = min(float(curve.deriv()(limit)), 0.0)
-    return np.asarray(curve(np.minimum(advance, limit)) + slope * np.maximum(advance - limit, 0))

@@ -63,9 +63,9 @@ INSEPARABLE = {
 
 
 def unknowns_of(spec: AircraftSpec) -> dict[str, Unknown]:
-    momentum = spec.pusher and spec.pusher.model == "momentum"
+    drive = spec.pusher.model if spec.pusher else "table"
     length_m = spec.wing.chord_m if spec.wing else 0.2
-    pusher_power = "pusher.momentum.current_a" if momentum else "pusher.table.cp_factor"
+    pusher_power = f"pusher.{drive}.{'current_a' if drive == 'momentum' else 'cp_factor'}"
     every = (
         Unknown("cg", "mass.cg_station_m", 0.05 * length_m, additive=True),
         Unknown("cm0", "wing.cm0", 0.02, additive=True),

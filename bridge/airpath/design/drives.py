@@ -1,22 +1,21 @@
-"""Motors and propellers: a usual size for the job, and the winding of a well-matched motor."""
+"""Motors and propellers: a usual size for the job, and a motor to match."""
 
 from math import pi, sqrt
 
 import numpy as np
 
-from airpath.aircraft.builders.propeller import typical_propeller
+from airpath.aircraft.builders.propeller import sized_propeller
 from airpath.aircraft.builders.stand import RotorFit, Stand, fit_rotor
+from airpath.aircraft.propeller import Propeller
 from airpath.aircraft.pusher import balance_motor
-from airpath.aircraft.spec import MotorPropellerSpec
+from airpath.aircraft.spec.propulsion import MotorSpec
 from airpath.core.atmosphere import SEA_LEVEL_DENSITY_KG_M3
 from airpath.core.units import INCH_M
+from airpath.design.propeller import LOADED_SPEED, matched_winding
 
 DISC_LOADING_N_M2 = 140.0
 INSTALLED_THRUST = 0.9
-LOADED_SPEED = 0.8
-"""A matched motor's static speed at full throttle, over its speed with no load."""
 SPIN_MAX = 0.95
-_IDLE_SHARE = 0.02
 _FORWARD_PITCH, _ROTOR_PITCH = 0.7, 0.34
 # At full throttle the forward propeller stops pulling at this multiple of the cruise speed.
 _TOP_OVER_CRUISE = 2.1
@@ -27,28 +26,23 @@ def rotor_size(hover_n: float) -> str:
 
 
 def diameter_m(size: str) -> float:
-    return typical_propeller(size).diameter_m
+    return sized_propeller(size).diameter_m
 
 
 def disc_area_m2(size: str) -> float:
     return pi * diameter_m(size) ** 2 / 4
 
 
-def torque_arm_m(motor: MotorPropellerSpec) -> float:
-    """Static torque over thrust."""
-    return motor.cp[0] / (motor.ct_factor * motor.ct[0]) * motor.diameter_m / (2 * pi)
-
-
 def forward_size(static_n: float, cruise_m_s: float) -> str:
-    usual = typical_propeller(f"10x{10 * _FORWARD_PITCH:g}")
+    usual = sized_propeller(f"10x{10 * _FORWARD_PITCH:g}")
     n_d = _TOP_OVER_CRUISE * cruise_m_s / usual.max_advance_ratio
     thrust_per_area = INSTALLED_THRUST * usual.ct[0] * SEA_LEVEL_DENSITY_KG_M3 * n_d**2
     return _size(sqrt(static_n / thrust_per_area), _FORWARD_PITCH)
 
 
-def kv_for(size: str, pack_v: float, static_n: float, cruise_m_s: float = 0.0) -> float:
+def kv_for(propeller: Propeller, pack_v: float, static_n: float, cruise_m_s: float = 0.0) -> float:
     """The KV that gives this static thrust, and still pulls well at the cruise speed."""
-    diameter_m, ct, _, zero_thrust_j = typical_propeller(size)
+    diameter_m, ct, _, zero_thrust_j = propeller
     for_thrust = (
         sqrt(static_n / (INSTALLED_THRUST * ct[0] * SEA_LEVEL_DENSITY_KG_M3)) / diameter_m**2
     )
@@ -56,22 +50,14 @@ def kv_for(size: str, pack_v: float, static_n: float, cruise_m_s: float = 0.0) -
     return round(60 * max(for_thrust, for_speed) / (LOADED_SPEED * pack_v))
 
 
-def matched_motor(size: str, kv_rpm_v: float, pack_v: float) -> MotorPropellerSpec:
-    propeller = typical_propeller(size)
-    rev_s = LOADED_SPEED * pack_v * kv_rpm_v / 60
-    shaft_w = propeller.cp[0] * SEA_LEVEL_DENSITY_KG_M3 * rev_s**3 * propeller.diameter_m**5
-    current_a = shaft_w / (LOADED_SPEED * pack_v * (1 - _IDLE_SHARE))
-    return MotorPropellerSpec.model_construct(
-        kv_rpm_v=kv_rpm_v,
-        resistance_ohm=(1 - LOADED_SPEED) * pack_v / current_a,
-        idle_current_a=_IDLE_SHARE * current_a,
-        ct_factor=INSTALLED_THRUST,
-        **propeller._asdict(),
-    )
+def matched_motor(propeller: Propeller, kv_rpm_v: float, pack_v: float) -> MotorSpec:
+    """As it is mounted."""
+    motor = matched_winding(propeller, kv_rpm_v, pack_v)
+    return motor.model_copy(update={"ct_factor": INSTALLED_THRUST})
 
 
-def rotor_curve(motor: MotorPropellerSpec, pack_v: float) -> RotorFit:
-    """The rotor's figures, as if it had been run on a stand."""
+def rotor_curve(motor: MotorSpec, pack_v: float) -> RotorFit:
+    """ArduPilot's thrust curve for it, as if it had been run on a stand."""
     volts = pack_v * np.linspace(0.3, SPIN_MAX, 14)
     rev_s, current_a = balance_motor(motor, volts, np.zeros(1))
     thrust_n = (

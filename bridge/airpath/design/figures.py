@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from airpath.aircraft.builders.propeller import typical_propeller
+from airpath.aircraft.builders.propeller import read_size
 from airpath.aircraft.spec import Size
 from airpath.core.spec import Spec
 
@@ -47,7 +47,7 @@ class Figures(Spec):
     def _is_a_size(cls, size: str | None) -> str | None:
         if size is None:
             return None
-        typical_propeller(size)
+        read_size(size)
         return "".join(size.split())
 
     @model_validator(mode="after")

@@ -4,10 +4,13 @@ import json
 from collections.abc import Iterable, Iterator
 from math import cos, pi, radians, sin, sqrt, tan
 
+from airpath.aircraft.builders.propeller import sized_propeller
+from airpath.aircraft.spec.propulsion import MotorSpec
 from airpath.core.units import GRAVITY_M_S2
 from airpath.design import drives
 from airpath.design.airframe import ASPECT_RATIO, CG_CHORDS, CRUISE_OVER_STALL, OSWALD, Airframe
 from airpath.design.figures import Figures
+from airpath.design.propeller import LOADED_CELL_V, LOADED_SPEED
 from airpath.params import frames
 
 Lines = Iterator[str]
@@ -17,7 +20,7 @@ _HEADER = """\
 # "assumed" is a rule of thumb, and "derived" follows from other lines as they stood when this
 # was written. Replace them as you measure, and look again with `airpath aircraft show`.
 # Stations are metres aft of the nose; y is to the right; z is down from the CG."""
-_LOADED_CELL_V, _NOMINAL_CELL_V = 3.9, 3.7
+_NOMINAL_CELL_V = 3.7
 _PACK_SHARE, _PACK_WH_KG = 0.28, 170.0
 _HOVER_MARGIN, _STATIC_OVER_DRAG = 2.1, 2.5
 _GEAR_SAG_M, _GEAR_DAMPING = 0.008, 0.6
@@ -27,7 +30,7 @@ def aircraft_text(figures: Figures, params_file: str) -> str:
     cells = figures.cells or next(
         n for n, kg in ((3, 1.2), (4, 2.5), (6, 12), (12, 1e9)) if figures.mass < kg
     )
-    pack_v = _LOADED_CELL_V * cells
+    pack_v = LOADED_CELL_V * cells
     weight_n = figures.mass * GRAVITY_M_S2
     rotor_size = figures.rotor_prop or drives.rotor_size(weight_n / (figures.rotors or 4))
     kind = _multirotor if figures.vtol == "multirotor" else _winged
@@ -94,7 +97,7 @@ def _top(figures: Figures, craft: Airframe) -> Lines:
     tail = {"conventional": "a conventional tail", "vtail": "a V-tail", "elevons": "elevons"}
     lift = f"{figures.rotors} lift rotors" if figures.rotors else "a hand launch"
     yield _HEADER
-    yield "format = 1"
+    yield "format = 2"
     size = f"{figures.mass:g} kg, {figures.span:g} m span"
     yield f'description = "{size}, with {tail[figures.layout]} and {lift}"'
     basis = f"assumed: {CRUISE_OVER_STALL} times the stall"
@@ -176,24 +179,32 @@ def _controls(figures: Figures, craft: Airframe) -> Lines:
 
 def _rotors(figures: Figures, places: Iterable[str], size: str, pack_v: float) -> Lines:
     wanted_n = figures.rotor_thrust or _HOVER_MARGIN * figures.mass * GRAVITY_M_S2 / figures.rotors
-    kv_rpm_v = figures.rotor_kv or drives.kv_for(size, pack_v, wanted_n)
-    motor = drives.matched_motor(size, kv_rpm_v, pack_v)
+    propeller = sized_propeller(size, lifts=True)
+    kv_rpm_v = figures.rotor_kv or drives.kv_for(propeller, pack_v, wanted_n)
+    motor = drives.matched_motor(propeller, kv_rpm_v, pack_v)
     curve = drives.rotor_curve(motor, pack_v)
-    yield "# With a thrust-stand CSV, stand_file replaces the lines from max_thrust_n on."
     yield "[rotors]"
     yield from places
-    yield _line("diameter_m", motor.diameter_m, f"assumed: {size}", figures.rotor_prop)
     yield _line("cant_deg", 6, "assumed: for yaw authority")
-    yield _line("lag_s", max(0.03, 0.17 * motor.diameter_m), "assumed: from the diameter")
     yield _line("spin_max", drives.SPIN_MAX, "assumed")
-    basis = f"derived: a typical {size} on a matched {kv_rpm_v:g} KV motor, at spin_max"
-    if not (figures.rotor_kv or figures.rotor_thrust):
-        basis = f"assumed: about twice the hover's, as from a {size} on {kv_rpm_v:g} KV"
-    yield _line("max_thrust_n", curve.max_thrust_n, basis)
-    yield _line("reference_voltage_v", pack_v, f"assumed: {_LOADED_CELL_V} V a cell under load")
-    for key in ("spin_min", "expo", "figure_of_merit", "power_exponent"):
-        yield _line(key, getattr(curve, key), "derived: that motor and propeller")
-    yield _line("torque_arm_m", drives.torque_arm_m(motor), "derived: that propeller")
+    for key in ("spin_min", "expo"):
+        yield _line(key, getattr(curve, key), "derived: ArduPilot's curve for this motor")
+    basis = "derived: for the given thrust" if figures.rotor_thrust else "assumed: twice the hover"
+    yield from _motor("rotors", motor, (size, figures.rotor_prop), basis, figures.rotor_kv)
+
+
+def _motor(
+    table: str, motor: MotorSpec, size: tuple[str, object], kv_basis: str, kv_given: object
+) -> Lines:
+    """`size` is the propeller's, and whether it was given."""
+    yield "\n# apc_file or uiuc_files replaces propeller; stand_file replaces ct_factor."
+    yield f"[{table}.motor]"
+    yield f'propeller = "{size[0]}"  # {"given" if size[1] else "assumed"}; typical curves'
+    yield _line("kv_rpm_v", motor.kv_rpm_v, kv_basis, kv_given)
+    basis = f"assumed: flat out it turns at {LOADED_SPEED:.0%} of its free speed"
+    yield _line("resistance_ohm", motor.resistance_ohm, basis)
+    yield _line("idle_current_a", motor.idle_current_a, "assumed")
+    yield _line("ct_factor", motor.ct_factor, "assumed: the loss from mounting it")
 
 
 def _rotor_places(figures: Figures, craft: Airframe, diameter_m: float) -> Lines:
@@ -241,25 +252,20 @@ def _pusher(figures: Figures, craft: Airframe, rotor_size: str, pack_v: float) -
     by_weight_n = (0.55 if figures.rotors else 0.75) * craft.weight_n
     static_n = max(by_weight_n, _STATIC_OVER_DRAG * drag_n) / figures.motors
     size = figures.prop or drives.forward_size(static_n, craft.cruise_m_s)
-    kv_rpm_v = figures.kv or drives.kv_for(size, pack_v, static_n, craft.cruise_m_s)
-    motor = drives.matched_motor(size, kv_rpm_v, pack_v)
+    propeller = sized_propeller(size)
+    kv_rpm_v = figures.kv or drives.kv_for(propeller, pack_v, static_n, craft.cruise_m_s)
+    motor = drives.matched_motor(propeller, kv_rpm_v, pack_v)
     yield "# The forward motor, whether it pushes or pulls."
     yield "[pusher]"
-    yield 'model = "table"'
+    yield 'model = "motor"'
     yield "folding = false  # assumed"
     if figures.tractor:
         station_m = 0.03 if figures.motors == 1 else craft.cg_station_m - 0.6 * craft.chord_m
         yield _line("station_m", station_m, "assumed: only drawn, since wash is not modelled")
     if figures.motors == 2:
         yield f"y_m = [{-0.13 * craft.span_m:.3f}, {0.13 * craft.span_m:.3f}]  # assumed"
-    yield "\n# apc_file replaces propeller; stand_file replaces ct_factor."
-    yield "[pusher.table]"
-    yield f'propeller = "{size}"  # {"given" if figures.prop else "assumed"}; typical curves'
-    yield _line("kv_rpm_v", kv_rpm_v, "assumed: sized for the weight and the cruise", figures.kv)
-    basis = f"assumed: flat out it turns at {drives.LOADED_SPEED:.0%} of its free speed"
-    yield _line("resistance_ohm", motor.resistance_ohm, basis)
-    yield _line("idle_current_a", motor.idle_current_a, "assumed")
-    yield _line("ct_factor", motor.ct_factor, "assumed: the loss from mounting it")
+    basis = "assumed: sized for the weight and the cruise"
+    yield from _motor("pusher", motor, (size, figures.prop), basis, figures.kv)
 
 
 def _battery(figures: Figures, cells: int) -> Lines:

@@ -22,6 +22,8 @@ class State(NamedTuple):
     density_ratio: ArrayLike = 1.0
     gusts_m_s: ArrayLike | None = None
     """x, y and z at each of `Model.gust_points_m` in turn, minus the CG's."""
+    height_agl_m: ArrayLike | None = None
+    """The CG's, above ground that lies along the body's z axis. Left out, it is far away."""
 
 
 class Inputs(NamedTuple):
@@ -52,6 +54,8 @@ class Forces(NamedTuple):
     battery_currents_a: Array
     pitot_m_s: Array
     """The sensor's equivalent airspeed, before `ARSPD_RATIO`."""
+    revs_s: Array
+    """Each propulsor's shaft speed."""
 
     @property
     def power_w(self) -> Array:

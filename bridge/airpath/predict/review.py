@@ -109,8 +109,9 @@ def _hover(spec: AircraftSpec, model: Model) -> Iterator[str]:
     elif low < 1.25:
         yield f"the rotors lift only {low:.0%} of the weight with {RESERVE:.0%} of the charge left"
     needed_n, tested_n = max(trim.hover_thrusts_n(model)), spec.rotors.tested_thrust_n
-    if tested_n and tested_n < max(needed_n, 0.6 * spec.rotors.max_thrust_n):
+    top_n = spec.rotors.max_thrust_n
+    if tested_n and top_n and tested_n < max(needed_n, 0.6 * top_n):
         yield (
             f"the thrust stand reached {tested_n:.1f} N a rotor and hover needs {needed_n:.1f} N; "
-            f"the curve is extrapolated from there to {spec.rotors.max_thrust_n:.1f} N"
+            f"the curve is extrapolated from there to {top_n:.1f} N"
         )

@@ -13,8 +13,10 @@ from airpath.aircraft.builders.polar import fit_wing
 from airpath.aircraft.builders.propeller import describe_propeller
 from airpath.aircraft.builders.stall import finish_with_stall
 from airpath.aircraft.builders.stand import fit_pusher, fit_rotors
+from airpath.aircraft.spec.propulsion import MotorSpec
 from airpath.core.spec import Spec
 
+_PROPELLER_KEYS = ("propeller", "apc_file", "apc_rpm", "uiuc_files", "stand_file")
 BUILDER_KEYS: dict[str, tuple[type[Spec], tuple[str, ...]]] = {
     "mass": (spec.MassSpec, ("parts", "ballast")),
     "wing": (
@@ -23,7 +25,9 @@ BUILDER_KEYS: dict[str, tuple[type[Spec], tuple[str, ...]]] = {
     ),
     "lateral": (spec.LateralSpec, ("sets", "use")),
     "rotors": (spec.RotorsSpec, ("stand_file",)),
-    "pusher.table": (spec.MotorPropellerSpec, ("propeller", "apc_file", "apc_rpm", "stand_file")),
+    "pusher.table": (spec.MotorPropellerSpec, _PROPELLER_KEYS),
+    "pusher.motor": (MotorSpec, _PROPELLER_KEYS),
+    "rotors.motor": (MotorSpec, _PROPELLER_KEYS),
     "pusher.momentum": (spec.MomentumSpec, ("stand_file",)),
     "battery": (spec.BatterySpec, ("cell_file",)),
 }
@@ -35,8 +39,8 @@ def build(draft: Draft) -> spec.AircraftSpec:
     add_up_parts(draft)
     fit_wing(draft)
     pick_lateral_set(draft)
-    fit_rotors(draft)
     describe_propeller(draft)
+    fit_rotors(draft)
     fit_pusher(draft)
     read_cell_curve(draft)
     return finish_with_stall(draft)

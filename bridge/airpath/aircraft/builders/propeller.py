@@ -1,14 +1,16 @@
-"""A propeller's Ct(J) and Cp(J), from its size or from an APC performance file."""
+"""A propeller's Ct(J) and Cp(J), from its size, an APC performance file or UIUC's files."""
 
 import re
 from math import pi, sqrt
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 from numpy.polynomial import polynomial
 
 from airpath.aircraft.builders.draft import Draft
+from airpath.aircraft.builders.uiuc import matching, read_uiuc
+from airpath.aircraft.propeller import Propeller, corrected_apc, estimate
+from airpath.aircraft.spec import Size
 from airpath.core.cells import located, number, rows
 from airpath.core.errors import InputError
 from airpath.core.files import read_text
@@ -16,8 +18,9 @@ from airpath.core.spec import Positive
 from airpath.core.unit_names import MPH_M_S
 from airpath.core.units import INCH_M
 
-_TABLE = "pusher.table"
-_SIZE = re.compile(r"\s*(\d+(?:\.\d+)?)\s*[x\u00d7]\s*(\d+(?:\.\d+)?)\s*[a-z]*\s*", re.IGNORECASE)
+_TABLES = ("pusher.table", "pusher.motor", "rotors.motor")
+_NUMBER, _BY = r"(\d+(?:\.\d+)?)", r"\s*[x\u00d7]\s*"
+_SIZE = re.compile(rf"\s*{_NUMBER}{_BY}{_NUMBER}(?:{_BY}([2-6]))?\s*([a-z]*)\s*", re.IGNORECASE)
 # Ct and Cp over their static values, by J over its zero-thrust value: an APC 10x7E's shape.
 _CT_SHAPE = (1.0, 0.30, -1.86, 0.56)
 _CP_SHAPE = (1.0, 0.75, -0.59, -1.08)
@@ -28,36 +31,58 @@ _FIT_DEGREE = 3
 _DIAMETER_ERROR = 0.005
 
 
-class Propeller(NamedTuple):
-    diameter_m: float
-    ct: tuple[float, ...]
-    cp: tuple[float, ...]
-    max_advance_ratio: float
-
-
 def describe_propeller(draft: Draft) -> None:
-    size = draft.take(f"{_TABLE}.propeller", str)
-    apc_file = draft.take_file(f"{_TABLE}.apc_file")
-    rpm = draft.take(f"{_TABLE}.apc_rpm", Positive)
-    if size is not None:
-        with located(draft.place(f"{_TABLE}.propeller")):
-            propeller = typical_propeller(size)
-        draft.give(_TABLE, propeller._asdict(), f"{_TABLE}.propeller")
-    if apc_file:
+    for table in _TABLES:
+        _describe(draft, table)
+
+
+def _describe(draft: Draft, table: str) -> None:
+    def has_old_numbers(key: str) -> bool:
+        return table == "pusher.table" and draft.format_of(key) == 1
+
+    if (size := draft.take(key := f"{table}.propeller", str)) is not None:
+        with located(draft.place(key)):
+            if has_old_numbers(key):
+                propeller = typical_propeller(size)
+            else:
+                propeller = sized_propeller(size, lifts=table == "rotors.motor")
+        draft.give(table, propeller._asdict(), key)
+    rpm = draft.take(f"{table}.apc_rpm", Positive)
+    if path := draft.take_file(key := f"{table}.apc_file"):
         pack_v = _CRUISE_V_PER_CELL * draft.read("battery.cells", int)
-        propeller = read_apc(apc_file, rpm or pack_v * draft.read(f"{_TABLE}.kv_rpm_v", Positive))
-        draft.give(_TABLE, propeller._asdict(), f"{_TABLE}.apc_file", f"{_TABLE}.apc_rpm")
+        propeller = read_apc(path, rpm or pack_v * draft.read(f"{table}.kv_rpm_v", Positive))
+        propeller = propeller if has_old_numbers(key) else corrected_apc(propeller)
+        draft.give(table, propeller._asdict(), key, f"{table}.apc_rpm")
+    if pattern := draft.take_file(key := f"{table}.uiuc_files"):
+        diameter = f"{table}.diameter_m"
+        diameter_m = draft.read(diameter, Size) if draft.rank(diameter) >= draft.rank(key) else None
+        draft.give(table, read_uiuc(matching(pattern), diameter_m)._asdict(), key)
 
 
-def typical_propeller(size: str) -> Propeller:
-    """A rule of thumb for two blades, from diameter and pitch in inches, as "12x8"."""
+def read_size(size: str) -> tuple[float, float, int, str]:
+    """Diameter and pitch in inches, blades and letters, from "12x8", "5x4.3x3" or "10x4.5MR"."""
     found = _SIZE.fullmatch(size)
-    diameter_in, pitch_in = map(float, found.groups()) if found else (0.0, 0.0)
-    if not (2 <= diameter_in <= 100 and 0.2 <= pitch_in / diameter_in <= 1.3):
+    diameter_in, pitch_in = (float(found[1]), float(found[2])) if found else (0.0, 0.0)
+    if not (found and 2 <= diameter_in <= 100 and 0.2 <= round(pitch_in / diameter_in, 9) <= 1.3):
         raise InputError(
             f"{size[:40]!r} is not a propeller's diameter and pitch in inches, such as 12x8 or "
             "16x5.5, with a pitch from 0.2 to 1.3 diameters"
         )
+    return diameter_in, pitch_in, int(found[3] or 2), found[4]
+
+
+def sized_propeller(size: str, lifts: bool = False) -> Propeller:
+    """The estimate from its size. A fine-pitched lift rotor with no letters is taken for an MR."""
+    diameter_in, pitch_in, blades, letters = read_size(size)
+    usual = "MR" if lifts and pitch_in <= diameter_in / 2 else ""
+    return estimate(diameter_in, pitch_in, blades, letters or usual)
+
+
+def typical_propeller(size: str) -> Propeller:
+    """Format 1's rule of thumb for two blades, which is a third too strong in cruise."""
+    diameter_in, pitch_in, blades, _ = read_size(size)
+    if blades != 2:
+        raise InputError(f"{blades} blades need format 2: run `airpath aircraft upgrade`")
     pitch_ratio = pitch_in / diameter_in
     zero_thrust_j = pitch_ratio + 0.22
     static_ct = 0.058 + 0.082 * pitch_ratio

@@ -4,7 +4,7 @@ The test is taken to be in sea-level air, with an ESC that spans 1000 to 2000 us
 """
 
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from airpath.aircraft.builders.quantities import (
 from airpath.aircraft.pusher import balance_motor
 from airpath.aircraft.rotors import ideal_power_w
 from airpath.aircraft.spec import MotorPropellerSpec, RotorsSpec, Size, ThrustExponent
+from airpath.aircraft.spec.propulsion import CURVE_KEYS, MotorSpec
 from airpath.core.atmosphere import SEA_LEVEL_DENSITY_KG_M3
 from airpath.core.cells import located
 from airpath.core.columns import Column
@@ -93,6 +94,9 @@ def _duty(column: Column) -> Array:
 
 
 def fit_rotors(draft: Draft) -> None:
+    if draft.has("rotors.motor"):
+        _use_motor(draft)
+        return
     if not (path := draft.take_file("rotors.stand_file")):
         return
     stand = read_stand(path)
@@ -103,6 +107,22 @@ def fit_rotors(draft: Draft) -> None:
     found["tested_thrust_n"] = float(stand.thrust_n.max())
     found |= {"torque_arm_m": stand.torque_arm_m} if stand.torque_arm_m else {}
     draft.give("rotors", found, "rotors.stand_file")
+
+
+def _use_motor(draft: Draft) -> None:
+    """The motor takes the place of any thrust curve in the files that this one extends."""
+    for key in ("rotors.stand_file", "rotors.motor.stand_file"):
+        _fit_motor(draft, "rotors.motor", key)
+    if draft.has("rotors.max_thrust_n"):
+        _forget_lag(draft, "rotors", "rotors.motor")
+    diameter_m = draft.read("rotors.motor.diameter_m", Size)
+    draft.give("rotors", {"diameter_m": diameter_m, **dict.fromkeys(CURVE_KEYS)}, "rotors.motor")
+
+
+def _forget_lag(draft: Draft, section: str, since: str) -> None:
+    """An earlier model's lag was the shaft's too, which a motor has by itself."""
+    if draft.rank(f"{section}.lag_s") < draft.rank(since):
+        draft.give(section, {"lag_s": None}, since)
 
 
 def fit_rotor(stand: Stand, diameter_m: float, spin_max: float) -> RotorFit:
@@ -148,11 +168,18 @@ def fit_pusher(draft: Draft) -> None:
             "voltage_v": stand.pack_v,
         }
         draft.give("pusher.momentum", found, "pusher.momentum.stand_file")
-    if path := draft.take_file("pusher.table.stand_file"):
-        stand, motor = read_stand(path), draft.read("pusher.table", MotorPropellerSpec)
+    for table in ("pusher.table", "pusher.motor"):
+        _fit_motor(draft, table, f"{table}.stand_file")
+    if str(draft.read("pusher.model", Any, "")).lower() == "motor":
+        _forget_lag(draft, "pusher", "pusher.model")
+
+
+def _fit_motor(draft: Draft, table: str, key: str) -> None:
+    if path := draft.take_file(key):
+        stand, motor = read_stand(path), draft.read(table, MotorSpec)
         with located(path):
             found = _propeller_factors(stand, motor)
-        draft.give("pusher.table", found, "pusher.table.stand_file")
+        draft.give(table, found, key)
 
 
 def _propeller_factors(stand: Stand, motor: MotorPropellerSpec) -> dict[str, float]:

@@ -1,4 +1,4 @@
-"""`airpath aircraft list`, `new` and `show`."""
+"""`airpath aircraft list`, `new`, `show` and `upgrade`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -14,6 +14,7 @@ def register(app: typer.Typer) -> None:
     group.command("list")(list_bundled)
     group.command("new")(new)
     group.command("show")(show_one)
+    group.command("upgrade")(upgrade)
     summary = (
         "List, start and look over aircraft files.\n\nExample: airpath aircraft show quadplane"
     )
@@ -112,3 +113,19 @@ def show_one(
     show(vars(found) | {"report": report}, as_json, title, *tables(found), "")
     warn(found.warnings)
     say(f"Plots: {report}")
+
+
+def upgrade(
+    aircraft: Annotated[str, typer.Argument(help="A format-1 file, which is left as it is.")],
+    out: Annotated[Path | None, typer.Option(help="The new file. [default: NAME-2.toml]")] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Write an aircraft file as format 2, so that it trims as it did.
+
+    Example: airpath aircraft upgrade surveyor.toml --out surveyor-2.toml
+    """
+    from airpath.design.upgrade import upgrade_aircraft
+
+    path, notes = upgrade_aircraft(aircraft, out)
+    lines = [f"{note}." for note in notes]
+    show({"aircraft": path, "notes": notes}, as_json, f"Wrote {path}.", *lines)
