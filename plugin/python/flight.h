@@ -17,8 +17,9 @@ struct Exchange {
     // Rates, specific force, position, Euler angles and velocity, three of each; then density.
     double body[16];
     double to_si[16], offset[16];  // Take `body` to SI and to the parked position.
-    // Force and moment; the wind and the wing halves' u and w gusts in ft/s; the surfaces.
-    double loads[13 + kChannels];
+    // Force and moment; the wind and the wing halves' u and w gusts in ft/s; the surfaces. Then,
+    // for a body with its own engines and wheels, the throttles and the ground's height in m.
+    double loads[14 + 2 * kChannels];
     // `SensorFrame`.
     double sensors[19];
     uint64_t fingerprint;
@@ -138,7 +139,10 @@ private:
             *row++ = airframe_.state.gusts_m_s[half].z / kFootM;
         }
         const std::vector<double> &angles_rad = airframe_.inputs.surfaces_rad;
-        std::copy(angles_rad.begin(), angles_rad.end(), row);
+        row = std::copy(angles_rad.begin(), angles_rad.end(), row);
+        row = std::copy(airframe_.inputs.duties.begin(), airframe_.inputs.duties.end(), row);
+        const Ground &ground = airframe_.model.ground;
+        *row = ground.parked_height_m - ground.under(airframe_.motion.position_ned_m).down_m;
     }
 };
 

@@ -2,11 +2,14 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from airpath.aircraft.builders import build
 from airpath.aircraft.builders.draft import Draft
+from airpath.aircraft.imported import needs_own_model
+from airpath.aircraft.jsbsim_files import gather
 from airpath.aircraft.spec import FORMAT, AircraftSpec
+from airpath.aircraft.spec.imported import ImportedSpec
 from airpath.core.assets import locate
 from airpath.core.cells import located
 from airpath.core.errors import InputError
@@ -14,6 +17,8 @@ from airpath.core.spec import check_format, merge, nest, read_toml, validate
 
 DEFAULT_AIRCRAFT = "terrahawk-c24b-w78"
 MAX_EXTENDS_DEPTH = 16
+AnySpec = AircraftSpec | ImportedSpec
+_S = TypeVar("_S", bound=AnySpec)
 
 
 def load_aircraft(
@@ -23,13 +28,30 @@ def load_aircraft(
 
     `changes` then replaces values by dotted key, as `wing.cd0`.
     """
-    spec = build(Draft(_read_with_bases(locate("aircraft", name), ())))
+    spec = load_any_aircraft(name, changes)
+    if isinstance(spec, ImportedSpec):
+        raise needs_own_model(spec.name, "this command")
+    return spec
+
+
+def load_any_aircraft(name: str | Path, changes: Mapping[str, Any] | None = None) -> AnySpec:
+    """Like `load_aircraft`, for whoever can also use a file that names a JSBSim model."""
+    draft = Draft(_read_with_bases(locate("aircraft", name), ()))
+    spec = draft.finish(ImportedSpec) if draft.has("jsbsim") else build(draft)
     return change_aircraft(spec, changes) if changes else spec
 
 
-def change_aircraft(spec: AircraftSpec, changes: Mapping[str, Any]) -> AircraftSpec:
+def stored_aircraft(data: Mapping[str, Any], source: str) -> AnySpec:
+    return (
+        validate(ImportedSpec, data, source)
+        if "jsbsim" in data
+        else validate(AircraftSpec, data, source)
+    )
+
+
+def change_aircraft(spec: _S, changes: Mapping[str, Any]) -> _S:
     changed = merge(spec.model_dump(exclude_none=True), nest(changes))
-    return validate(AircraftSpec, changed, f"changes to {spec.name}")
+    return validate(type(spec), changed, f"changes to {spec.name}")
 
 
 def _read_with_bases(path: Path, children: tuple[Path, ...]) -> list[tuple[Path, dict[str, Any]]]:
@@ -41,6 +63,7 @@ def _read_with_bases(path: Path, children: tuple[Path, ...]) -> list[tuple[Path,
     check_format(data, FORMAT, path)
     with located(str(path)):
         _anchor_parameter_files(data, path.parent)
+        _gather_jsbsim_files(data, path.parent)
         if "extends" not in data:
             return [(path, data)]
         base = locate("aircraft", str(data.pop("extends")), path.parent)
@@ -51,3 +74,10 @@ def _anchor_parameter_files(data: dict[str, Any], folder: Path) -> None:
     autopilot = data.get("autopilot")
     if isinstance(autopilot, dict) and isinstance(names := autopilot.get("params"), list):
         autopilot["params"] = [str(locate("params", str(name), folder)) for name in names]
+
+
+def _gather_jsbsim_files(data: dict[str, Any], folder: Path) -> None:
+    """A stored aircraft holds them already."""
+    table = data.get("jsbsim")
+    if isinstance(table, dict) and isinstance(table.get("model"), str) and "files" not in table:
+        table |= gather(table["model"], folder)

@@ -69,7 +69,7 @@ def no_wing(spec: AircraftSpec) -> Wing:
     """A wing of no area, as wide as the rotors, that holds the body's drag."""
     body, cg_m, none = spec.body, spec.mass.cg_station_m, Table.of((0.0,), (0.0,))
     places = spec.rotors.at if spec.rotors else ()
-    span_m = 2 * max(0.01, *(hypot(at.station_m - cg_m, at.y_m) for at in places))
+    span_m = 2 * max([0.01, *(hypot(at.station_m - cg_m, at.y_m) for at in places)])
     half, neutral = WingHalf(0.0, none, none, none), Lateral(0.0, 0.0, 0.0)
     return Wing(
         area_m2=0.0,

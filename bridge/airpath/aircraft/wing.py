@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from airpath.aircraft.model import Lateral, Servo, Surface, Wing, WingHalf
-from airpath.aircraft.spec import AircraftSpec, AlphaPoints, ControlsSpec, WingSpec
+from airpath.aircraft.spec import AircraftSpec, AlphaPoints, ControlsSpec, ServoSpec, WingSpec
 from airpath.aircraft.tables import Table
 from airpath.core.atmosphere import SEA_LEVEL_DENSITY_KG_M3
 from airpath.core.units import GRAVITY_M_S2
@@ -154,7 +154,7 @@ def _strip_damping(spec: AircraftSpec, half: WingHalf) -> tuple[float, float]:
 
 
 # Each surface's deflection per unit of aileron, elevator and rudder, as ArduPilot mixes them.
-_MIXES = {
+MIXES = {
     "elevons": {"elevon_left": (-1.0, 1.0, 0.0), "elevon_right": (1.0, 1.0, 0.0)},
     "conventional": {
         "aileron": (1.0, 0.0, 0.0),
@@ -176,10 +176,8 @@ def _trim_range_rad(wing: WingSpec, controls: ControlsSpec) -> float:
     return most / max(controls.cm_elevator, 1e-3)
 
 
-def build_surfaces(spec: AircraftSpec) -> tuple[Surface, ...]:
-    wing, controls = about_cg(spec)
-    mixes, servos = _MIXES[controls.layout], spec.servos
-    servo = Servo(
+def build_servo(servos: ServoSpec) -> Servo:
+    return Servo(
         travel_rad=radians(servos.travel_deg),
         us_per_rad=degrees(servos.us_per_deg),
         neutral_us=servos.neutral_us,
@@ -187,6 +185,11 @@ def build_surfaces(spec: AircraftSpec) -> tuple[Surface, ...]:
         rate_rad_s=radians(servos.rate_deg_s),
         lag_s=servos.lag_s,
     )
+
+
+def build_surfaces(spec: AircraftSpec) -> tuple[Surface, ...]:
+    wing, controls = about_cg(spec)
+    mixes, servo = MIXES[controls.layout], build_servo(spec.servos)
     sharing = np.maximum(1, np.abs(list(mixes.values())).sum(axis=0))
     surfaces = []
     for name, mix in mixes.items():

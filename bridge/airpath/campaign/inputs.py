@@ -7,7 +7,7 @@ from typing import Any
 
 import tomlkit
 
-from airpath.aircraft import load_aircraft
+from airpath.aircraft.load import load_any_aircraft
 from airpath.core.errors import InputError
 from airpath.flight.scenario import Scenario
 
@@ -48,7 +48,7 @@ class InputFiles:
     def _add_aircraft(self, path: Path) -> str:
         """With what it extends and its data files worked in, only parameter files remain."""
         if path not in self._names:
-            aircraft = load_aircraft(path).model_dump(mode="json", exclude_none=True)
+            aircraft = load_any_aircraft(path).model_dump(mode="json", exclude_none=True)
             params = [self._add_file(Path(name)) for name in aircraft["autopilot"]["params"]]
             aircraft["autopilot"]["params"] = [f"../{name}" for name in params]
             text = tomlkit.dumps(aircraft)

@@ -40,7 +40,7 @@ class Attempt:
         self.route, self._log, self._vehicle, self._leeway_m = route, log, vehicle, leeway_m
         self.over: Ending | None = None
         self._now = now
-        self._has_flown = self._was_aloft = False
+        self._has_flown = self._was_aloft = self._came_down = False
         self._miss_m, self._on_the_spot = inf, False
         """The last touchdown's, from where the mission then said to land."""
         self._stray_s: float | None = None
@@ -89,6 +89,10 @@ class Attempt:
 
     def _touch_down(self, on_wing: bool) -> None:
         route = self.route
+        # On the wing it lands where it first touches, however far it then skips.
+        if on_wing and self._came_down and not self._was_aloft:
+            return
+        self._came_down = self._was_aloft
         self._miss_m = route.distance_m() if self.on_mission and route.is_landing else inf
         self._on_the_spot = self._miss_m <= max(
             self._leeway_m, self._vehicle.lands_within_m(on_wing)

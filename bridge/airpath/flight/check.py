@@ -3,9 +3,13 @@
 from dataclasses import dataclass
 from typing import Any
 
+from airpath.aircraft.imported import needs_own_model
+from airpath.aircraft.load import load_any_aircraft
+from airpath.aircraft.spec.imported import ImportedSpec
 from airpath.flight.fly import Flight, fly
 from airpath.flight.metrics import Bounds
 from airpath.flight.result import Result
+from airpath.flight.scenario import load_scenario
 from airpath.run.record import Summary, Verdict
 
 
@@ -30,6 +34,9 @@ TOLERANCES = {
 
 def check(aircraft: str | None = None, **options: Any) -> Result:
     """The result's requirements are the tolerances. It takes `fly`'s arguments."""
+    scenario = load_scenario(options.get("scenario"), aircraft=aircraft)
+    if isinstance(spec := load_any_aircraft(scenario.aircraft), ImportedSpec):
+        raise needs_own_model(spec.name, "the trim check")
     watch = options.pop("watch", None)
 
     def add_tolerances(flight: Flight) -> None:

@@ -1,12 +1,13 @@
 """Flying a scenario, whole or step by step."""
 
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from math import inf
 from pathlib import Path
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self
 
+from airpath.aircraft.imported import ImportedModel
 from airpath.core.assets import locate
 from airpath.core.errors import AirpathError, FlightError, InputError
 from airpath.core.phases import Phase
@@ -20,7 +21,8 @@ from airpath.flight.schedule import FailureSchedule
 from airpath.flight.setup import Setup
 from airpath.mission import Item, Mission, read_mission
 from airpath.mission.carry import carried_to
-from airpath.mission.preflight import refuse_unflyable
+from airpath.mission.order import one_pass
+from airpath.mission.preflight import preflight, refuse_unflyable
 from airpath.mission.rules import Rules
 from airpath.mission.site import Site
 from airpath.predict.mission import predict_mission
@@ -316,11 +318,7 @@ def fly(
     refuse_unflyable(setup.mission, Rules(setup.params, bool(setup.model.lift)), Site(setup.home))
     try:
         with flight:
-            flight.loop.warnings += predict_mission(
-                *(setup.mission, setup.model, setup.params, setup.home, setup.scenario.wind),
-                flight.loop.follower.rules.version,
-                setup.scenario.charge,
-            ).warnings
+            flight.loop.warnings += _foreseen(setup, flight.loop.follower.rules)
             if watch:
                 watch(flight)
             flight.fly_mission()
@@ -328,3 +326,14 @@ def fly(
         if not flight.has_result:
             raise
     return flight.result
+
+
+def _foreseen(setup: Setup, rules: Rules) -> Sequence[str]:
+    if isinstance(setup.model, ImportedModel):
+        site = Site(setup.home)
+        return preflight(setup.mission, one_pass(setup.mission, rules, site), rules, site)
+    return predict_mission(
+        *(setup.mission, setup.model, setup.params, setup.home, setup.scenario.wind),
+        rules.version,
+        setup.scenario.charge,
+    ).warnings

@@ -2,8 +2,10 @@
 
 from collections import ChainMap
 from collections.abc import Sequence
-from math import degrees, hypot
+from math import degrees, hypot, nan
 
+from airpath.aircraft import Model
+from airpath.aircraft.imported import ImportedModel
 from airpath.core.phases import PhaseTracker
 from airpath.flight.backends.base import Backend
 from airpath.flight.judge import Judge
@@ -20,11 +22,17 @@ from airpath.predict import trim
 from airpath.run.truth import Truth
 
 
+def _stall_alpha_rad(model: Model) -> float:
+    if isinstance(model, ImportedModel):
+        return model.stall_alpha_rad
+    return trim.stall(model).alpha_rad if model.has_wing else nan
+
+
 class Follower:
     def __init__(self, setup: Setup, backend: Backend) -> None:
         self._backend, self._home = backend, setup.home
         self._vehicle = vehicle_of(setup.model)
-        self._stall_alpha_deg = degrees(trim.stall(setup.model).alpha_rad)
+        self._stall_alpha_deg = degrees(_stall_alpha_rad(setup.model))
         self.phases = PhaseTracker(self._vehicle.hovers)
         self.recorder = MetricsRecorder(self._stall_alpha_deg)
         self.jumps = JumpWatch()

@@ -7,7 +7,9 @@ from math import hypot
 from pathlib import Path
 from typing import Any
 
-from airpath.aircraft import AircraftSpec, Model, load_aircraft, resolve
+from airpath.aircraft import Model
+from airpath.aircraft.imported import ImportedModel, needs_own_model
+from airpath.aircraft.load import AnySpec, load_any_aircraft, stored_aircraft
 from airpath.core.actuators import Wiring
 from airpath.core.assets import locate
 from airpath.core.errors import InputError
@@ -22,6 +24,7 @@ from airpath.mission.order import settings_needed
 from airpath.params import format_params, read_params, wire
 from airpath.params.hardware import opens_ports
 from airpath.physics import Physics
+from airpath.physics.imported.resolve import resolve_any
 from airpath.predict.parameters import (
     PITOT_KIND,
     PITOT_ROTOR_TERM,
@@ -36,7 +39,7 @@ from airpath.run.record import read_record
 @dataclass(frozen=True)
 class Setup:
     scenario: Scenario
-    aircraft: AircraftSpec
+    aircraft: AnySpec
     model: Model
     mission: Mission
     home: Home
@@ -50,8 +53,8 @@ class Setup:
 
     @classmethod
     def of(cls, scenario: Scenario) -> "Setup":
-        aircraft = load_aircraft(scenario.aircraft, scenario.changes)
-        model = resolve(aircraft)
+        aircraft = load_any_aircraft(scenario.aircraft, scenario.changes)
+        model = resolve_any(aircraft)
         if scenario.mission is None:
             path = locate("missions", "check" if model.lift else "check-plane")
             mission = read_mission(path)
@@ -79,19 +82,19 @@ class Setup:
     def of_run(cls, folder: Path) -> "Setup":
         """The set-up of an earlier flight, from its folder alone."""
         record, source = read_record(folder), str(folder / RECORD)
-        aircraft = validate(AircraftSpec, record.aircraft, source)
+        aircraft = stored_aircraft(record.aircraft, source)
         scenario = validate(Scenario, record.scenario, source)
         scenario = _with_files(scenario, lambda path: (folder / INPUTS / path.name).absolute())
         mission, params = read_mission(Path(str(scenario.mission))), read_params(folder / PARAMS)
         # The folder may be someone else's.
         params = {name: value for name, value in params.items() if not opens_ports(name)}
-        return cls._assemble(scenario, aircraft, resolve(aircraft), mission, params)
+        return cls._assemble(scenario, aircraft, resolve_any(aircraft), mission, params)
 
     @classmethod
     def _assemble(
         cls,
         scenario: Scenario,
-        aircraft: AircraftSpec,
+        aircraft: AnySpec,
         model: Model,
         mission: Mission,
         params: dict[str, float],
@@ -110,6 +113,9 @@ class Setup:
             raise InputError(f"the payload dropped is nearly all of {model.name}'s mass")
         warnings = [*mission.notices, *_wind_warning(scenario, model, mission, home)]
         warnings += chosen.notices if chosen else ()
+        if isinstance(model, ImportedModel):
+            _refuse_for_imported(scenario, model)
+            warnings += model.notices
         aside = chosen.layers.aside() if chosen else {}
         if scenario.wind.measured:
             warnings += scenario.wind.describe(0.0)["measured"]["warnings"]
@@ -164,6 +170,14 @@ class Setup:
             "scenario": scenario.model_dump(mode="json", exclude_none=True),
             "aircraft": self.aircraft.model_dump(mode="json", exclude_none=True),
         }
+
+
+def _refuse_for_imported(scenario: Scenario, model: Model) -> None:
+    if scenario.physics != "jsbsim":
+        raise needs_own_model(model.name, f"{scenario.physics} physics")
+    for failure in scenario.failures:
+        if failure.kind in ("payload", "cg"):
+            raise needs_own_model(model.name, f"a {failure.kind} failure")
 
 
 def _with_files(scenario: Scenario, move: Callable[[Path], Path]) -> Scenario:

@@ -21,7 +21,7 @@ class _Exchange(ctypes.Structure):
     _fields_ = (
         ("pwm", c_uint16 * CHANNELS),
         *((name, c_double * 16) for name in ("body", "to_si", "offset")),
-        ("loads", c_double * (13 + CHANNELS)),
+        ("loads", c_double * (14 + 2 * CHANNELS)),
         ("sensors", c_double * len(SensorFrame._fields)),
         ("fingerprint", c_uint64),
         ("step_ns", c_int64),

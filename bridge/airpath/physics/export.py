@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element, indent, tostring
 
 from airpath.aircraft.model import Model
 from airpath.core.files import write_new_text
-from airpath.core.frames import ZERO
+from airpath.core.frames import ZERO, Vec3
 from airpath.core.units import FOOT_M, POUND_FORCE_N, POUND_KG
 from airpath.physics.aerodynamics import aerodynamics, inputs
 from airpath.physics.xml import function, location, tag
@@ -29,7 +29,7 @@ def write_jsbsim_model(model: Model, root: Path) -> Path:
         _metrics(model),
         _mass_balance(model),
         _ground_reactions(model),
-        _external_reactions(),
+        external_reactions(ZERO),
         tag(
             "system",
             *(tag("property", input_name, value="0") for input_name in inputs(model)),
@@ -95,7 +95,7 @@ def _ground_reactions(model: Model) -> Element:
     )
 
 
-def _external_reactions() -> Element:
+def external_reactions(cg_m: Vec3) -> Element:
     """Propulsion comes in from outside, as a force at the CG and a moment.
 
     JSBSim multiplies a direction by a magnitude, so each direction carries the load in SI and the
@@ -109,6 +109,6 @@ def _external_reactions() -> Element:
 
     return tag(
         "external_reactions",
-        reaction("force", "force-n", 1 / POUND_FORCE_N, location(ZERO)),
+        reaction("force", "force-n", 1 / POUND_FORCE_N, location(cg_m)),
         reaction("moment", "moment-nm", 1 / (POUND_FORCE_N * FOOT_M)),
     )

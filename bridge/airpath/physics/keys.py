@@ -7,6 +7,7 @@ moments are not divided by inertia, controls are per radian, and the mass is the
 from collections.abc import Callable
 from typing import Any
 
+from airpath.aircraft.imported import ImportedModel, needs_own_model
 from airpath.aircraft.model import Model, Propulsor, Surface, Tilt, Wing
 from airpath.core.actuators import Channel, Wiring
 from airpath.core.library import present
@@ -17,6 +18,8 @@ _UNWIRED = Channel(1, 1000.0, 2000.0)
 
 def model_keys(model: Model, wiring: Wiring | None = None, charge: float = 1.0) -> dict[str, Any]:
     """Without `wiring` it gives forces, and cannot be flown."""
+    if isinstance(model, ImportedModel) and not wiring:
+        raise needs_own_model(model.name, "a prediction")
 
     def channel(name: str) -> Channel:
         return wiring.channels[name] if wiring else _UNWIRED

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from math import radians
 from typing import Any
 
+from airpath.aircraft.imported import ImportedModel
 from airpath.aircraft.model import Model
 from airpath.core.actuators import Wiring
 from airpath.core.errors import FlightError, InputError
@@ -12,6 +13,7 @@ from airpath.core.geo import Home
 from airpath.core.sensors import SensorFrame
 from airpath.physics.airframe import Airframe
 from airpath.physics.body import RigidBody
+from airpath.physics.imported.body import ImportedBody
 from airpath.physics.keys import model_keys
 from airpath.physics.truth import TruthReader
 from airpath.run.truth import Truth
@@ -40,7 +42,11 @@ class Physics:
         self.model, self.rate_hz = model, rate_hz
         keys = model_keys(model, wiring, charge) | (wind or WindSpec()).core_keys(seed)
         self.airframe = Airframe({**keys, **(surroundings or {})}, rate_hz)
-        self.body = RigidBody(model, home, rate_hz)
+        self.body = (
+            ImportedBody(model, home, rate_hz)
+            if isinstance(model, ImportedModel)
+            else RigidBody(model, home, rate_hz)
+        )
         self.reader = TruthReader(model, wiring, self.airframe.channel_names)
         self.airframe.attach(self.body)
         self.place(0.0, (0.0, model.hover_pitch_rad, radians(home.heading_deg)))
@@ -77,9 +83,9 @@ class Physics:
         )
 
     def obey(self, command: Mapping[str, Any]) -> None:
-        self.airframe.obey(command)
         if change := command.get("failure", {}).get("mass"):
             self.body.change_mass(**change)
+        self.airframe.obey(command)
 
     @property
     def sensors(self) -> SensorFrame:
@@ -91,4 +97,8 @@ class Physics:
         return self.reader.crash
 
     def truth(self) -> Truth:
-        return self.reader(self.reader.named(self.airframe.channels()))
+        truth = self.reader(self.reader.named(self.airframe.channels()))
+        if isinstance(self.body, ImportedBody):
+            truth = self.body.completed(truth)
+            self.reader.crash = self.reader.crash or self.body.strike
+        return truth

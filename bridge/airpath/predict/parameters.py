@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from math import degrees, sqrt
 from pathlib import Path
 
-from airpath.aircraft import AircraftSpec, Model
+from airpath.aircraft import Model
+from airpath.aircraft.load import AnySpec
 from airpath.aircraft.pitot import KINDS
 from airpath.core.actuators import SITL_PITOT_RATIO, Wiring
 from airpath.core.assets import asset, locate
@@ -38,7 +39,7 @@ class FlightParams:
 
 
 def flight_params(
-    aircraft: AircraftSpec,
+    aircraft: AnySpec,
     model: Model,
     files: Sequence[str | Path] = (),
     settings: Mapping[str, float] | None = None,

@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from airpath.aircraft.imported import needs_own_model
+from airpath.aircraft.spec.imported import ImportedSpec
 from airpath.core.atmosphere import SEA_LEVEL_DENSITY_KG_M3
 from airpath.core.errors import InputError
 from airpath.core.tabular import Tabular, figure
@@ -34,9 +36,11 @@ _LINES = (
 def endurance(bench: Bench, low_v: float | None = None, radius_m: float = 400.0) -> Study:
     """`low_v` is by default `BATT_LOW_VOLT`, or without that 3.5 V a cell."""
     check_range("the radius", radius_m, 10, 10_000)
+    if isinstance(aircraft := bench.setup.aircraft, ImportedSpec):
+        raise needs_own_model(aircraft.name, "the endurance study")
     params, pack = bench.setup.params, bench.model.battery
     if low_v is None:
-        low_v = params.get("BATT_LOW_VOLT") or _LOW_CELL_V * bench.setup.aircraft.battery.cells
+        low_v = params.get("BATT_LOW_VOLT") or _LOW_CELL_V * aircraft.battery.cells
     empty_v, start_v = (pack.resting_v.at(charge) for charge in (0.0, bench.scenario.charge))
     if not empty_v < low_v < start_v:
         raise InputError(

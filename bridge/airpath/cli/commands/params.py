@@ -42,10 +42,11 @@ def params(
     result: dict[str, object] = {"params": values}
     blocks: list[str | Tabular] = []
     if aircraft:
-        from airpath.aircraft import load_aircraft, resolve
+        from airpath.aircraft.load import load_any_aircraft
+        from airpath.physics.imported.resolve import resolve_any
         from airpath.predict.parameters import flight_params
 
-        model = resolve(spec := load_aircraft(aircraft))
+        model = resolve_any(spec := load_any_aircraft(aircraft))
         chosen = flight_params(spec, model, files)
         layers, flown, warnings = chosen.layers, chosen.values, list(chosen.notices)
         channels = result["wiring"] = wire(flown, model.actuators()).channels

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from airpath.aircraft.imported import ImportedModel
 from airpath.ardupilot.firmware import HOW_TO_GET_ARDUPILOT, find_binary, inspect_firmware
 from airpath.core.errors import InputError, SetupError
 from airpath.flight.backends.base import Backend
@@ -40,6 +41,8 @@ def _builtin(setup: Setup) -> Backend:
         needs = f"{scenario.physics} physics"
     elif kinds := [failure.kind for failure in scenario.failures if failure.needs_ardupilot]:
         needs = f"a {kinds[0]} failure"
+    elif isinstance(setup.model, ImportedModel):
+        needs = "a JSBSim model"
     if needs and scenario.autopilot == "builtin":
         raise InputError(f"{needs} needs ArduPilot; the built-in pilot cannot fly it")
     if needs:
