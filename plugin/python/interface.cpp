@@ -6,6 +6,7 @@
 
 #include "discharge.h"
 #include "flight.h"
+#include "ground.h"
 #include "json_link.h"
 #include "stand.h"
 #include "steady.h"
@@ -37,6 +38,7 @@ const std::map<std::string, Object *(*)(const Reader &)> kKinds = {
     {"gust shape", make<GustShapeObject>}, {"mean wind", make<MeanWindObject>},
     {"discharge", make<DischargeObject>},
     {"stand", make<StandObject>},
+    {"ground", make<GroundObject>},
     {"steady", make<SteadyObject>},     {"turbulence", make<TurbulenceObject>}};
 
 }  // namespace
