@@ -23,7 +23,7 @@ from airpath.physics.discharge import drain
 PANASONIC_AH, LIPO_AH = 2.9, 3.3
 CHARGES = (0.1, 0.15, 0.2, 0.3, 0.5, 0.7, 0.9, 1.0)
 # Steps grow with the time since the current last changed.
-EDGES_S = np.r_[0, np.geomspace(0.4, 1200, 22)]
+EDGES_S = np.r_[0, np.geomspace(0.2, 1200, 24)]
 
 
 class Pulses(NamedTuple):
@@ -52,17 +52,19 @@ def read_pulses(path: Path) -> tuple[Pulses, Table]:
             rests[1 - used_ah[start] / PANASONIC_AH] = volts[start]
         # The discharge from one level to the next was not logged, nor the long rest after it.
         steps.append((600, (used_ah[start] - spent_ah) * 6, time_s[start], 0, 0))
-        steps.append((6000, 0, time_s[start], 0, 0))
+        steps.append((60_000, 0, time_s[start], 0, 0))
         before, length_s = len(steps), time_s[end] - time_s[start]
         steps.append((1, 0, time_s[start], before, 0))
         loaded = np.r_[EDGES_S[length_s > EDGES_S], length_s]
         logged = time_s[end:][: np.argmax(np.diff(np.r_[time_s[end:], np.inf]) > 100) + 1]
         resting = EDGES_S[min(logged[-1] - time_s[end], 1150) > EDGES_S]
         weight = (length_s > 9 and used_ah[start] < 0.91 * PANASONIC_AH) / np.sqrt(pulse_a)
-        for edges, step_a, from_s in ((loaded, pulse_a, time_s[start]), (resting, 0, time_s[end])):
+        for edges, step_a, last in ((loaded, pulse_a, start), (resting, 0, end)):
             for low_s, high_s in pairwise(edges):
-                middle_s = from_s + (low_s + high_s) / 2
-                steps.append((high_s - low_s, step_a, middle_s, before, weight * (low_s > 0)))
+                middle_s = time_s[last] + (low_s + high_s) / 2
+                # The log may take a second to show a change of current.
+                is_logged = middle_s > time_s[last + 1] + 0.1
+                steps.append((high_s - low_s, step_a, middle_s, before, weight * is_logged))
         spent_ah = used_ah[start] + pulse_a * length_s / 3600
     seconds, current_a, at_s, rest, weights = np.transpose(steps)
     warmth_c = test["Battery_Temp_degC"]
@@ -72,18 +74,24 @@ def read_pulses(path: Path) -> tuple[Pulses, Table]:
 
 
 def panasonic(resting_v: Table, logs: Array, air_c: float) -> Battery:
-    ohms, lags_s, activations_k, (capacity_j_k, cooling_s), shape = np.split(
-        np.exp(logs), (4, 6, 9, 11)
+    ohms, lags_s, activations_k, (capacity_j_k, cooling_s, knee_v), reacting, depleting = np.split(
+        np.exp(logs), (5, 9, 12, 15, 22)
     )
-    shares, by_charge = ohms / ohms.sum(), np.insert(shape, CHARGES.index(0.5), 1)
+    half_charge_ohm = ohms.sum() - ohms[2]
+    shares = ohms / half_charge_ohm
+    reaction = Table.of(CHARGES, shares[1] * np.insert(reacting, CHARGES.index(0.5), 1))
+    depletion = Table.of(CHARGES[:4], shares[2] * np.r_[1, depleting, 0])
     resistances = (
         Resistance(Table.of((0,), shares[:1]), 0.0, activations_k[0]),
-        Resistance(Table.of(CHARGES, shares[1] * by_charge), 0.0, activations_k[1]),
-        Resistance(Table.of((0,), shares[2:3]), lags_s[0], activations_k[2]),
-        Resistance(Table.of((0,), shares[3:]), lags_s[1], activations_k[2]),
+        Resistance(reaction, lags_s[0], activations_k[1], knee_v),
+        Resistance(depletion, lags_s[1], activations_k[1]),
+        *(
+            Resistance(Table.of((0,), (share,)), lag_s, activations_k[2], 0.0, activations_k[2])
+            for share, lag_s in zip(shares[3:], lags_s[2:], strict=True)
+        ),
     )
     warmth = Warmth(air_c, air_c, 25.0, 60.0, capacity_j_k, cooling_s)
-    return Battery(resting_v, PANASONIC_AH, ohms.sum(), resistances, warmth)
+    return Battery(resting_v, PANASONIC_AH, half_charge_ohm, resistances, warmth)
 
 
 def fit_panasonic(folder: Path) -> None:
@@ -97,21 +105,28 @@ def fit_panasonic(folder: Path) -> None:
         for test in tests:
             battery = panasonic(curves[0], logs, test.air_c)
             run = drain(battery, 1.0, test.seconds, current_a=test.current_a)
-            # A kelvin counts as 10 mV, and each pulse is taken from the rest before it.
-            for error in (
-                run.voltage_v - test.voltage_v,
-                (run.temperature_c - test.temperature_c) / 100,
-            ):
-                found.append((error - error[test.before]) * test.weight)
+            # A kelvin counts as 50 mV, once the heat has reached the can.
+            soaked = (test.current_a == 0) & (test.seconds > 10)
+            warmer = (run.temperature_c - test.temperature_c) / 20
+            # Each pulse is taken from the rest before it.
+            for error, kept in ((run.voltage_v - test.voltage_v, True), (warmer, soaked)):
+                found.append((error - error[test.before]) * test.weight * kept)
         return np.concatenate(found)
 
-    guess = (0.02, 0.01, 0.006, 0.02, 5, 60, 1500, 4500, 1500, 55, 300, 4, 3, 2, 1.2, 1, 1.3, 2)
-    fit = least_squares(errors, np.log(guess), loss="soft_l1", f_scale=0.005, ftol=1e-4)
+    guess = (
+        *(0.025, 0.003, 0.04, 0.005, 0.025, 0.4, 6, 3, 50, 1500, 7000, 3000, 50, 300, 0.1),
+        *(5, 3, 2, 1.2, 1, 1.3, 4, 0.3, 0.05),
+    )
+    start = np.log(guess)
+    bounds = (start - 4, start + np.where(np.array(guess) > 1000, 0.9, 4))
+    fit = least_squares(errors, start, bounds=bounds, loss="soft_l1", f_scale=0.005, ftol=1e-6)
     cell = panasonic(curves[0], fit.x, 25.0)
     print(f"18650pf: {cell.resistance_ohm * PANASONIC_AH:.4f} ohm Ah, {cell.warmth}")
     for table in (cell.resting_v, *(part.share for part in cell.resistances)):
         print("  ", np.round(table.x, 3).tolist(), np.round(table.y, 3).tolist())
-    print("  ", [(round(one.lag_s, 1), round(one.activation_k)) for one in cell.resistances])
+    for one in cell.resistances:
+        print(f"   lag {one.lag_s:.3g} s, {one.activation_k:.0f} K, knee {one.knee_v:.3g} V")
+    print(f"   weighted error {1000 * fit.fun.std():.2f} mV RMS")
 
 
 def fit_lipo(folder: Path) -> None:

@@ -15,12 +15,20 @@ constexpr double kZeroCelsiusK = 273.15L;
 struct Resistance {
     Table share;  // Of the battery's `resistance_ohm`, against charge.
     double lag_s, activation_k;
+    double lag_activation_k;
+    double knee_v;  // Past this a lagged sag grows only as the current's logarithm. 0 is none.
 
-    Resistance() : share{{0}, {1}}, lag_s(0), activation_k(0) {}
+    Resistance() : share{{0}, {1}}, lag_s(0), activation_k(0), lag_activation_k(0), knee_v(0) {}
     explicit Resistance(const Reader &keys)
         : share(keys["share"].table()),
           lag_s(keys["lag_s"].non_negative()),
-          activation_k(keys["activation_k"].number(0, 20000)) {}
+          activation_k(keys["activation_k"].number(0, 20000)),
+          lag_activation_k(keys["lag_activation_k"].number(0, 20000)),
+          knee_v(keys["knee_v"].non_negative()) {}
+
+    double sag_v(double ohmic_v) const {
+        return knee_v > 0 && lag_s > 0 ? knee_v * std::asinh(ohmic_v / knee_v) : ohmic_v;
+    }
 };
 
 struct Warmth {
@@ -76,7 +84,7 @@ struct ElectricalLoad {
 // All that a battery remembers.
 struct BatteryMemory {
     double charge, temperature_c;
-    std::array<double, kMostResistances> followed_a;  // The current, as each resistance lags it.
+    std::array<double, kMostResistances> built_v;  // Each lagged resistance's sag.
 };
 
 // A battery in use. Its part is a copy, because a failure may change it.
@@ -96,17 +104,21 @@ public:
     }
 
     double resting_v() const { return part.resting_v.at(charge); }
-    double terminal_v(double current_a) const { return resting_v() - sag_v(current_a); }
+    double terminal_v(double current_a) const { return resting_v() - all_built_v_ - current_a * instant_ohm_; }
 
     // Once that current's sag has built up.
     double settled_v(double current_a) const {
-        return resting_v() - current_a * part.resistance_ohm * settled_share_;
+        double volts = resting_v();
+        for (size_t i = 0; i < part.resistances.size(); i++) {
+            volts -= part.resistances[i].sag_v(current_a * ohms_[i]);
+        }
+        return volts;
     }
 
     // The current that gives a power, or a negative one if it cannot give that much.
     double current_for(double power_w) const {
-        const double open_v = terminal_v(0), ohm = part.resistance_ohm * instant_share_;
-        const double discriminant = square(open_v) - 4 * power_w * ohm;
+        const double open_v = terminal_v(0);
+        const double discriminant = square(open_v) - 4 * power_w * instant_ohm_;
         return open_v > 0 && discriminant > 0 ? 2 * power_w / (open_v + std::sqrt(discriminant)) : -1;
     }
 
@@ -130,22 +142,23 @@ private:
     struct {
         double s, a_s, a2_s;
     } since_ = {};
-    double instant_share_ = 0, settled_share_ = 0, built_a_ = 0;
-
-    double sag_v(double current_a) const {
-        return part.resistance_ohm * (instant_share_ * current_a + built_a_);
-    }
+    std::array<double, kMostResistances> ohms_ = {};
+    double instant_ohm_ = 0, all_built_v_ = 0;
+    double colder_ = 0;  // 1 / T, less the same at the reference temperature.
 
     void spend(double current_a, double dt_s) { charge -= current_a * dt_s / 3600 / part.capacity_ah; }
 
     void relax(double current_a, double mean_square_a2, double dt_s) {
-        const double built_before_a = built_a_;
+        const double before_v = all_built_v_;
         for (size_t i = 0; i < part.resistances.size(); i++) {
-            followed_a[i] += (current_a - followed_a[i]) * lag_gain(part.resistances[i].lag_s, dt_s);
+            const Resistance &one = part.resistances[i];
+            if (one.lag_s > 0) {
+                const double lag_s = one.lag_s * std::exp(one.lag_activation_k * colder_);
+                built_v[i] += (one.sag_v(current_a * ohms_[i]) - built_v[i]) * lag_gain(lag_s, dt_s);
+            }
         }
         sum_resistances();
-        const double heat_w = part.resistance_ohm * (instant_share_ * mean_square_a2 +
-                                                     (built_before_a + built_a_) / 2 * current_a);
+        const double heat_w = instant_ohm_ * mean_square_a2 + (before_v + all_built_v_) / 2 * current_a;
         const Warmth &warmth = part.warmth;
         const double settled_c = warmth.air_c + heat_w * warmth.cooling_s / warmth.capacity_j_k;
         temperature_c += (settled_c - temperature_c) * lag_gain(warmth.cooling_s, dt_s);
@@ -153,18 +166,14 @@ private:
 
     void sum_resistances() {
         const Warmth &warmth = part.warmth;
-        const double colder = 1 / (kZeroCelsiusK + clamp(temperature_c, -100, warmth.warmest_c)) -
-                              1 / (kZeroCelsiusK + warmth.reference_c);
-        instant_share_ = settled_share_ = built_a_ = 0;
+        colder_ = 1 / (kZeroCelsiusK + clamp(temperature_c, -100, warmth.warmest_c)) -
+                  1 / (kZeroCelsiusK + warmth.reference_c);
+        instant_ohm_ = all_built_v_ = 0;
         for (size_t i = 0; i < part.resistances.size(); i++) {
             const Resistance &one = part.resistances[i];
-            const double share = one.share.at(charge) * std::exp(one.activation_k * colder);
-            settled_share_ += share;
-            if (one.lag_s > 0) {
-                built_a_ += share * followed_a[i];
-            } else {
-                instant_share_ += share;
-            }
+            ohms_[i] = part.resistance_ohm * one.share.at(charge) * std::exp(one.activation_k * colder_);
+            instant_ohm_ += one.lag_s > 0 ? 0 : ohms_[i];
+            all_built_v_ += built_v[i];
         }
     }
 };

@@ -28,7 +28,7 @@ private:
         BatteryMemory before = battery_;
         if (!std::isnan(start_[0])) {
             before = {start_[0], start_[1], {}};
-            std::copy(start_.begin() + 2, start_.end(), before.followed_a.begin());
+            std::copy(start_.begin() + 2, start_.end(), before.built_v.begin());
             battery_.recall(before);
         }
         const bool by_power = !std::isnan(power_w_);
@@ -43,7 +43,7 @@ private:
         battery_.advance(current_a_, seconds_);
         end_[0] = battery_.charge;
         end_[1] = battery_.temperature_c;
-        std::copy(battery_.followed_a.begin(), battery_.followed_a.end(), end_.begin() + 2);
+        std::copy(battery_.built_v.begin(), battery_.built_v.end(), end_.begin() + 2);
     }
 
     // NaN if the battery cannot give the power.

@@ -73,7 +73,7 @@ def test_sag_builds_and_recovers():
 )
 def test_resistance_follows_temperature(temperature_c, measured_ohm):
     """P. Kollmeyer's 10 s pulses at 1C and half charge, in milliohms."""
-    stated = {"capacity_ah": 2.9, "resistance_ohm": 0.0696, "resistance_at_c": 25}
+    stated = {"capacity_ah": 2.9, "resistance_ohm": 0.0578, "resistance_at_c": 25}
     battery = cell("18650pf", temperature_c=temperature_c, **stated)
     # The fit serves up to 6C, and a cold cell's resistance is higher at low current.
     assert 1000 * sag_v(battery, [2.9], [10])[0] / 2.9 == pytest.approx(measured_ohm, rel=0.2)

@@ -17,16 +17,18 @@ TITLE, ORDER = "Cell", 50
 NOTE = """Panasonic 18650PF, measured by P. Kollmeyer at the University of Wisconsin-Madison. The
 model is fitted to the pulse tests alone. It is given the US06 drive cycle's current and the
 chamber's temperature, and works out its own charge and heating. Errors are RMS, from full to 20 %
-charge."""
+charge. Four forms of the model were fitted and tried on these cycles, so the test is not blind;
+they gave 23 to 42 mV at 25 C and 65 to 92 mV at 0 C. A cold cell below 40 % sags more than the
+model does."""
 
 # As `fit_cells.py` found them.
 CELL = BatterySpec(
     cells=1,
     capacity_ah=2.9,
     curve="18650pf",
-    resistance_ohm=0.2017 / 2.9,
+    resistance_ohm=0.1677 / 2.9,
     resistance_at_c=25,
-    cooling_s=294,
+    cooling_s=430,
 )
 _TARGET_MV, _LOWEST_CHARGE = 40, 0.2
 
@@ -51,6 +53,10 @@ def rows(data: Path) -> Iterator[Row]:
             f"{_TARGET_MV} mV",
             bool(rms_mv <= _TARGET_MV),
         )
+        if rms_mv > _TARGET_MV:
+            upper_v = (run.voltage_v - test["Voltage"])[run.charge >= 0.4]
+            error = f"{1000 * np.sqrt(np.mean(upper_v**2)):.0f} mV RMS"
+            yield Row("The same, down to 40 % only", "", "", error)
         measured_k, model_k = (
             values[kept].max() - air_c for values in (test["Battery_Temp_degC"], run.temperature_c)
         )

@@ -1,6 +1,6 @@
 """The batteries and their steady loads, built from an aircraft file.
 
-Left out: imbalance between cells, self-discharge, and resistance that falls with current.
+Left out: imbalance between cells, self-discharge, and the heat of the reaction itself.
 """
 
 from collections.abc import Iterable
@@ -42,7 +42,10 @@ def build_battery(spec: BatterySpec, file_format: int = 1) -> Battery:
         capacity_ah=spec.capacity_ah * (1 + _WORN_CAPACITY * worn),
         resistance_ohm=spec.resistance_ohm * whole,
         resistances=tuple(
-            part if spec.sag_builds else replace(part, lag_s=0.0) for part in resistances
+            replace(part, knee_v=spec.cells * part.knee_v)
+            if spec.sag_builds or part.knee_v
+            else replace(part, lag_s=0.0)
+            for part in resistances
         ),
         warmth=Warmth(
             start_c=STANDARD_C if spec.temperature_c is None else spec.temperature_c,

@@ -5,7 +5,7 @@ docs/batteries.md credits the data, and says which figures are assumed.
 
 from dataclasses import dataclass, replace
 
-from airpath.aircraft.electrical import Resistance
+from airpath.aircraft.electrical import FLAT, Resistance
 from airpath.aircraft.tables import Table
 
 
@@ -28,35 +28,42 @@ def _curve(*points: tuple[float, float]) -> Table:
 
 
 # From the Panasonic 18650PF's pulse tests at 25, 10, 0 and -10 C: conduction, the reaction at the
-# electrodes, and two rates of diffusion.
-_CONDUCTION = Resistance(_share(0.371), 0.0, 1153)
-_REACTION = Resistance(
-    Table.of(
-        (0.100, 0.150, 0.200, 0.300, 0.500, 0.700, 0.900, 1.000),
-        (0.656, 0.312, 0.156, 0.062, 0.042, 0.042, 0.056, 0.092),
+# electrodes, their depletion when nearly empty, and two rates of diffusion.
+_LI_ION = (
+    Resistance(_share(0.504), 0.0, 1843),
+    Resistance(
+        Table.of(
+            (0.100, 0.150, 0.200, 0.300, 0.500, 0.700, 0.900, 1.000),
+            (0.200, 0.235, 0.090, 0.032, 0.014, 0.016, 0.038, 0.160),
+        ),
+        0.512,
+        9807,
+        knee_v=0.103,
     ),
-    0.0,
-    6417,
+    Resistance(Table.of((0.1, 0.15, 0.2, 0.3), (0.855, 0.226, 0.036, 0.0)), 7.3, 9807),
+    Resistance(_share(0.056), 3.83, 4524, lag_activation_k=4524),
+    Resistance(_share(0.426), 53.5, 4524, lag_activation_k=4524),
 )
-_DIFFUSION = (Resistance(_share(0.081), 3.0, 2383), Resistance(_share(0.506), 89.1, 2383))
-_LI_ION = (_CONDUCTION, _REACTION, *_DIFFUSION)
+# For cells with no cold test: the trend of the Panasonic's whole sag at half charge, 25 to 0 C.
+_ACTIVATION_K = 2500
+_LIPO_LAG_S = 8.2
+# Chen and Rincon-Mora's, for a polymer cell.
+_LIPO_BY_CHARGE = Table.of((0.0, 0.025, 0.05, 0.1, 0.15, 0.3), (3.1, 2.14, 1.62, 1.18, 1.05, 1.0))
 
 
 def scaled(part: Resistance, factor: float) -> Resistance:
     return replace(part, share=Table.of(part.share.x, (factor * y for y in part.share.y)))
 
 
-def _with_one_lag(building: float, lag_s: float, by_charge: bool) -> tuple[Resistance, ...]:
-    """The Panasonic's trends, for a cell of whose sag the share `building` comes slowly."""
-    reaction = _REACTION if by_charge else replace(_REACTION, share=_share(_REACTION.share.at(0.5)))
-    factor = (1 - building) / (_CONDUCTION.share.at(0.5) + reaction.share.at(0.5))
-    slow = replace(_DIFFUSION[0], share=_share(building), lag_s=lag_s)
-    return scaled(_CONDUCTION, factor), scaled(reaction, factor), slow
+def _with_one_lag(building: float, by_charge: Table) -> tuple[Resistance, ...]:
+    """`building` is the share of the sag that comes slowly."""
+    at_once = Resistance(by_charge, 0.0, _ACTIVATION_K)
+    return scaled(at_once, 1 - building), scaled(replace(at_once, lag_s=_LIPO_LAG_S), building)
 
 
 def unmeasured(resting_v: Table) -> Cell:
     """A cell known only by its curve keeps one resistance at every charge."""
-    return Cell(resting_v, _with_one_lag(0.25, 8.2, by_charge=False))
+    return Cell(resting_v, _with_one_lag(0.25, FLAT))
 
 
 CELLS = {
@@ -67,7 +74,7 @@ CELLS = {
             *((0.15, 3.727), (0.2, 3.742), (0.3, 3.764), (0.485, 3.815), (0.588, 3.863)),
             *((0.691, 3.925), (0.792, 3.995), (0.895, 4.092), (1, 4.2)),
         ),
-        _with_one_lag(0.56, 8.2, by_charge=True),
+        _with_one_lag(0.56, _LIPO_BY_CHARGE),
         heat_j_k_ah=23.0,
         cycle_life=300.0,
     ),
@@ -86,7 +93,7 @@ CELLS = {
             *((0.7, 3.862), (0.8, 3.947), (0.9, 4.059), (0.95, 4.104), (1, 4.175)),
         ),
         _LI_ION,
-        heat_j_k_ah=16.65,
+        heat_j_k_ah=16.57,
     ),
     # Molicel P50B. The points at 0, 0.2, 0.5 and 1 are published; the rest are assumed.
     "p50b": unmeasured(

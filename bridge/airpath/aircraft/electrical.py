@@ -19,6 +19,10 @@ class Resistance:
     """The time constant with which its sag builds and recovers."""
     activation_k: float = 0.0
     """It goes as exp(`activation_k` / temperature)."""
+    knee_v: float = 0.0
+    """Past this a lagged sag grows only as the current's logarithm. 0 is none."""
+    lag_activation_k: float = 0.0
+    """Likewise for the lag: diffusion that is slower sags further, and takes longer to."""
 
 
 @dataclass(frozen=True, slots=True)
