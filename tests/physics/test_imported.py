@@ -13,8 +13,8 @@ from physics.own_model import MASS_KG, ROLL_DAMPING, ROLL_POWER, SPAN_M, run, se
 
 PUSHER = """
 [pusher]
-model = "momentum"
-momentum = { static_thrust_n = 20, outflow_m_s = 40, current_a = 30, voltage_v = 25.2 }
+model = "table"
+table = { propeller = "10x7", kv_rpm_v = 640, resistance_ohm = 0.08, idle_current_a = 1 }
 [battery]
 cells = 6
 capacity_ah = 5
@@ -142,6 +142,15 @@ def test_what_needs_airpaths_own_model_is_refused_by_name(aircraft, tmp_path):
         with pytest.raises(InputError, match=said):
             ask()
     assert not out.exists()
+
+
+def test_a_lift_motor_of_its_own_goes_by_ardupilots_number(tmp_path):
+    toml = 'outputs.motor_3 = "fcs/throttle-cmd-norm"\n[autopilot.set]\nQ_ENABLE = 1'
+    toml += "\nSERVO7_FUNCTION = 35"
+    setup = set_up(write(tmp_path, toml))
+    physics = setup.new_physics()
+    physics.step([1000] * 6 + [1600] + [1000] * 9)
+    assert setup.model.lift and physics.body._fdm["fcs/throttle-cmd-norm"] == pytest.approx(0.6)
 
 
 def test_the_cub_idles_on_its_brakes_and_burns_fuel():

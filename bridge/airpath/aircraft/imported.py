@@ -1,15 +1,17 @@
 """The `Model` of an aircraft whose airframe is a user's own JSBSim model."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import nan
 
 from airpath.aircraft.model import Model, Surface
 from airpath.aircraft.spec.imported import JsbsimSpec
 from airpath.aircraft.tables import Table
-from airpath.core.actuators import Channel
+from airpath.core.actuators import Actuator, Channel
 from airpath.core.errors import NoTrim
 from airpath.core.frames import Vec3
 
+MOTORS = {f"motor_{number}": number for number in range(1, 9)}
+"""The outputs that drive a model's own lift motors."""
 _NOTHING = Table.of((0.0,), (0.0,))
 _ONE_SIDED = ("flap", "airbrake")
 
@@ -35,6 +37,13 @@ class ImportedModel(Model):
     @property
     def parked_height_m(self) -> float:
         return self.resting_height_m
+
+    def actuators(self) -> list[Actuator]:
+        mapped = self.jsbsim.outputs or {}
+        return [
+            replace(one, motor=MOTORS.get(one.name)) if one.name in mapped else one
+            for one in super().actuators()
+        ]
 
 
 @dataclass(frozen=True, slots=True)

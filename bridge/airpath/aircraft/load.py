@@ -36,8 +36,7 @@ def load_aircraft(
 
 def load_any_aircraft(name: str | Path, changes: Mapping[str, Any] | None = None) -> AnySpec:
     """Like `load_aircraft`, for whoever can also use a file that names a JSBSim model."""
-    draft = Draft(_read_with_bases(locate("aircraft", name), ()))
-    spec = draft.finish(ImportedSpec) if draft.has("jsbsim") else build(draft)
+    spec = build(Draft(_read_with_bases(locate("aircraft", name), ())))
     return change_aircraft(spec, changes) if changes else spec
 
 

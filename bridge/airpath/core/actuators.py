@@ -24,6 +24,8 @@ class Actuator:
     """A lift rotor's direction from the rotors' centre, clockwise from the nose."""
     clockwise: bool | None = None
     """A lift rotor's spin, seen from above."""
+    motor: int | None = None
+    """ArduPilot's number for a lift rotor whose place and spin are not known."""
     tilts: tuple[str, ...] = ()
     """The servos that turn a lift rotor."""
     on_tailsitter: bool = False

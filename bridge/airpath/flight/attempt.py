@@ -5,13 +5,12 @@ from math import inf
 from airpath.flight.endings import Ending, explained
 from airpath.flight.events import EventLog
 from airpath.flight.itinerary import Itinerary
-from airpath.flight.tick import Tick
+from airpath.flight.tick import ALOFT_M, Tick
 from airpath.flight.vehicles import Vehicle
 from airpath.mission import Command
 from airpath.mission.commands import TAKEOFFS
 
 _RETURNING = ("RTL", "QRTL")
-_ALOFT_M = 2.0
 _AT_REST_M_S = 0.5
 # Headway is so much nearer the goal, or so far outside the heights flown at so far.
 _NEARER_M, _NEW_HEIGHT_M = 10.0, 2.0
@@ -77,7 +76,7 @@ class Attempt:
         self._headway.add(tick.time_s, self._distance_m(), tick.height_agl_m)
         if last.airborne and not tick.airborne:
             self._touch_down(last.on_wing)
-        elif tick.height_agl_m > _ALOFT_M and not self._was_aloft:
+        elif tick.height_agl_m > ALOFT_M and not self._was_aloft:
             self._fly_on()
         if self._has_ended_in_the_air() or (last.armed and not tick.armed and not tick.airborne):
             self.over = self.verdict()

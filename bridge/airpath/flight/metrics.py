@@ -9,6 +9,7 @@ from pydantic import model_validator
 
 from airpath.core.phases import Phase
 from airpath.core.spec import Spec
+from airpath.flight.tick import ALOFT_M
 from airpath.flight.vehicles import Quadplane, Vehicle, height_agl_m
 from airpath.run.record import Verdict
 from airpath.run.truth import TICK_HZ, PilotStatus, Truth
@@ -39,10 +40,20 @@ class Metrics:
     attitude_error_rms_deg: float | None = None
     cross_track_rms_m: float | None = None
     landing_error_m: float | None = None
-    """From the last touchdown to the nearest of the mission's landing spots."""
+    """From the last landing to the nearest of the mission's landing spots."""
     landing_north_m: float | None = None
     landing_east_m: float | None = None
     touchdown_sink_m_s: float | None = None
+    """The hardest, if it bounced."""
+    takeoff_run_m: float | None = None
+    """This and the landing's are an aircraft's that cannot hover."""
+    landing_run_m: float | None = None
+    dock_captured: float | None = None
+    """1 or 0. This and the next four need a dock."""
+    dock_error_m: float | None = None
+    dock_along_m: float | None = None
+    dock_across_m: float | None = None
+    dock_heading_error_deg: float | None = None
     min_clearance_m: float | None = None
     """Above the ground, on the wing, apart from a launch and a landing on it."""
     photos: float | None = None
@@ -106,6 +117,10 @@ def _most(so_far: float | None, value: float) -> float | None:
     return so_far if isnan(value) or (so_far is not None and so_far >= value) else value
 
 
+def _apart_m(one: Truth, other: Truth) -> float:
+    return hypot(one.north_m - other.north_m, one.east_m - other.east_m)
+
+
 class MetricsRecorder:
     def __init__(self, stall_alpha_deg: float, vehicle: Vehicle | None = None) -> None:
         self._vehicle = vehicle or Quadplane()
@@ -118,6 +133,11 @@ class MetricsRecorder:
         self._last: tuple[Truth, Phase] | None = None
         self._transition_start: Truth | None = None
         self._settled_at_s = 0.0
+        self._was_aloft = False
+        self._parked: Truth | None = None
+        self._lift_off: Truth | None = None
+        self._landing: Truth | None = None
+        """The first touch after it was last aloft."""
 
     def add(self, truth: Truth, status: PilotStatus, phase: Phase, on_wing: bool) -> None:
         metrics, dt_s = self._metrics, 1 / TICK_HZ
@@ -126,6 +146,7 @@ class MetricsRecorder:
         metrics.energy_wh += truth.voltage_v * truth.current_a * dt_s / 3600
         metrics.charge_left = truth.charge
         metrics.min_voltage_v = _least(metrics.min_voltage_v, truth.voltage_v)
+        self._follow_ground(truth, phase)
         if phase == "ground":
             if last_phase != "ground":
                 self._touch_down(last)
@@ -165,9 +186,29 @@ class MetricsRecorder:
             metrics.transition_time_s = truth.time_s - start.time_s
             metrics.transition_end_tas_m_s = truth.tas_m_s
 
+    def _follow_ground(self, truth: Truth, phase: Phase) -> None:
+        metrics, rolls = self._metrics, not self._vehicle.hovers
+        self._parked = self._parked or truth
+        if phase == "ground":
+            self._lift_off = truth
+        elif height_agl_m(truth) > ALOFT_M and not self._was_aloft:
+            self._was_aloft = True
+            if not self._landing:  # A skip during the take-off was no landing.
+                metrics.touchdown_sink_m_s = metrics.landing_error_m = None
+                metrics.landing_north_m = metrics.landing_east_m = None
+                if rolls and self._lift_off:
+                    metrics.takeoff_run_m = _apart_m(self._parked, self._lift_off)
+        if rolls and self._landing and not self._was_aloft:
+            metrics.landing_run_m = _apart_m(self._landing, truth)
+
     def _touch_down(self, approach: Truth) -> None:
-        metrics = self._metrics
-        metrics.touchdown_sink_m_s = approach.v_down_m_s
+        metrics, bounced = self._metrics, self._landing and not self._was_aloft
+        if self._was_aloft:
+            self._landing, self._was_aloft = approach, False
+        hardest_m_s = metrics.touchdown_sink_m_s if bounced else None
+        metrics.touchdown_sink_m_s = _most(hardest_m_s, approach.v_down_m_s)
+        if bounced and not self._vehicle.hovers:
+            return
         misses = [(approach.north_m - n, approach.east_m - e) for n, e in self.landing_spots_m]
         if misses:
             miss = min(misses, key=lambda miss: hypot(*miss))

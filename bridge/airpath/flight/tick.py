@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+ALOFT_M = 2.0
+"""Below this, leaving the ground is only a skip or a bounce."""
+
 
 class Tick(NamedTuple):
     """The truth, then what the autopilot reports."""

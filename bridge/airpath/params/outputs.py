@@ -18,6 +18,8 @@ FUNCTIONS = {
     "flap": (3, 2),
     "flaperon_left": (24,),
     "flaperon_right": (25,),
+    "steering": (26,),
+    "airbrake": (110,),
     "tilt_yaw": (39,),
     "tilt_front": (41,),
     "tilt_rear": (45,),

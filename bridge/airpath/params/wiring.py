@@ -64,6 +64,8 @@ def default_wiring_params(actuators: Sequence[Actuator]) -> dict[str, float]:
     wingless = only_rotors and not any(rotor.cruises for rotor in rotors)
     params = {"Q_ENABLE": float(_ALL_ON_ROTORS if wingless else bool(rotors))}
     taken = set()
+    if any(rotor.motor for rotor in rotors):
+        raise InputError("the frame cannot be told: set Q_ENABLE, Q_FRAME_CLASS and Q_FRAME_TYPE")
     if rotors:
         best = frames.best_frame(rotors)
         if best is None:
@@ -122,6 +124,8 @@ def _number_motors(
         return {}
     if not params.get("Q_ENABLE"):
         problems.append("the aircraft has lift rotors: set Q_ENABLE to 1")
+    if numbered := {rotor.name: rotor.motor for rotor in rotors if rotor.motor}:
+        return numbered
     frame = frames.frame_of(params)
     if found := frames.fit(frame, rotors):
         return found.motors

@@ -13,6 +13,7 @@ from airpath.aircraft.builders.polar import fit_wing
 from airpath.aircraft.builders.propeller import describe_propeller
 from airpath.aircraft.builders.stall import finish_with_stall
 from airpath.aircraft.builders.stand import fit_pusher, fit_rotors
+from airpath.aircraft.spec.imported import ImportedSpec
 from airpath.aircraft.spec.propulsion import MotorSpec
 from airpath.core.spec import Spec
 
@@ -33,7 +34,7 @@ BUILDER_KEYS: dict[str, tuple[type[Spec], tuple[str, ...]]] = {
 }
 
 
-def build(draft: Draft) -> spec.AircraftSpec:
+def build(draft: Draft) -> spec.AircraftSpec | ImportedSpec:
     for section, (kind, keys) in BUILDER_KEYS.items():
         draft.refuse_unknown_keys(section, (*kind.model_fields, *keys))
     add_up_parts(draft)
@@ -43,4 +44,4 @@ def build(draft: Draft) -> spec.AircraftSpec:
     fit_rotors(draft)
     fit_pusher(draft)
     read_cell_curve(draft)
-    return finish_with_stall(draft)
+    return draft.finish(ImportedSpec) if draft.has("jsbsim") else finish_with_stall(draft)

@@ -4,7 +4,7 @@ from dataclasses import fields, replace
 from typing import Any
 
 from airpath.aircraft import AircraftSpec, Model, resolve
-from airpath.aircraft.imported import ImportedModel, Output, OutsideDrive
+from airpath.aircraft.imported import MOTORS, ImportedModel, Output, OutsideDrive
 from airpath.aircraft.load import AnySpec
 from airpath.aircraft.model import Propulsor
 from airpath.aircraft.spec import BatterySpec, GearSpec, MassSpec
@@ -26,6 +26,7 @@ _NO_SPRING_N_M = 1e-6
 # Where two strips damp roll as a typical wing does, in spans from the middle.
 _HALF_WING = 0.21
 _MOST_CONTACTS = 64
+_OUTPUTS = [*(name for name in FUNCTIONS if not name.startswith("tilt")), *MOTORS]
 _MIXES = {name: mix for layout in MIXES.values() for name, mix in layout.items()}
 
 
@@ -61,16 +62,17 @@ def _outputs(spec: ImportedSpec, fdm: Any) -> dict[str, tuple[Link, ...]]:
         if throttles := tuple(Link(property=f"fcs/throttle-cmd-norm[{n}]") for n in engines):
             outputs["throttle"] = throttles
     for name in outputs:
-        if name not in FUNCTIONS:
-            hint = did_you_mean(name, FUNCTIONS) or f"; choose from {', '.join(FUNCTIONS)}"
+        if name not in _OUTPUTS:
+            hint = did_you_mean(name, _OUTPUTS) or f"; choose from {', '.join(_OUTPUTS)}"
             raise InputError(f"jsbsim.outputs.{name}: not an output that Airpath knows{hint}")
-        if _is_throttle(name) and spec.pusher:
-            raise InputError(f"jsbsim.outputs.{name}: the throttle already drives [pusher]")
+        table = "rotors" if name in MOTORS else "pusher"
+        if _is_throttle(name) and getattr(spec, table):
+            raise InputError(f"jsbsim.outputs.{name}: that output already drives [{table}]")
     return outputs
 
 
 def _is_throttle(output: str) -> bool:
-    return FUNCTIONS[output][0] in THROTTLES
+    return output in MOTORS or FUNCTIONS[output][0] in THROTTLES
 
 
 def _surveyed(spec: ImportedSpec, own: JsbsimSpec, fdm: Any) -> ImportedModel:
@@ -97,7 +99,7 @@ def _surveyed(spec: ImportedSpec, own: JsbsimSpec, fdm: Any) -> ImportedModel:
         propulsors=(
             *model.propulsors,
             *(
-                Propulsor(name, ZERO, (1.0, 0.0, 0.0), False, False, OutsideDrive())
+                Propulsor(name, ZERO, (1.0, 0.0, 0.0), False, name in MOTORS, OutsideDrive())
                 for name in filter(_is_throttle, outputs)
             ),
         ),
