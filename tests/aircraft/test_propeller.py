@@ -118,6 +118,10 @@ def test_a_rotors_motor_is_recovered_from_its_stand_test(variant, write):
     write("stand.csv", "\n".join(["throttle,thrust (N),voltage,current", *rows]))
     found = variant(f'[rotors.motor]\n{MOTOR}stand_file = "stand.csv"').rotors.motor
     assert (found.ct_factor, found.cp_factor) == pytest.approx((0.85, 1.2), rel=1e-4)
+    # Given to the rotors by a later file, the test becomes a thrust curve in the motor's place.
+    curve = variant('[rotors]\nstand_file = "stand.csv"', "later.toml", extends="mine.toml").rotors
+    assert (curve.motor, curve.diameter_m) == (None, truth.diameter_m)
+    assert curve.max_thrust_n == pytest.approx(on_a_stand(truth).run(0.82, 24).thrust_n, rel=0.02)
 
 
 def test_on_a_motor_the_propeller_unloads_with_speed():

@@ -14,8 +14,8 @@ NOTE = """
 medians of the unaccelerated samples of eight flights, by the onboard anemometer's airspeed. Hover
 is under 1.5 m/s. Mass and rotors are not published. The model takes 1.7 kg, which the payloads of
 a sister aircraft (`multirotor_r_*.csv`) suggest, and the diameter that best fits that aircraft's
-flights; an inch either way moves these rows by up to 4 points. It flies at the measured speed and
-tilt, and its body has the drag that the tilt at 8 m/s leaves over."""
+flights. That matters: on 10 inch rotors the level rows are 3 to 5 points lower. It flies at the
+measured speed and tilt, and its body has the drag that the tilt at 8 m/s leaves over."""
 _MASS_KG, _CELLS, _BUS_V = 1.7, 4, 15.0
 
 

@@ -38,6 +38,7 @@ _HEADINGS = {
 _IDLE_SHARE = 0.05
 _MAX_MISFIT = 0.1
 _FITTED_ROWS = 400
+_WHOLE_CURVE = ("max_thrust_n", "reference_voltage_v", "figure_of_merit")
 
 
 class Stand(NamedTuple):
@@ -94,6 +95,11 @@ def _duty(column: Column) -> Array:
 
 
 def fit_rotors(draft: Draft) -> None:
+    measured = all(draft.rank(f"rotors.{key}") > draft.rank("rotors.motor") for key in _WHOLE_CURVE)
+    if draft.has("rotors.motor") and (
+        measured or draft.rank("rotors.stand_file") > draft.rank("rotors.motor")
+    ):
+        _drop_motor(draft)
     if draft.has("rotors.motor"):
         _use_motor(draft)
         return
@@ -107,6 +113,13 @@ def fit_rotors(draft: Draft) -> None:
     found["tested_thrust_n"] = float(stand.thrust_n.max())
     found |= {"torque_arm_m": stand.torque_arm_m} if stand.torque_arm_m else {}
     draft.give("rotors", found, "rotors.stand_file")
+
+
+def _drop_motor(draft: Draft) -> None:
+    """A later file's thrust curve takes its place, on the same diameter."""
+    diameter_m = draft.read("rotors.motor.diameter_m", Size)
+    draft.take("rotors.motor", Any)
+    draft.give("rotors", {"diameter_m": diameter_m}, "rotors.motor")
 
 
 def _use_motor(draft: Draft) -> None:
