@@ -5,6 +5,7 @@
 
 VENV := .venv
 BIN := $(VENV)/bin
+SCRIPTS := bridge/airpath/report/view/static
 # The versions that constraints.txt's pins have wheels for.
 SUITS := -c 'import sys; sys.exit(not (3, 11) <= sys.version_info[:2] <= (3, 14))'
 PYTHON ?= $(shell for name in python3 python3.14 python3.13 python3.12 python3.11; do \
@@ -37,6 +38,8 @@ test: $(VENV)/dev.stamp ## Run the tests; with SITL=path, those that need ArduPi
 lint: $(VENV)/dev.stamp ## Check style, types and layers
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/oxlint $(SCRIPTS)
+	$(BIN)/oxfmt --check $(SCRIPTS)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 

@@ -56,6 +56,9 @@ def test_a_killed_campaign_resumes_and_its_worst_case_replays(campaign, tmp_path
     result = airpath.run_campaign(path, out=out, workers=1)
     assert results.read_bytes().startswith(saved)
     assert fingerprints(out) == alone
+    view = f"worst/{result.worst[0].case:05d}.html"
+    assert f'<a href="{view}">' in result.report.read_text()
+    assert "data-view=" in (out / view).read_text()
     again = airpath.replay(result.worst[0].run_dir, out=tmp_path / "again", report=False)
     assert again.matches and again.result.fingerprint == result.worst[0].fingerprint
 

@@ -1,6 +1,6 @@
 """A campaign's `report.html`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
@@ -8,11 +8,11 @@ from airpath.campaign import figures
 from airpath.campaign.columns import Columns
 from airpath.campaign.labels import label, with_value
 from airpath.campaign.summary import CHANCE_CAVEAT, CampaignResult, PairedComparison
-from airpath.core.tabular import MISSING, Tabular, figure
+from airpath.core.tabular import MISSING, Link, Tabular, figure
 from airpath.report.page import Page, Section
 
 
-def campaign_page(result: CampaignResult, columns: Columns) -> Page:
+def campaign_page(result: CampaignResult, columns: Columns, views: Mapping[int, str]) -> Page:
     headline = [("Flown", f"{result.flown:,} of {result.cases:,}")]
     for variant in result.variants:
         rate = variant.pass_rate
@@ -27,11 +27,13 @@ def campaign_page(result: CampaignResult, columns: Columns) -> Page:
         subtitle=f"Simulated flights, with {result.pilot} flying.",
         headline=headline,
         warnings=result.warnings,
-        sections=list(_sections(result, columns)) if result.flown else [],
+        sections=list(_sections(result, columns, views)) if result.flown else [],
     )
 
 
-def _sections(result: CampaignResult, columns: Columns) -> Iterator[Section]:
+def _sections(
+    result: CampaignResult, columns: Columns, views: Mapping[int, str]
+) -> Iterator[Section]:
     requirements = columns.manifest.requirements
     rule = "A case passes if it flies its mission, or ends as its scenario expects"
     rule += ", and meets every requirement." if requirements else "; there are no requirements."
@@ -55,7 +57,7 @@ def _sections(result: CampaignResult, columns: Columns) -> Iterator[Section]:
         where = "Each case's last touchdown, from the nearest of the mission's landing spots."
         yield Section("Landings", [where], figures=[scatter])
     if result.worst:
-        yield _worst(result)
+        yield _worst(result, views)
     if columns.errors:
         errors = [(str(row.case), row.detail) for row in columns.errors]
         yield Section("Errors", tables=[Tabular(("Case", "What went wrong"), errors)])
@@ -97,12 +99,13 @@ def _drivers(result: CampaignResult, columns: Columns) -> Section:
     return Section("What drives failure", [text], tables, [plot for plot in drawn if plot])
 
 
-def _worst(result: CampaignResult) -> Section:
+def _worst(result: CampaignResult, views: Mapping[int, str]) -> Section:
     rows = []
     for worst in result.worst:
         given = [with_value(key, value) for key, value in worst.inputs.items() if value is not None]
         inputs = "; ".join([worst.variant, *given] if worst.variant else given)
-        rows.append((str(worst.case), worst.why, inputs or MISSING))
+        view = Link.to(views[worst.case], "Watch") if worst.case in views else MISSING
+        rows.append((str(worst.case), view, worst.why, inputs or MISSING))
     commands = [(str(worst.case), worst.replay) for worst in result.worst]
     text = (
         "Crashes come first, then other bad endings, then the least margin to a requirement. "
@@ -112,7 +115,7 @@ def _worst(result: CampaignResult) -> Section:
         "Worst cases",
         [text],
         [
-            Tabular(("Case", "Result", "Inputs"), rows),
+            Tabular(("Case", "3D view", "Result", "Inputs"), rows),
             Tabular(("Case", "Replay it with"), commands),
         ],
     )

@@ -10,6 +10,7 @@ from airpath.campaign.junit import write_junit
 from airpath.campaign.page import campaign_page
 from airpath.campaign.results_csv import write_csv
 from airpath.campaign.summary import CampaignResult
+from airpath.campaign.views import write_views
 
 
 def write_reports(folder: Path, junit: Path | None) -> CampaignResult:
@@ -27,5 +28,5 @@ def write_reports(folder: Path, junit: Path | None) -> CampaignResult:
     if junit:
         by_variant = {name: rows(columns.of(name)) for name in manifest.variants}
         write_junit(junit, result, manifest, by_variant)
-    campaign_page(result, columns).write(result.report)
+    campaign_page(result, columns, write_views(result)).write(result.report)
     return result

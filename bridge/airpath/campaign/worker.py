@@ -17,7 +17,8 @@ from airpath.core.plain import plain
 from airpath.flight.fly import Flight
 from airpath.flight.metrics import Bounds
 from airpath.flight.scenario import scenario_from
-from airpath.run.folder import HASHES, INPUTS, JOURNAL, PARAMS, RECORD
+from airpath.report.view.track import summary_bytes
+from airpath.run.folder import HASHES, INPUTS, JOURNAL, PARAMS, RECORD, TRACK
 
 _TIDYING_LIMIT_S = 3.0
 
@@ -66,7 +67,8 @@ def fly_job(job: Job, folder: Path) -> JobResult:
                 "events": result.events,
             }
         ),
-        {path.relative_to(run).as_posix(): path.read_bytes() for path in kept},
+        {path.relative_to(run).as_posix(): path.read_bytes() for path in kept}
+        | {TRACK: summary_bytes(run, result)},
     )
 
 

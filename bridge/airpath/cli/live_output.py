@@ -33,6 +33,8 @@ class LiveProgress(Progress):
             f"  mavproxy.py --master tcp:{reach}:{port}\n"
             "Ctrl-C ends the flight and writes its report."
         )
+        if session.view_url:
+            say(f"Watch it at {session.view_url}")
         flight.loop.on_message.append(self._tell)
         for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             if signal.getsignal(stop) != signal.SIG_IGN:

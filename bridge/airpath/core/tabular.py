@@ -7,6 +7,18 @@ from math import isfinite
 MISSING = "-"
 
 
+class Link(str):
+    """Text that a page shows as a link."""
+
+    href: str
+
+    @classmethod
+    def to(cls, href: str, text: str) -> "Link":
+        link = cls(text)
+        link.href = href
+        return link
+
+
 @dataclass(frozen=True)
 class Tabular:
     columns: Sequence[str]

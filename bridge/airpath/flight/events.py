@@ -4,21 +4,8 @@ import re
 from collections import deque
 
 from airpath.run.record import Event, EventKind
+from airpath.run.sayings import event_kind
 
-# The words of Plane 4.6 and 4.8.
-_SAYINGS: dict[EventKind, re.Pattern[str]] = {
-    "failsafe": re.compile(
-        r"(RC Short|RC Long|GCS) Failsafe( On|:)|Throttle failsafe on|Battery \d+ is |EKF variance"
-        r"|Transition failed|Failed to complete takeoff|Takeoff timeout|Terminating due to"
-        r"|AFS State: \w+_LOSS|Parachute: Released|Avoid: Performing|Soaring: Outside"
-    ),
-    "fence": re.compile(r"(?!PreArm|Arm).*fences? breached", re.IGNORECASE),
-    "overshoot": re.compile(r"VTOL Overshoot|Landing aborted|Landing slope too steep"),
-    "fault": re.compile(
-        r"Airspeed sensor \d+ failure|AHRS: DCM active|Potential VTOL Thrust Loss"
-        r"|Crash detected|Flare crash detected|Hard landing detected"
-    ),
-}
 _TAKES_OVER = ("failsafe", "fence")
 _SAME_EVENT_S = 5.0
 _MAX_EVENTS = 200
@@ -34,7 +21,7 @@ class EventLog:
         """The first that took the aircraft off its mission, or out of its pilot's hands."""
 
     def hear(self, time_s: float, text: str) -> EventKind | None:
-        kind = next((kind for kind, words in _SAYINGS.items() if words.match(text)), None)
+        kind = event_kind(text)
         if kind:
             self.note(time_s, text, kind)
         return kind

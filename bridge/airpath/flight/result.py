@@ -14,10 +14,11 @@ from airpath.flight.endings import Ending
 from airpath.flight.loop import Loop
 from airpath.flight.setup import Setup
 from airpath.logs import measure, read_log
-from airpath.mission.commands import PLACES
+from airpath.mission.site import Site
 from airpath.predict import trim
+from airpath.report.view.world import waypoints_of
 from airpath.run.folder import in_folder
-from airpath.run.record import SUCCESSES, Prediction, RunRecord, Summary, Waypoint, write_record
+from airpath.run.record import SUCCESSES, Prediction, RunRecord, Summary, write_record
 
 
 @dataclass(frozen=True)
@@ -114,11 +115,7 @@ def _write(loop: Loop, summary: Summary) -> None:
         versions=_versions(),
         firmware_sha256=firmware.sha256 if firmware else None,
         **loop.inputs,
-        waypoints=[
-            Waypoint(seq, *setup.home.to_north_east(item.lat_deg, item.lon_deg))
-            for seq, item in enumerate(setup.mission.items, start=1)
-            if item.command in PLACES and item.has_position
-        ],
+        waypoints=waypoints_of(setup.mission, Site(setup.home)),
         landing_spots_m=loop.recorder.landing_spots_m,
         messages=loop.messages,
     )

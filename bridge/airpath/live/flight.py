@@ -5,7 +5,7 @@ session replays like any other flight.
 """
 
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import ExitStack, closing
 from math import inf
 from pathlib import Path
 from typing import Any
@@ -21,6 +21,7 @@ from airpath.flight.scenario import Scenario
 from airpath.live.follow import WindFollower
 from airpath.live.pace import Pacer
 from airpath.live.port import GroundStationPort
+from airpath.live.view import ViewServer
 
 # Any slower, and SITL would give up waiting between ticks and repeat its frames.
 MIN_SPEEDUP = 0.1
@@ -32,6 +33,7 @@ class LiveSession:
 
     def __init__(self, flight: Flight, port: GroundStationPort, start_mission: bool) -> None:
         self.flight, self.port = flight, port
+        self.view_url: str | None = None
         backend = flight.loop.backend
         assert isinstance(backend, SitlBackend)
         self._ftp = backend.ftp
@@ -105,13 +107,15 @@ def live(
     speedup: float = 1.0,
     duration_s: float | None = None,
     start_mission: bool = False,
+    view_port: int | None = None,
     watch: Callable[[LiveSession], None] = lambda _: None,
     should_stop: Callable[[], bool] = lambda: False,
     **options: Any,
 ) -> Result:
     """Boot at full speed, then serve ground stations until told to stop or the aircraft crashes.
 
-    `watch` is called once the port is being served. The other arguments are `Flight`'s.
+    `watch` is called once the port is being served. With `view_port`, which may be 0 for any, the
+    3D view is served too. The other arguments are `Flight`'s.
     """
     if not MIN_SPEEDUP <= speedup < inf:
         raise InputError(f"the speed-up must be at least {MIN_SPEEDUP:g}, not {speedup:g}")
@@ -127,8 +131,15 @@ def live(
         flight.loop.say(f"Airpath: {text}")
 
     try:
-        with closing(GroundStationPort(address, port, notify)) as stations, flight:
-            session = LiveSession(flight, stations, start_mission)
+        with ExitStack() as stack:
+            stations = stack.enter_context(closing(GroundStationPort(address, port, notify)))
+            view = (
+                None if view_port is None else stack.enter_context(closing(ViewServer(view_port)))
+            )
+            session = LiveSession(stack.enter_context(flight), stations, start_mission)
+            if view:
+                view.follow(flight)
+                session.view_url = view.url
             watch(session)
             session.run(speedup, duration_s or inf, should_stop)
     except FlightError:

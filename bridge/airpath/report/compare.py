@@ -11,7 +11,7 @@ from airpath.core.tabular import Tabular
 from airpath.logs import FlightLog, Measured, describe
 from airpath.logs.series import Array
 from airpath.report.page import COLOURS, Page, Section
-from airpath.report.timeline import Panel, timeline
+from airpath.report.timeline import signal_panels, timeline
 
 _MAX_MESSAGES = 1000
 
@@ -76,16 +76,7 @@ def _scatter(clouds: Sequence[Cloud]) -> Any:
 
 def _flight(log: FlightLog, measured: Measured) -> list[Section]:
     signals = log.signals
-    panels = [
-        Panel("Height, m", [("height", signals.height_m)]),
-        Panel("Speed, m/s", [("indicated", signals.ias_m_s), ("ground", signals.ground_speed_m_s)]),
-        Panel("Attitude, deg", [("pitch", signals.pitch_deg), ("roll", signals.roll_deg)]),
-        Panel("Pitch servo, us", [("servo", signals.elevon_us)]),
-        Panel("Throttle", [("forward", signals.throttle), ("lift", signals.hover_throttle)]),
-        Panel("Battery voltage, V", [("voltage", signals.voltage_v)]),
-        Panel("Battery current, A", [("current", signals.current_a)]),
-    ]
-    history = timeline(signals.time_s, panels, measured.phases, log.messages)
+    history = timeline(signals.time_s, signal_panels(signals), measured.phases, log.messages)
     lines = [(f"{m.time_s:.1f}", m.text) for m in log.messages[:_MAX_MESSAGES]]
     tables = [*describe.tables(log, measured), Tabular(("Time, s", "Message"), lines, "Messages")]
     return [

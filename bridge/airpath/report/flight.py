@@ -8,16 +8,19 @@ import numpy as np
 import plotly.graph_objects as go
 
 from airpath.core.steady import trim_table
-from airpath.core.tabular import Tabular, figure
+from airpath.core.tabular import Link, Tabular, figure
 from airpath.logs.phases import Period, find_phases
 from airpath.logs.run import run_signals
 from airpath.logs.series import Array
 from airpath.logs.table import Message, Signals
+from airpath.report.colours import PHASE_COLOURS
 from airpath.report.outline import read_outline
 from airpath.report.page import Page, Section
-from airpath.report.timeline import PHASE_COLOURS, Panel, thin, timeline
+from airpath.report.timeline import Panel, thin, timeline
+from airpath.report.view.embed import View
+from airpath.report.view.recording import of_flown_run, troubles
 from airpath.run.folder import TRUTH
-from airpath.run.record import FAILURE_SAID, SUCCESSES, RunRecord, Said, Waypoint, read_record
+from airpath.run.record import SUCCESSES, RunRecord, Waypoint, read_record
 from airpath.run.truth import TICK_HZ
 
 Truth = Mapping[str, Array]
@@ -36,35 +39,32 @@ def write_flight_report(run_dir: Path) -> Path:
     sections = _results(record)
     if len(truth["time_s"]):
         track = _track(truth, phases, record.waypoints)
-        history = timeline(truth["time_s"], _panels(truth), phases, messages)
-        hint = "Drag across a plot to zoom them all; double-click to zoom out."
-        sections += [Section("Track", figures=[track]), Section("Flight", [hint], (), [history])]
+        history = timeline(truth["time_s"], _panels(truth), phases, messages, key=False)
+        hint = "Click a plot to go to that moment, drag across it to zoom, double-click to undo."
+        view = View(of_flown_run(run_dir, record, signals, phases))
+        sections.insert(0, Section("Flight", [hint], (), [history], view))
+        sections.append(Section("Track", figures=[track]))
     if messages:
         rows = [(figure(message.time_s, ".1f"), message.text) for message in messages]
         sections.append(Section("Messages", tables=[Tabular(("Time, s", "Message"), rows)]))
     return Page(
         title=f"{record.aircraft_name or 'Flight'}: {record.outcome}",
         subtitle=_subtitle(record),
-        trouble=_trouble(record),
+        trouble=trouble_lines(record),
         headline=_headline(truth, signals, phases),
         warnings=record.warnings,
         sections=sections,
     ).write(run_dir / "report.html")
 
 
-def _trouble(record: RunRecord) -> list[str]:
+def trouble_lines(record: RunRecord) -> list[str]:
     """What went wrong and when, in the order that it happened."""
     if record.passed:
         return []
     if record.outcome == "unfinished":
         return ["This flight is under way, or was killed."]
-    failures = [
-        Said(said.time_s, f"Simulated failure: {said.text.removeprefix(FAILURE_SAID)}")
-        for said in record.messages
-        if said.text.startswith(FAILURE_SAID)
-    ]
-    happened = sorted([*failures, *record.events], key=lambda said: said.time_s)
-    lines = [f"{said.time_s:.1f} s: {said.text}" for said in happened[:_MAX_TROUBLES]]
+    happened = troubles(record)
+    lines = [_moment(said.time_s, said.text) for said in happened[:_MAX_TROUBLES]]
     if len(happened) > _MAX_TROUBLES:
         lines.append(f"and {len(happened) - _MAX_TROUBLES} more, which are listed below")
     unmet = [
@@ -74,8 +74,12 @@ def _trouble(record: RunRecord) -> list[str]:
         if not verdict.passed
     ]
     reasons = [*([] if record.outcome in SUCCESSES else [record.detail or record.outcome]), *unmet]
-    ended = f"{record.sim_time_s:.1f} s: The flight ended: {record.outcome}"
+    ended = _moment(record.sim_time_s, f"The flight ended: {record.outcome}")
     return [f"Not passed: {'; '.join(reasons)}.", *lines, ended]
+
+
+def _moment(time_s: float, text: str) -> str:
+    return Link.to(f"#t={time_s:.2f}", f"{time_s:.1f} s: {text}")
 
 
 def _subtitle(record: RunRecord) -> str:
@@ -196,12 +200,12 @@ def _panels(truth: Truth) -> list[Panel]:
         Panel("Height, m", lines(height="height_m")),
         Panel("Airspeed, m/s", lines(indicated="ias_m_s", equivalent="eas_m_s", true="tas_m_s")),
         Panel(
-            "Angle of attack and sideslip above 8 m/s, deg",
+            "Flow angles above 8 m/s, deg",
             [(label, np.where(flying, values, np.nan)) for label, values in angles],
         ),
         Panel("Attitude, deg", lines(pitch="pitch_deg", roll="roll_deg")),
         Panel(
-            "Elevons, deg (up and right positive)", lines(pitch="elevon_deg", roll="aileron_deg")
+            "Surfaces, deg (up and right positive)", lines(pitch="elevon_deg", roll="aileron_deg")
         ),
         Panel("Throttle", lines(forward="throttle", lift="hover_throttle")),
         Panel("Battery voltage, V", lines(voltage="voltage_v")),

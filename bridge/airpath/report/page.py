@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from html import escape
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from jinja2 import Environment, PackageLoader
 from plotly.offline import get_plotlyjs
@@ -12,6 +12,9 @@ from plotly.offline import get_plotlyjs
 from airpath.core.files import write_text
 from airpath.core.tabular import Tabular
 from airpath.core.version import __version__
+
+if TYPE_CHECKING:
+    from airpath.report.view.embed import View
 
 COLOURS = ("#1f6fb2", "#d9730d", "#2a8c5a", "#b5384b", "#7a5bb5", "#6b7280", "#0e9aa7", "#a68a00")
 
@@ -24,6 +27,8 @@ class Section:
     text: Sequence[str] = ()
     tables: Sequence[Tabular] = ()
     figures: Sequence[Any] = ()
+    view: "View | None" = None
+    """A page has one at most. Its cursor runs across the section's figure, a timeline."""
 
 
 @dataclass(frozen=True)
@@ -37,12 +42,15 @@ class Page:
     trouble: Sequence[str] = ()
     """What went wrong, shown ahead of all else: a heading, then its lines."""
 
-    def write(self, path: Path) -> Path:
+    def html(self) -> str:
         templates = Environment(loader=PackageLoader("airpath.report"), autoescape=True)
-        html = templates.get_template("page.html").render(
-            page=self, plotly_js=get_plotlyjs(), draw=_draw, version=__version__
+        plotly_js = get_plotlyjs() if any(section.figures for section in self.sections) else ""
+        return templates.get_template("page.html").render(
+            page=self, plotly_js=plotly_js, draw=_draw, version=__version__
         )
-        write_text(path, html)
+
+    def write(self, path: Path) -> Path:
+        write_text(path, self.html())
         return path
 
 
@@ -58,5 +66,6 @@ def _draw(figure: Any) -> str:
         font={"family": "system-ui, sans-serif", "size": 13},
         margin={"l": 60, "r": 20, "t": figure.layout.margin.t or 50, "b": 50},
     )
-    options = {"displaylogo": False, "responsive": True}
+    unused = ["select2d", "lasso2d"]
+    options = {"displaylogo": False, "responsive": True, "modeBarButtonsToRemove": unused}
     return str(figure.to_html(full_html=False, include_plotlyjs=False, config=options))

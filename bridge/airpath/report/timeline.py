@@ -9,19 +9,10 @@ import plotly.graph_objects as go
 
 from airpath.logs.phases import Period
 from airpath.logs.series import Array
-from airpath.logs.table import Message
+from airpath.logs.table import Message, Signals
+from airpath.report.colours import PHASE_COLOURS
 from airpath.report.page import COLOURS, plot_text
 
-PHASE_COLOURS = {
-    "ground": "#9aa3ad",
-    "hover": "#7a5bb5",
-    "climb": "#2a8c5a",
-    "transition": "#d9730d",
-    "cruise": "#1f6fb2",
-    "turn": "#0e9aa7",
-    "descent": "#a68a00",
-    "landing": "#b5384b",
-}
 MAX_POINTS = 3000
 _MAX_MARKS = 500
 _PANEL_PX, _GAP_PX, _STRIP_PX = 125, 34, 40
@@ -31,6 +22,19 @@ _PANEL_PX, _GAP_PX, _STRIP_PX = 125, 34, 40
 class Panel:
     title: str
     lines: Sequence[tuple[str, Array]]
+
+
+def signal_panels(signals: Signals) -> list[Panel]:
+    """What any log can show."""
+    return [
+        Panel("Height, m", [("height", signals.height_m)]),
+        Panel("Speed, m/s", [("indicated", signals.ias_m_s), ("ground", signals.ground_speed_m_s)]),
+        Panel("Attitude, deg", [("pitch", signals.pitch_deg), ("roll", signals.roll_deg)]),
+        Panel("Pitch servo, us", [("servo", signals.elevon_us)]),
+        Panel("Throttle", [("forward", signals.throttle), ("lift", signals.hover_throttle)]),
+        Panel("Battery voltage, V", [("voltage", signals.voltage_v)]),
+        Panel("Battery current, A", [("current", signals.current_a)]),
+    ]
 
 
 def thin(values: Array, limit: int = MAX_POINTS) -> Any:
@@ -51,16 +55,25 @@ def extremes(values: Array, width: int) -> Any:
 
 
 def timeline(
-    time_s: Array, panels: Sequence[Panel], phases: Sequence[Period], messages: Sequence[Message]
+    time_s: Array,
+    panels: Sequence[Panel],
+    phases: Sequence[Period],
+    messages: Sequence[Message],
+    key: bool = True,
 ) -> Any:
-    """One figure whose panels zoom together. Lines and panels with no data are left out."""
+    """One figure whose panels zoom together. Lines and panels with no data are left out.
+
+    Beside the 3D view, which names the phases' colours, it needs no `key` of its own.
+    """
     known = [
         Panel(panel.title, lines)
         for panel in panels
         if (lines := [line for line in panel.lines if np.isfinite(line[1]).any()])
     ]
     total_px = _STRIP_PX + len(known) * (_PANEL_PX + _GAP_PX)
-    figure = go.Figure([*_phase_bars(phases), _message_marks(messages)])
+    figure = go.Figure([*_phase_bars(phases), _message_marks(messages)]).update_traces(
+        showlegend=key
+    )
     layout: dict[str, Any] = {"annotations": []}
     for number, panel in enumerate(known, 2):
         bottom = (len(known) + 1 - number) * (_PANEL_PX + _GAP_PX) / total_px

@@ -9,6 +9,8 @@ from airpath.core.errors import InputError
 
 RECORD = "run.json"
 TRUTH = "truth.csv"
+TRACK = "track.json"
+"""A coarse track for the 3D view, which a campaign's case keeps in place of the truth."""
 PARAMS = "params.parm"
 JOURNAL = "journal.jsonl"
 HASHES = "hashes.txt"

@@ -64,6 +64,8 @@ class Waypoint:
     number: int
     north_m: float
     east_m: float
+    height_m: float | None = None
+    """Above home."""
 
 
 @dataclass(frozen=True)

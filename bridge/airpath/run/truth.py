@@ -132,14 +132,14 @@ def read_truth(path: Path) -> "dict[str, NDArray[Any]]":
 
     from airpath.core.columns import column_blocks
 
-    names = {name: [name] for name in (*COLUMNS, *_part_columns(path))}
+    names = {name: [name] for name in (*COLUMNS, *part_columns(path))}
     blocks = list(column_blocks(path, names, ["time_s"], text=["phase"]))
     if not blocks:
         return {name: np.zeros(0) for name in COLUMNS}
     return {name: np.concatenate([block[name] for block in blocks]) for name in blocks[0]}
 
 
-def _part_columns(path: Path) -> list[str]:
+def part_columns(path: Path) -> list[str]:
     with suppress(OSError), path.open(encoding="utf-8-sig", errors="replace") as file:
         return re.findall(r"[a-z]\w*\.[a-z]\w*", file.readline(100_000))
     return []

@@ -6,6 +6,8 @@ from typing import Annotated
 import typer
 
 from airpath.cli import flight_options as opt
+from airpath.cli.commands.log import LogArgument
+from airpath.cli.commands.view import output_for
 from airpath.cli.output import JsonOption, show
 
 Folder = Annotated[Path, typer.Option(metavar="DIR", help="Where to write. Nothing is replaced.")]
@@ -70,12 +72,32 @@ def jsbsim(
     show({"model_file": path}, as_json, f"Wrote {path}.")
 
 
+def kml(
+    flight: LogArgument,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="The file. [default: RUN/track.kml or LOG-track.kml]"),
+    ] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Write a run's or a log's track, events, mission and fence, for Google Earth.
+
+    Example: airpath export kml example
+    """
+    from airpath.report.kml import write_kml
+
+    path = write_kml(output_for(flight, out, "track.kml"), flight)
+    show({"kml": path.absolute()}, as_json, f"Wrote {path}.")
+
+
 def register(app: typer.Typer) -> None:
     group = typer.Typer(
         no_args_is_help=True,
         rich_markup_mode=None,
-        help="Write an aircraft for other tools.\n\nExample: airpath export sitl --out model",
+        help="Write an aircraft or a flight for other tools.\n\n"
+        "Example: airpath export sitl --out model",
     )
     group.command()(sitl)
     group.command()(jsbsim)
+    group.command()(kml)
     app.add_typer(group, name="export")

@@ -28,6 +28,12 @@ def live(
     start_mission: Annotated[
         bool, typer.Option("--start-mission", help="Arm in AUTO without waiting to be told.")
     ] = False,
+    view: Annotated[
+        bool, typer.Option("--view", help="Also serve the 3D view, to this machine's browser.")
+    ] = False,
+    view_port: Annotated[
+        int | None, typer.Option(min=0, max=65535, help="The view's port. [default: any free one]")
+    ] = None,
     aircraft: opt.Aircraft = None,
     mission: opt.Mission = None,
     params: opt.Params = None,
@@ -59,6 +65,7 @@ def live(
             speedup=speedup,
             duration_s=duration,
             start_mission=start_mission,
+            view_port=(view_port or 0) if view else view_port,
             watch=progress.watch,
             should_stop=lambda: progress.stop_requested,
             aircraft=aircraft,
