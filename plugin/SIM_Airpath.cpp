@@ -10,6 +10,8 @@
 #include "airpath/tree.h"  // Written by `airpath patch`.
 
 #include <AP_Baro/AP_Baro.h>
+#include <AP_BattMonitor/AP_BattMonitor.h>
+#include <AP_BattMonitor/AP_BattMonitor_Backend.h>
 #include <AP_Logger/AP_Logger.h>
 
 #include "SIM_Plane.h"
@@ -103,7 +105,8 @@ private:
     void follow_parameters(const sitl_input &input) {
         const float altitude_m = home.alt * 0.01f - position.z;
         eas2tas = AP_Baro::get_EAS2TAS_for_alt_amsl(altitude_m);
-        air_density = AP_Baro::get_air_density_for_alt_amsl(altitude_m);
+        air_density = AP_Baro::get_air_density_for_alt_amsl(altitude_m) *
+                      airframe_.model.density_share.at(-position.z);
         airframe_.pitot_choice = {size_t(constrain_int16(airpath_parameters.cp_table, 0, 3)),
                                   airpath_parameters.rotor_term != 0};
         // SITL's own wind, from SIM_WIND_*, is the mean at 20 ft.
@@ -153,10 +156,25 @@ private:
         }
         next_report_us_ += report_period_us;
         log_pitot();
+        give_second_battery();
         const std::string fault = linked_ ? link_.exchange(airframe_) : "";
         if (!fault.empty()) {
             stop(fault);
         }
+    }
+
+    // SITL has pins for one battery only. With BATT2_MONITOR 29 the second is told its readings.
+    void give_second_battery() const {
+#if AP_BATTERY_ENABLED && AP_BATTERY_SCRIPTING_ENABLED
+        if (airframe_.batteries.size() > 1) {
+            BattMonitorScript_State reading{};
+            reading.healthy = true;
+            reading.voltage = airframe_.inputs.bus_v[1];
+            reading.current_amps = airframe_.propulsion.battery_currents_a[1];
+            reading.temperature = airframe_.batteries[1].temperature_c;
+            AP::battery().handle_scripting(1, reading);
+        }
+#endif
     }
 
     void log_pitot() const {

@@ -111,7 +111,18 @@ private:
         put("voltage_v", airframe.voltage_v());
         put("current_a", airframe.current_a());
         put("charge", first ? at_least(first->charge, 0) : 0);
-        put("resting_v", first ? first->resting_v() : 0);
+        // ArduPilot scales the lift throttle by this, so it is the lift battery's.
+        const size_t lift = model.propulsors.empty() ? 0 : model.propulsors[0].battery;
+        put("resting_v", first ? airframe.batteries[lift].resting_v() : 0);
+        for (size_t i = 0; i < airframe.batteries.size(); i++) {
+            const char number[] = {char('1' + i), 0};
+            put("battery_", airframe.batteries[i].temperature_c, number, ".temperature_c");
+            if (i > 0) {
+                put("battery_", airframe.inputs.bus_v[i], number, ".voltage_v");
+                put("battery_", airframe.propulsion.battery_currents_a[i], number, ".current_a");
+                put("battery_", at_least(airframe.batteries[i].charge, 0), number, ".charge");
+            }
+        }
     }
 };
 

@@ -26,6 +26,7 @@ struct Model {
     Ground ground;
     Launch launch;
     CrashLimits crash = {kHuge, kHuge};
+    Table density_share = {{0}, {1}};  // Of the standard day's, against height above home.
     std::vector<Surface> surfaces;
     std::vector<Propulsor> propulsors;
     std::vector<Tilt> tilts;
@@ -46,6 +47,12 @@ struct Model {
           ground(top) {
         if (square(ixz_kg_m2) >= inertia_kg_m2.x * inertia_kg_m2.z) {
             top["ixz_kg_m2"].fail("is too large for moment_inertia");
+        }
+        if (top.has("density_share")) {
+            density_share = top["density_share"].table();
+            if (*std::min_element(density_share.y.begin(), density_share.y.end()) < kTiny) {
+                top["density_share"].fail("must be positive");
+            }
         }
         if (top.has("launch")) {
             launch = Launch(top["launch"]);

@@ -8,7 +8,7 @@ from airpath.flight.metrics import METRIC_NAMES, Bounds, MetricsRecorder
 from airpath.flight.vehicles import Quadplane
 from airpath.run.truth import PilotStatus, Truth
 
-STILL = Truth._make([0.0] * len(Truth._fields))._replace(voltage_v=20.0, current_a=18.0)
+STILL = Truth._make([0.0] * len(Truth._fields))._replace(voltage_v=20.0, current_a=18.0, parts={})
 LIFTING = {"hover_throttle": 0.3, "disc_thrust_n": 7}
 # Seconds, the phase expected, whether Q_assist is on, and the state.
 LEGS = [

@@ -34,7 +34,7 @@ def test_after_a_go_around_the_next_touchdown_counts():
 
 
 def test_the_figures_of_a_skip_a_flight_and_a_bounce():
-    recorder, still = MetricsRecorder(12, Plane()), Truth._make([0.0] * len(Truth._fields))
+    recorder, still = MetricsRecorder(12, Plane()), Truth(*[0.0] * (len(Truth._fields) - 1))
     recorder.landing_spots_m = [(1000, 0)]
 
     def at(north_m, height_m, sink_m_s=0):

@@ -5,18 +5,20 @@ from dataclasses import replace
 from airpath.aircraft.battery import battery_specs
 from airpath.aircraft.model import Model
 from airpath.aircraft.spec import AircraftSpec
+from airpath.aircraft.spec.imported import ImportedSpec
 from airpath.aircraft.tables import Table
 from airpath.core.atmosphere import Day
 
 _HEIGHTS_M = range(-2000, 10_001, 500)
 
 
-def on_day(model: Model, spec: AircraftSpec, day: Day) -> Model:
+def on_day(model: Model, spec: AircraftSpec | ImportedSpec, day: Day) -> Model:
     """Each battery starts at the air's temperature, unless the file says that it is kept warm."""
     if day.temperature_c is None:
         return model
     batteries = []
-    for battery, one in zip(model.batteries, battery_specs(spec), strict=False):
+    specs = battery_specs(spec) if isinstance(spec, AircraftSpec) else filter(None, [spec.battery])
+    for battery, one in zip(model.batteries, specs, strict=False):
         start_c = day.temperature_c if one.temperature_c is None else one.temperature_c
         warmth = replace(battery.warmth, start_c=start_c, air_c=day.temperature_c)
         batteries.append(replace(battery, warmth=warmth))

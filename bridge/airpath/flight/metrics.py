@@ -26,6 +26,7 @@ class Metrics:
     distance_m: float = 0.0
     energy_wh: float = 0.0
     charge_left: float | None = None
+    """In the emptiest battery."""
     min_voltage_v: float | None = None
     transition_floor_m: float | None = None
     """The lowest height above the ground in a forward transition and the 10 s after it."""
@@ -143,8 +144,15 @@ class MetricsRecorder:
         metrics, dt_s = self._metrics, 1 / TICK_HZ
         last, last_phase = self._last or (truth, phase)
         self._last = (truth, phase)
-        metrics.energy_wh += truth.voltage_v * truth.current_a * dt_s / 3600
-        metrics.charge_left = truth.charge
+        power_w, metrics.charge_left, parts = (
+            truth.voltage_v * truth.current_a,
+            truth.charge,
+            truth.parts,
+        )
+        if "battery_2.charge" in parts:
+            power_w += parts["battery_2.voltage_v"] * parts["battery_2.current_a"]
+            metrics.charge_left = min(truth.charge, parts["battery_2.charge"])
+        metrics.energy_wh += power_w * dt_s / 3600
         metrics.min_voltage_v = _least(metrics.min_voltage_v, truth.voltage_v)
         self._follow_ground(truth, phase)
         if phase == "ground":

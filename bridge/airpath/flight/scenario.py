@@ -9,6 +9,7 @@ from pydantic import Field, field_validator
 
 from airpath.aircraft import DEFAULT_AIRCRAFT
 from airpath.core.assets import locate
+from airpath.core.atmosphere import COLDEST_C, HOTTEST_C
 from airpath.core.errors import InputError, did_you_mean
 from airpath.core.geo import Home
 from airpath.core.spec import Fraction, Spec, check_format, merge, read_toml, validate
@@ -37,6 +38,8 @@ class Scenario(Spec):
     wind: WindSpec = Field(default_factory=WindSpec)
     seed: Annotated[int, Field(ge=0, lt=2**64)] = 0
     charge: Fraction = 1.0
+    temperature_c: Annotated[float, Field(ge=COLDEST_C, le=HOTTEST_C)] | None = None
+    """Of the air at home. Left out, the day is standard."""
     autopilot: Literal["auto", "ardupilot", "builtin"] = "auto"
     physics: Literal["jsbsim", "native", "stock"] = "jsbsim"
     rate_hz: int = DEFAULT_RATE_HZ

@@ -8,14 +8,17 @@ from pathlib import Path
 from typing import Any
 
 from airpath.aircraft import Model
+from airpath.aircraft.day import on_day
 from airpath.aircraft.imported import ImportedModel, needs_own_model
 from airpath.aircraft.load import AnySpec, load_any_aircraft, stored_aircraft
 from airpath.core.actuators import Wiring
 from airpath.core.assets import locate
+from airpath.core.atmosphere import Day
 from airpath.core.errors import InputError
 from airpath.core.files import write_text
 from airpath.core.geo import Home
 from airpath.core.spec import validate
+from airpath.flight.monitors import ONE_MONITOR, second_monitor
 from airpath.flight.route import cruise_height_m
 from airpath.flight.scenario import RATES_HZ, Scenario
 from airpath.mission import Mission, read_mission
@@ -105,6 +108,10 @@ class Setup:
             raise InputError(f"{scenario.mission} has no home; give one with --home LAT,LON,ALT")
         mission = carried_to(mission, home).over_flat_ground()
         model = with_pitot(model, params.get(PITOT_KIND), params.get(PITOT_ROTOR_TERM))
+        day = Day(home.alt_m, scenario.temperature_c)
+        if scenario.physics == "stock" and day.temperature_c is not None:
+            raise InputError("stock physics has only the standard day: drop the temperature")
+        model = on_day(model, aircraft, day)
         for failure in scenario.failures:
             failure.targets(model)
             if opens_ports(failure.name or ""):
@@ -117,6 +124,11 @@ class Setup:
             _refuse_for_imported(scenario, model)
             warnings += model.notices
         aside = chosen.layers.aside() if chosen else {}
+        if len(model.batteries) > 1 and scenario.physics == "native":
+            params = second_monitor(model, aside) | params
+            aside = {name: value for name, value in aside.items() if name not in params}
+        elif len(model.batteries) > 1:
+            warnings.append(ONE_MONITOR)
         if scenario.wind.measured:
             warnings += scenario.wind.describe(0.0)["measured"]["warnings"]
         if aside:
@@ -124,7 +136,7 @@ class Setup:
                 f"parameters that belong to the hardware are set aside ({len(aside)} in all); "
                 "run.json and `airpath params FILE` list them"
             )
-        wiring = wire(params, model.actuators())
+        wiring = wire(params, model.actuators()).on_day(day)
         return cls(
             scenario,
             aircraft,

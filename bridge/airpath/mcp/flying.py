@@ -14,7 +14,7 @@ from airpath.core.plain import plain
 from airpath.core.spec import merge
 from airpath.flight.fly import Flight
 from airpath.flight.scenario import load_scenario, wind_changes
-from airpath.mcp.predictions import Aircraft, HomeText, ParamFiles, Wind
+from airpath.mcp.predictions import Aircraft, HomeText, ParamFiles, Temperature, Wind
 from airpath.mcp.presets import load_preset
 from airpath.run.truth import Phase
 
@@ -51,6 +51,7 @@ class FlightTools:
         turbulence: Turbulence = None,
         seed: int | None = None,
         charge: float | None = None,
+        temperature_c: Temperature = None,
         home: HomeText = None,
         params: ParamFiles = None,
         set: Settings = None,
@@ -71,6 +72,7 @@ class FlightTools:
             turbulence=turbulence,
             seed=seed,
             charge=charge,
+            temperature_c=temperature_c,
             home=home,
             params=params,
             set=set,

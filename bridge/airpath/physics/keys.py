@@ -7,6 +7,7 @@ moments are not divided by inertia, controls are per radian, and the mass is the
 from collections.abc import Callable
 from typing import Any
 
+from airpath.aircraft.day import density_shares
 from airpath.aircraft.imported import ImportedModel, needs_own_model
 from airpath.aircraft.model import Model, Propulsor, Surface, Tilt, Wing
 from airpath.core.actuators import Channel, Wiring
@@ -46,6 +47,7 @@ def model_keys(model: Model, wiring: Wiring | None = None, charge: float = 1.0) 
         "tilts": [_tilt(part, channel(part.name)) for part in model.tilts] or None,
         "washes": model.washes or None,
         **_fields(model, "contacts", "loads", "batteries"),
+        "density_share": density_shares(model.day),
         "control_power": model.wing.control_power,
         "wing_halves": model.wing.halves,
         "drives": [{"kind": type(drive).__name__, **present(drive)} for drive in drives],

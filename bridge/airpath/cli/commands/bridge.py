@@ -23,6 +23,7 @@ def bridge(
         typer.Option(metavar="LAT,LON,ALT[,HDG]", help="As SITL's. [default: SITL's own field]"),
     ] = "-35.363261,149.165230,584,353",
     charge: opt.Charge = None,
+    temperature: opt.Temperature = None,
     sitl: Annotated[
         Path | None,
         typer.Option(help="The binary that will connect, to learn how it reads airspeed."),
@@ -48,6 +49,7 @@ def bridge(
         seed=seed,
         home=home,
         charge=charge,
+        temperature_c=temperature,
     )
     setup = Setup.of(scenario)
     warn(warning for warning in setup.warnings if warning not in setup.mission.notices)

@@ -19,7 +19,7 @@ from airpath.core.errors import AirpathError, InputError
 from airpath.core.geo import Home
 from airpath.core.units import FOOT_M, INCH_M
 from airpath.physics.aerodynamics import SIDES, gust_input
-from airpath.physics.body import new_fdm
+from airpath.physics.body import new_fdm, set_day
 from airpath.physics.export import external_reactions
 from airpath.physics.xml import op, product, tag, total
 
@@ -110,6 +110,8 @@ def load(spec: JsbsimSpec, home: Home, rate_hz: int, model: ImportedModel | None
         paths = [str(folder)] * 3
         if not fdm.load_model_with_paths(spec.model.removesuffix(".xml"), *paths, False):
             raise RuntimeError
+    if model:
+        set_day(fdm, model.day)
     fdm["ic/terrain-elevation-ft"] = home.alt_m / FOOT_M
     for engine in range(fdm.get_propulsion().get_num_engines()):
         fdm[f"fcs/mixture-cmd-norm[{engine}]"] = 1.0
