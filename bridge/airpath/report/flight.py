@@ -16,6 +16,7 @@ from airpath.logs.table import Message, Signals
 from airpath.report.colours import PHASE_COLOURS
 from airpath.report.outline import read_outline
 from airpath.report.page import Page, Section
+from airpath.report.survey import survey_sections
 from airpath.report.timeline import Panel, thin, timeline
 from airpath.report.view.embed import View
 from airpath.report.view.recording import of_flown_run, troubles
@@ -39,11 +40,13 @@ def write_flight_report(run_dir: Path) -> Path:
     sections = _results(record)
     if len(truth["time_s"]):
         track = _track(truth, phases, record.waypoints)
-        history = timeline(truth["time_s"], _panels(truth), phases, messages, key=False)
+        flight = of_flown_run(run_dir, record, signals, phases)
+        panels = _panels(truth, flight.ground_line(truth["time_s"]))
+        history = timeline(truth["time_s"], panels, phases, messages, key=False)
         hint = "Click a plot to go to that moment, drag across it to zoom, double-click to undo."
-        view = View(of_flown_run(run_dir, record, signals, phases))
-        sections.insert(0, Section("Flight", [hint], (), [history], view))
+        sections.insert(0, Section("Flight", [hint], (), [history], View(flight)))
         sections.append(Section("Track", figures=[track]))
+    sections += survey_sections(run_dir, record)
     if messages:
         rows = [(figure(message.time_s, ".1f"), message.text) for message in messages]
         sections.append(Section("Messages", tables=[Tabular(("Time, s", "Message"), rows)]))
@@ -188,7 +191,7 @@ def _labels(waypoints: Sequence[Waypoint]) -> list[str]:
     return [", ".join(numbers.pop(place, [])[:4]) for place in places]
 
 
-def _panels(truth: Truth) -> list[Panel]:
+def _panels(truth: Truth, ground: Sequence[tuple[str, Array]]) -> list[Panel]:
     def lines(**columns: str) -> list[tuple[str, Array]]:
         return [(label, truth[column]) for label, column in columns.items()]
 
@@ -197,7 +200,7 @@ def _panels(truth: Truth) -> list[Panel]:
     angles = lines(attack="alpha_deg", sideslip="beta_deg")
     gusts = lines(north="gust_north_m_s", east="gust_east_m_s", down="gust_down_m_s")
     return [
-        Panel("Height, m", lines(height="height_m")),
+        Panel("Height, m", [*lines(height="height_m"), *ground]),
         Panel("Airspeed, m/s", lines(indicated="ias_m_s", equivalent="eas_m_s", true="tas_m_s")),
         Panel(
             "Flow angles above 8 m/s, deg",

@@ -35,11 +35,11 @@ def view(
 
     Example: airpath view example
     """
-    from airpath.aircraft import load_aircraft
+    from airpath.aircraft.load import load_any_aircraft
     from airpath.report.view.page import write_view
 
     out = output_for(flight, out, "view.html")
-    write_view(out, flight, other, shift, load_aircraft(aircraft) if aircraft else None)
+    write_view(out, flight, other, shift, load_any_aircraft(aircraft) if aircraft else None)
     show({"page": out.absolute()}, as_json, f"Wrote {out}; open it in a browser.")
 
 

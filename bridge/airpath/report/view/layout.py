@@ -3,13 +3,16 @@
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from math import degrees, pi, sqrt
+from math import degrees, isfinite, pi, sqrt
 
-from airpath.aircraft import AircraftSpec, resolve
+from airpath.aircraft.imported import ImportedModel
+from airpath.aircraft.load import AnySpec
+from airpath.aircraft.spec.imported import ImportedSpec
 from airpath.aircraft.stall import stall
 from airpath.core.errors import NoTrim
 from airpath.core.frames import Vec3
 from airpath.params.kinds import vehicle_kind
+from airpath.physics.imported.resolve import resolve_any
 
 _AHEAD, _UP = (1.0, 0.0, 0.0), (0.0, 0.0, -1.0)
 _PLATE_DRAG = 1.2
@@ -42,13 +45,16 @@ class Layout:
     parked_m: float = 0.1
     tailsitter: bool = False
     mass_kg: float | None = None
+    """None where the aircraft is only a typical one, whose forces cannot be drawn."""
     stall_deg: float | None = None
-    """These two are None where the aircraft is only a typical one."""
 
 
-def layout_of(spec: AircraftSpec) -> Layout:
-    model, cg_m = resolve(spec), spec.mass.cg_station_m
-    wing, stall_deg = model.wing, None
+def layout_of(spec: AnySpec) -> Layout:
+    model = resolve_any(spec)
+    if isinstance(spec, ImportedSpec):
+        assert isinstance(model, ImportedModel)
+        return _stand_in(model)
+    wing, cg_m, stall_deg = model.wing, spec.mass.cg_station_m, None
     with suppress(NoTrim):
         stall_deg = degrees(stall(model).alpha_rad) if model.has_wing and model.surfaces else None
     # The model puts a forward motor level with the CG, where only its line of thrust matters.
@@ -80,6 +86,31 @@ def layout_of(spec: AircraftSpec) -> Layout:
         tailsitter=model.tailsitter,
         mass_kg=model.mass_kg,
         stall_deg=stall_deg,
+    )
+
+
+def _stand_in(model: ImportedModel) -> Layout:
+    """A typical aircraft, with a JSBSim model's span, controls and wheels."""
+    surfaces = [part.name for part in model.surfaces]
+    kind = "Q_ENABLE" if surfaces else "FRAME_CLASS"
+    typical = typical_layout({kind: bool(model.lift)}, [f"{name}.angle_deg" for name in surfaces])
+    span_m = model.wing.span_m
+    scale = span_m / typical.span_m
+
+    def scaled(part: Propeller) -> Propeller:
+        x_m, y_m, z_m = (scale * value for value in part.position_m)
+        return replace(part, position_m=(x_m, y_m, z_m), radius_m=scale * part.radius_m)
+
+    places_m = [foot.position_m for foot in model.contacts]
+    return Layout(
+        span_m=span_m,
+        chord_m=scale * typical.chord_m,
+        nose_m=scale * typical.nose_m,
+        surfaces={*typical.surfaces, *surfaces},
+        propellers=[scaled(part) for part in typical.propellers if model.propulsors],
+        feet_m=[(x, y, z) for x, y, z in places_m if z > model.parked_height_m / 2],
+        parked_m=model.parked_height_m,
+        stall_deg=degrees(model.stall_alpha_rad) if isfinite(model.stall_alpha_rad) else None,
     )
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from airpath.aircraft import AircraftSpec
+from airpath.aircraft.load import AnySpec
 from airpath.core.errors import InputError
 from airpath.logs import FlightLog
 from airpath.logs.series import MAX_DURATION_S
@@ -21,7 +21,7 @@ def write_view(
     flight: Path | FlightLog,
     other: Path | FlightLog | None = None,
     shift_s: float = 0.0,
-    aircraft: AircraftSpec | None = None,
+    aircraft: AnySpec | None = None,
 ) -> Path:
     """One offline page of a run or a log, with `other` laid over it.
 
@@ -58,7 +58,11 @@ def view_page(first: Recording, second: Recording | None = None) -> Page:
 
 def _panels(first: Recording, second: Recording | None) -> list[Panel]:
     assert first.signals
-    panels = signal_panels(first.signals)
+    height, *others = signal_panels(first.signals)
+    panels = [
+        Panel(height.title, [*height.lines, *first.ground_line(first.signals.time_s)]),
+        *others,
+    ]
     if not (second and second.signals):
         return panels
     time_s, other_s = first.signals.time_s, second.signals.time_s

@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from airpath.aircraft import AircraftSpec
+from airpath.aircraft.load import AnySpec, stored_aircraft
 from airpath.core.errors import InputError
 from airpath.core.geo import Home
-from airpath.core.spec import validate
 from airpath.logs import FlightLog, read_log
 from airpath.logs.phases import Period, find_phases
+from airpath.logs.series import Array
 from airpath.logs.table import Signals
 from airpath.mission import Item, read_mission
 from airpath.mission.carry import carried_to
@@ -25,6 +25,7 @@ from airpath.report.view.layout import Layout, layout_of, typical_layout
 from airpath.report.view.track import Track, log_track, read_summary, read_track, with_phases
 from airpath.report.view.world import World, fences_of, waypoints_of
 from airpath.run.folder import INPUTS, PARAMS, RECORD, TRACK, TRUTH
+from airpath.run.ground import run_ground
 from airpath.run.record import FAILURE_SAID, RunRecord, Said, Summary, read_record
 from airpath.run.sayings import event_kind
 
@@ -58,6 +59,14 @@ class Recording:
         """When it first left the ground, or else when it began."""
         return float(self.track["time_s"][np.argmax(self.track["phase"] != PHASE_CODES["ground"])])
 
+    def ground_line(self, time_s: Array) -> list[tuple[str, Array]]:
+        """The terrain under the track, for a plot of height. Level ground has none."""
+        track, heights = self.track, self.world.heights
+        if not heights:
+            return []
+        places_m = (np.interp(time_s, track["time_s"], track[n]) for n in ("north_m", "east_m"))
+        return [("ground", heights(*places_m))]
+
     def laid_over(self, first: "Recording", shift_s: float) -> "Recording":
         """On the other's clock and ground. One from another field is carried home to home."""
         north_m = east_m = up_m = 0.0
@@ -75,7 +84,7 @@ class Recording:
         return replace(self, track=track, signals=signals)
 
 
-def read_recording(source: Path | FlightLog, aircraft: AircraftSpec | None = None) -> Recording:
+def read_recording(source: Path | FlightLog, aircraft: AnySpec | None = None) -> Recording:
     """A run folder, a campaign's case or any log. `aircraft` stands in for a typical one."""
     if isinstance(source, Path) and (source / TRACK).is_file() and not (source / TRUTH).exists():
         found = of_run(source, read_record(source), read_summary(source))
@@ -103,9 +112,10 @@ def of_run(folder: Path, record: RunRecord, track: Track) -> Recording:
     params = read_params(folder / PARAMS) if (folder / PARAMS).exists() else {}
     layout = typical_layout(params, track)
     if record.aircraft:
-        layout = layout_of(validate(AircraftSpec, record.aircraft, str(folder / RECORD)))
+        layout = layout_of(stored_aircraft(record.aircraft, str(folder / RECORD)))
     home = Home(*record.home) if len(record.home) in (3, 4) else None
-    world = World(record.waypoints)
+    ground = run_ground(folder)
+    world = World(record.waypoints, heights=ground.heights_m if ground else None)
     if home:
         world = _with_fences(world, folder, record.scenario, params, home)
     return Recording(folder.resolve().name, track, layout, run_marks(record), home, world, record)
