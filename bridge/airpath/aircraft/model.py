@@ -268,6 +268,18 @@ class Model:
         return self.wing.area_m2 > 0
 
     @property
+    def uncommon_kind(self) -> str | None:
+        """What it is, unless it is a powered plane or a quadplane."""
+        kinds = {
+            "tailsitter": self.tailsitter,
+            "tilt-rotor": any(rotor.also_cruises for rotor in self.rotors),
+            "multirotor": self.rotors and not (self.has_wing or self.surfaces),
+            "tricopter": self.tilts,
+            "glider": self.has_wing and not self.propulsors,
+        }
+        return next((kind for kind, is_one in kinds.items() if is_one), None)
+
+    @property
     def hover_pitch_rad(self) -> float:
         """Parked, too."""
         return pi / 2 if self.tailsitter else 0.0

@@ -26,6 +26,8 @@ def resolve(spec: AircraftSpec) -> Model:
     top_m_s = 3 * spec.cruise_eas_m_s
     pushers = build_pushers(spec.pusher, top_voltage_v, top_m_s) if spec.pusher else []
     surfaces = with_flaps(spec, build_surfaces(spec)) if spec.controls else ()
+    if spec.format > 1:  # A rudder of no power is not there, and needs no channel.
+        surfaces = tuple(s for s in surfaces if s.name != "rudder" or s.side or s.roll or s.yaw)
     return Model(
         name=spec.name,
         cruise_eas_m_s=spec.cruise_eas_m_s,

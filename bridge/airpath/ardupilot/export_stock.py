@@ -67,6 +67,10 @@ def stock_model(
     airspeed_is_true: bool = True,
 ) -> StockModel:
     """`altitude_m` is where it will fly: stock SITL counts the thinning of the air twice."""
+    if kind := model.uncommon_kind:
+        raise InputError(f"Airpath writes no stock SITL model of a {kind}: use native physics")
+    if any(surface.name.startswith("flap") for surface in model.surfaces):
+        raise InputError("stock SITL's plane has no flaps: use native physics")
     if len(model.rotors) not in _FRAMES:
         raise InputError(f"stock SITL has no frame for {len(model.rotors)} lift rotors")
     mixer = "".join(_MIXERS.get(surface.name, "") for surface in model.surfaces)

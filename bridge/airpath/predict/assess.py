@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import sqrt
 from typing import NamedTuple, TypeVar
 
@@ -11,7 +11,9 @@ from airpath.aircraft.spec import AircraftSpec
 from airpath.core.actuators import SITL_PITOT_RATIO
 from airpath.core.errors import InputError
 from airpath.params import wire
+from airpath.params.kinds import BINARY_TILT
 from airpath.predict import performance, trim
+from airpath.predict.corridor import CorridorRow, corridor
 from airpath.predict.endurance import lasts_s, usual_cutoff_v
 from airpath.predict.gains import MIN_OVER_STALL
 from airpath.predict.modes import Mode, linear_modes
@@ -21,7 +23,7 @@ from airpath.predict.review import review, static_margin
 T = TypeVar("T")
 
 # ArduPilot's defaults.
-_AIRSPEED_MIN_M_S, _AIRSPEED_RATIO = 9.0, 2.0
+_AIRSPEED_MIN_M_S, _AIRSPEED_RATIO, _TILT_MAX_DEG = 9.0, 2.0, 45.0
 
 
 class HoverPoint(NamedTuple):
@@ -59,6 +61,9 @@ class Assessment:
     warnings: list[str]
     cutoff_v: float
     """The voltage under load at which endurance and range end."""
+    corridor: list[CorridorRow] = field(default_factory=list)
+    kind: str | None = None
+    """Unless it is a powered plane or a quadplane."""
 
 
 def assess(spec: AircraftSpec, model: Model, params: Mapping[str, float]) -> Assessment:
@@ -67,6 +72,7 @@ def assess(spec: AircraftSpec, model: Model, params: Mapping[str, float]) -> Ass
     margin = static_margin(spec) if spec.wing else None
     sweep, cg_m = performance.level_sweep(model, cutoff_v), spec.mass.cg_station_m
     stall = _if_it_trims(lambda: trim.stall(model))
+    passage = _if_it_trims(lambda: corridor(model)) or []
     return Assessment(
         name=spec.name,
         description=spec.description,
@@ -86,7 +92,13 @@ def assess(spec: AircraftSpec, model: Model, params: Mapping[str, float]) -> Ass
         fastest=sweep[-1] if sweep else None,
         modes=_if_it_trims(lambda: linear_modes(model, model.cruise_eas_m_s)) or [],
         sweep=sweep,
-        warnings=[*review(spec, model), *_speed_warnings(model, params, sweep)],
+        warnings=[
+            *review(spec, model),
+            *_speed_warnings(model, params, sweep),
+            *_corridor_warnings(model, params, passage),
+        ],
+        corridor=passage,
+        kind=model.uncommon_kind,
         cutoff_v=cutoff_v,
     )
 
@@ -107,6 +119,20 @@ def _hover(model: Model, params: Mapping[str, float], cutoff_v: float) -> HoverP
         return HoverPoint(None, None, 0.0, *margins)
     seconds = lasts_s(model, state, 1.0, cutoff_v)
     return HoverPoint(state.throttle, state.current_a, seconds, *margins)
+
+
+def _corridor_warnings(
+    model: Model, params: Mapping[str, float], rows: list[CorridorRow]
+) -> Iterator[str]:
+    if model.tailsitter or not rows or params.get("Q_TILT_TYPE") == BINARY_TILT:
+        return
+    most_deg = params.get("Q_TILT_MAX", _TILT_MAX_DEG)
+    fastest_m_s = max(row.fastest_m_s or 0.0 for row in rows if row.angle_deg <= max(most_deg, 0))
+    if fastest_m_s < (least_m_s := params.get("AIRSPEED_MIN", _AIRSPEED_MIN_M_S)):
+        yield (
+            f"with its rotors held to Q_TILT_MAX {most_deg:g} it reaches {fastest_m_s:.0f} m/s, "
+            f"and a transition waits for AIRSPEED_MIN {least_m_s:g}"
+        )
 
 
 def _speed_warnings(

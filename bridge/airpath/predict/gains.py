@@ -26,6 +26,7 @@ MIN_OVER_STALL = 1.2
 """ArduPilot's own advice for `AIRSPEED_MIN`."""
 # A controller's output of 45 degrees is full travel.
 _FULL_OUTPUT_RAD = pi / 4
+_NO_APPROACH = 1 << 16
 
 
 def suggest_params(model: Model, wiring: Wiring | None = None) -> dict[str, Params]:
@@ -139,6 +140,7 @@ def _multirotor(model: Model) -> Params:
         "Q_ASSIST_SPEED": -1,
         "Q_WP_SPEED": 100 * model.cruise_eas_m_s,
         "Q_WP_ACCEL": 250,
+        "Q_OPTIONS": _NO_APPROACH,
         "BATT_CAPACITY": 1000 * model.battery.capacity_ah,
     }
 

@@ -5,7 +5,7 @@ drains the battery along the way.
 """
 
 from cmath import phase
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from math import degrees
 from pathlib import Path
@@ -113,6 +113,8 @@ def predict_mission(
         cost = ledger.costs.get((stretch.visit, stretch.kind), Cost(cost.charge))
         known = not stop or stretch.visit < stop.visit
         legs.append(_leg(steps[stretch.visit].seq, stretch, route.ias_m_s, cost if known else None))
+    if not (model.propulsors or stop):
+        warnings += _glide_warnings(model, legs, pricing.eas_m_s(rules.cruise_ias_m_s), pricing)
     return MissionPlan(
         aircraft=model.name,
         legs=tuple(legs),
@@ -134,6 +136,21 @@ def _sag_warnings(lowest_v: Sequence[float], params: Mapping[str, float]) -> lis
         # With this set, ArduPilot goes by the resting voltage.
         and not params.get(f"{monitor}_FS_VOLTSRC")
     ]
+
+
+def _glide_warnings(
+    model: Model, legs: Sequence[Leg], eas_m_s: float, pricing: Pricing
+) -> Iterator[str]:
+    """The route takes a glider to be able to hold its height, so that is checked here."""
+    height_m = (model.launch.height_m if model.launch else None) or 0.0
+    for leg in legs:
+        if leg.kind == "take-off" and leg.height_m > height_m:
+            yield f"item {leg.seq} is above the {height_m:g} m to which {model.name} is towed"
+        elif leg.kind in ("cruise", "loiter"):
+            height_m -= pricing.glide_sink_m_s(eas_m_s) * (leg.time_s or 0.0)
+            if height_m < 0:
+                yield f"{model.name} cannot glide as far as item {leg.seq}"
+                return
 
 
 def _with_speeds(model: Model, params: Mapping[str, float]) -> Mapping[str, float]:

@@ -7,6 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from airpath.aircraft.model import Model
+from airpath.core.atmosphere import SEA_LEVEL_DENSITY_KG_M3
+from airpath.core.steady import Cruise
 from airpath.physics.forces import Inputs, State, forces
 from airpath.predict import trim
 from airpath.predict.endurance import lasts_s
@@ -34,15 +36,24 @@ class LevelPoint(NamedTuple):
     range_m: float
 
 
+def flies_s(model: Model, state: Cruise, charge: float, cutoff_v: float) -> float:
+    """On its battery; or for a glider, down from the top of its tow."""
+    if model.propulsors:
+        return lasts_s(model, state, charge, cutoff_v)
+    assert model.launch and state.eas_m_s and state.density_kg_m3
+    ratio = state.density_kg_m3 / SEA_LEVEL_DENSITY_KG_M3
+    return (model.launch.height_m or 0.0) / trim.glide_sink_m_s(model, state.eas_m_s, 0.0, ratio)
+
+
 def level_point(model: Model, eas_m_s: float, cutoff_v: float = 0.0) -> LevelPoint:
     alpha_rad, elevator_rad, drag_n = trim.balance(model, eas_m_s)
     thrust_n = full_thrust_n(model, eas_m_s, MID_FLIGHT_CHARGE)
-    if thrust_n < drag_n:
+    if model.propulsors and thrust_n < drag_n:
         raise trim.NoTrim(f"{model.name} has too little thrust for {eas_m_s:g} m/s at half charge")
     state = trim.cruise(model, eas_m_s)
     assert state.throttle is not None and state.current_a is not None and state.voltage_v
     power_w = state.current_a * state.voltage_v
-    seconds = lasts_s(model, state, 1.0, cutoff_v)
+    seconds = flies_s(model, state, 1.0, cutoff_v)
     return LevelPoint(
         eas_m_s=eas_m_s,
         alpha_deg=degrees(alpha_rad),

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from itertools import product
-from math import atan, floor, prod, sqrt, tan
+from math import atan, floor, prod, sin, sqrt, tan
 
 from airpath.aircraft import Model
 from airpath.core.steady import Cruise, Hover
@@ -29,7 +29,7 @@ class Pricing:
         self._loads_w = model.steady_loads_w()
         self._batteries = model.battery_for(hovering=True), model.battery_for(hovering=False)
         self._most_throttle = rules["THR_MAX"] / 100
-        self.stall_eas_m_s = trim.stall(model).eas_m_s
+        self.stall_eas_m_s = trim.stall(model).eas_m_s if model.has_wing else 0.0
         self.eas_m_s = cache(self._eas_m_s)
         self._density, self._best = cache(self._density_in), cache(self._best_climb)
         self._glide, self._wing = cache(self._glide_sink_m_s), cache(self._on_wing_w)
@@ -94,7 +94,9 @@ class Pricing:
 
     def _eas_m_s(self, ias_m_s: float) -> float:
         model, density = self._model, self._density(0)
-        if self._rules.uses_airspeed:
+        if not model.has_wing:
+            return ias_m_s
+        if self._rules.uses_airspeed or not model.propulsors:
             eas_m_s = trim.eas_for_indicated(model, ias_m_s, self._gain)
             trim.cruise(model, eas_m_s, density)
             return eas_m_s
@@ -108,6 +110,9 @@ class Pricing:
     def _best_climb(self, speeds: int, layer: int) -> tuple[float, float]:
         """The climb rate at `THR_MAX`, and its power."""
         eas_m_s, density = self._speed_m_s(speeds), self._density(layer)
+
+        if not self._model.propulsors and (tow := self._model.launch):
+            return tow.speed_m_s * sin(tow.pitch_rad), sum(self._loads_w)
 
         def climbing(climb_m_s: float) -> Cruise:
             return trim.cruise(self._model, eas_m_s, density, climb_m_s=climb_m_s)

@@ -12,6 +12,7 @@ from airpath.params import wire
 from airpath.predict import trim
 from airpath.predict.endurance import lasts_s, usual_cutoff_v
 from airpath.predict.parameters import flight_params
+from airpath.predict.performance import flies_s
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,8 @@ class Predicted:
     stall_eas_m_s: float | None
     endurance: Endurance
     warnings: list[str]
+    glide_sink_m_s: float | None = None
+    """A glider's, whose cruise is its glide and whose endurance is from the top of its tow."""
 
 
 def predict_trim(
@@ -58,14 +61,12 @@ def predict_trim(
         except trim.NoTrim as error:
             warnings.append(str(error))
     cutoff_v = usual_cutoff_v(spec)
-
-    def minutes(state: Hover | Cruise) -> float:
-        return lasts_s(model, state, charge, cutoff_v) / 60
-
-    cruise_min = minutes(cruise)
+    hover_min = lasts_s(model, hover, charge, cutoff_v) / 60 if hover.current_a else None
+    cruise_min = flies_s(model, cruise, charge, cutoff_v) / 60
     range_km = cruise_min * 0.06 * (cruise.tas_m_s or 0.0)
-    endurance = Endurance(
-        cutoff_v, minutes(hover) if hover.current_a else None, cruise_min, range_km
-    )
+    endurance = Endurance(cutoff_v, hover_min, cruise_min, range_km)
+    sink_m_s = None
+    if not model.propulsors and cruise.eas_m_s:
+        sink_m_s = trim.glide_sink_m_s(model, cruise.eas_m_s, density_ratio=density)
     stall_m_s = trim.stall(model).eas_m_s if model.has_wing else None
-    return Predicted(model.name, hover, cruise, stall_m_s, endurance, warnings)
+    return Predicted(model.name, hover, cruise, stall_m_s, endurance, warnings, sink_m_s)

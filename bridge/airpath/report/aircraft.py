@@ -12,11 +12,20 @@ from airpath.aircraft.model import Model
 from airpath.aircraft.stall import trimmed_lift
 from airpath.core.tabular import figure as cell
 from airpath.predict.assess import Assessment
-from airpath.report.aircraft_tables import balance_table, level_table, modes_table
+from airpath.predict.corridor import CLIMB_M_S
+from airpath.report.aircraft_tables import (
+    balance_table,
+    corridor_angle,
+    corridor_table,
+    level_table,
+    modes_table,
+)
 from airpath.report.page import COLOURS, Page, Section
 
 Lines = dict[str, Sequence[float]]
 _BLUE, _ORANGE, _GREEN, _RED, _PURPLE, _GREY = COLOURS[:6]
+_TILT_CORRIDOR = "in level flight, with the wing unstalled and the nose at most 15 degrees down."
+_PITCH_CORRIDOR = f"climbing or sinking at up to {CLIMB_M_S:g} m/s. The wing may be stalled."
 
 
 def aircraft_page(found: Assessment, model: Model) -> Page:
@@ -54,6 +63,13 @@ def aircraft_page(found: Assessment, model: Model) -> Page:
         sections.append(
             Section("Level flight", [level], [level_table(found)], [_level(found, model)])
         )
+    if found.corridor:
+        text = _PITCH_CORRIDOR if model.tailsitter else _TILT_CORRIDOR
+        text = (
+            f"The speeds at which forces and pitching moment balance on a half-empty pack, {text}"
+        )
+        figures = [_corridor(found)]
+        sections.append(Section("Transition corridor", [text], [corridor_table(found)], figures))
     return Page(found.name, found.description, headline, found.warnings, sections)
 
 
@@ -139,6 +155,20 @@ def _level(found: Assessment, model: Model) -> Any:
     }
     figure = _panels(eas, "Equivalent airspeed, m/s", panels)
     return figure.add_vline(model.cruise_eas_m_s, line={"dash": "dot", "color": _GREY, "width": 1})
+
+
+def _corridor(found: Assessment) -> Any:
+    figure = go.Figure()
+    angles_deg, slowest, fastest = zip(*found.corridor, strict=True)
+    for name, speeds, fill in (("Slowest", slowest, None), ("Fastest", fastest, "tonextx")):
+        style = {"mode": "lines+markers", "fill": fill, "line_color": _BLUE}
+        figure.add_scatter(x=speeds, y=angles_deg, name=name, **style)
+    if found.stall_eas_m_s:
+        dotted = {"dash": "dot", "color": _GREY, "width": 1}
+        figure.add_vline(found.stall_eas_m_s, line=dotted, annotation_text="stall")
+    figure.update_xaxes(title="Equivalent airspeed, m/s", rangemode="tozero")
+    figure.update_yaxes(title=corridor_angle(found))
+    return figure.update_layout(height=420, margin_t=30, showlegend=False)
 
 
 def _panels(x: Sequence[float], x_title: str, panels: dict[str, Lines]) -> Any:

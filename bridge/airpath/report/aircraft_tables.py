@@ -65,8 +65,23 @@ def level_table(found: Assessment) -> Tabular:
         if point
     ]
     columns = ("", "EAS m/s", "Alpha", "Elevator", "Throttle", "Watts", "Climb m/s", "Min", "km")
+    if found.kind == "glider":
+        return Tabular(columns, rows, "Gliding at sea level, from the top of the tow")
     title = f"Level flight at sea level, from a full pack to {found.cutoff_v:.1f} V"
     return Tabular(columns, rows, f"{title}; climb at half charge")
+
+
+def corridor_table(found: Assessment) -> Tabular:
+    rows = [
+        (f"{row.angle_deg:g}", figure(row.slowest_m_s, ".0f"), figure(row.fastest_m_s, ".0f"))
+        for row in found.corridor
+    ]
+    columns = (corridor_angle(found), "Slowest m/s", "Fastest m/s")
+    return Tabular(columns, rows, "Transition corridor, up to twice the cruise speed")
+
+
+def corridor_angle(found: Assessment) -> str:
+    return "Pitch, deg" if found.kind == "tailsitter" else "Tilt from the hover, deg"
 
 
 def modes_table(found: Assessment) -> Tabular:
@@ -87,6 +102,11 @@ def modes_table(found: Assessment) -> Tabular:
 def tables(found: Assessment) -> list[Tabular]:
     return [
         table
-        for table in (balance_table(found), level_table(found), modes_table(found))
+        for table in (
+            balance_table(found),
+            level_table(found),
+            corridor_table(found),
+            modes_table(found),
+        )
         if table.rows
     ]

@@ -38,6 +38,11 @@ def trim(
         (f"Cruise to {endurance.cutoff_v:.1f} V, min", figure(endurance.cruise_min, ".1f")),
         ("Range in still air, km", figure(endurance.range_km, ".1f")),
     ]
+    if sink_m_s := predicted.glide_sink_m_s:
+        rows[-3:-1] = [
+            ("Sink, m/s", figure(sink_m_s)),
+            ("Glide from the top of the tow, min", figure(endurance.cruise_min, ".1f")),
+        ]
     title = f"{predicted.aircraft_name} at {altitude:g} m, charge {charge:g}"
     title += "" if temperature is None else f", {temperature:g} C"
     show(data, as_json, Tabular(("Trim", "Predicted"), rows, title))

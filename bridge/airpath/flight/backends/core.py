@@ -46,6 +46,8 @@ def failure_keys(failure: Failure, model: Model) -> dict[str, Any]:
             return {"unpowered": {"parts": [model.pusher.indices[index] for index in targets]}}
         case "servo_stuck":
             angle_rad = None if failure.angle_deg is None else radians(failure.angle_deg)
+            if (tilt := targets[0] - len(model.surfaces)) >= 0:
+                return {"tilt_stuck": {"parts": [tilt], "angle_rad": angle_rad}}
             return {"stuck": {"parts": targets, "angle_rad": angle_rad}}
         case "servo_floating":
             return {"floating": {"parts": targets}}

@@ -1,0 +1,165 @@
+"""Tilt-rotors, tailsitters and their kin, flown by real ArduPilot on one short mission.
+
+AIRPATH_SITL=path/to/arduplane python benchmarks/airframes.py WHAT ... [--physics native]
+
+kinds [KIND ...]   each kind of `aircraft new --vtol`, on derived gains, with `check`'s limits
+real FOLDER [NAME ...]   four published aircraft on their own parameter files, from that folder
+files PATH ...     an aircraft from each tilt-rotor or tailsitter file; --fly flies them too
+"""
+
+import argparse
+from collections import Counter
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from missions import waypoints
+
+from airpath import AirpathError, Result, check, fly
+from airpath.aircraft import load_aircraft
+from airpath.core.geo import Home
+from airpath.design import new_aircraft
+from airpath.params import read_params, vehicle_kind
+from airpath.params.upgrade import upgrade
+
+HOME = Home(47.0, 8.0, 100.0)
+WIND = {"speed_m_s": 4.0, "from_deg": 290.0, "turbulence": {"intensity": "light"}}
+KINDS: dict[str, dict[str, Any]] = {
+    "quadplane": {"mass": 5, "span": 1.8},
+    "tilt-tri": {"mass": 2.5, "span": 1.4},
+    "tilt-quad": {"mass": 6, "span": 2.0},
+    "tailsitter": {"mass": 1.5, "span": 1.1},
+    "vectored-tailsitter": {"mass": 2.5, "span": 1.3},
+    "quad-tailsitter": {"mass": 3, "span": 1.4},
+}
+VARIANTS: dict[str, dict[str, Any]] = {
+    "continuous-tri": KINDS["tilt-tri"] | {"vtol": "tilt-tri", "tilt": "continuous"},
+    "continuous-quad": KINDS["tilt-quad"] | {"vtol": "tilt-quad", "tilt": "continuous"},
+    "binary-tri": KINDS["tilt-tri"] | {"vtol": "tilt-tri", "tilt": "binary"},
+    "tricopter": KINDS["quadplane"] | {"rotors": 3},
+    "multirotor": {"mass": 2, "vtol": "multirotor"},
+}
+# Each one's parameter file and published figures. The rest is `aircraft new`'s estimate.
+REAL: dict[str, tuple[str, dict[str, Any]]] = {
+    "minihawk": (
+        "tilt_minihawk.param",
+        dict(
+            mass=1.1, span=0.8, area=0.156, cells=4, capacity=1.3, rotor_kv=2550, rotor_prop="5x4.5"
+        ),
+    ),
+    "convergence": (
+        "tilt_convergence.param",
+        dict(mass=0.96, span=0.76, cells=3, capacity=2.2, rotor_kv=1500, rotor_prop="7x6"),
+    ),
+    "swan": (
+        "tailsitter_swan_k1.parm",
+        dict(mass=1.75, span=1.2, cells=4, capacity=5.5, rotor_kv=970, rotor_prop="9x6"),
+    ),
+    "skycat": (
+        "tailsitter_skycat.param",
+        dict(mass=2.6, span=1.4, cells=8, capacity=4, rotor_kv=370, rotor_prop="10x5.5"),
+    ),
+}
+
+
+def flown(aircraft: Path, out: Path, options: argparse.Namespace, **more: Any) -> Result:
+    """Up to 25 m, half a minute of cruise, and down."""
+    speed_m_s, mission = load_aircraft(aircraft).cruise_eas_m_s, aircraft.with_suffix(".waypoints")
+    rows = ["NAV_VTOL_TAKEOFF 0 0 25", f"NAV_WAYPOINT {40 * speed_m_s} 0 25"]
+    mission.write_text(waypoints([*rows, f"NAV_VTOL_LAND {52 * speed_m_s} 0 0"], HOME))
+    return (fly if options.wind or more else check)(
+        aircraft=str(aircraft),
+        mission=mission,
+        autopilot="ardupilot",
+        physics=options.physics,
+        time_limit_s=260,
+        out=out,
+        report=False,
+        **({"wind": WIND, "seed": options.seed} if options.wind else {}),
+        **more,
+    )
+
+
+def summary(result: Result) -> str:
+    def shown(value: float | None, spec: str = ".2f") -> str:
+        return "none" if value is None else format(value, spec)
+
+    missed = [f"{one.name} {shown(one.value)}" for one in result.requirements if not one.passed]
+    cells = (
+        "passed" if result.passed else ", ".join([result.outcome, result.detail, *missed]),
+        f"lands {shown(result.metrics['landing_error_m'])} m off",
+        f"hover {shown(result.hover.throttle)}",
+        f"cruise {shown(result.cruise.throttle)} at {shown(result.cruise.eas_m_s, '.1f')} m/s",
+        f"sinks {shown(result.metrics['transition_sink_m'], '.1f')} m",
+        f"{shown(result.metrics['energy_wh'], '.1f')} Wh",
+        ", ".join(event.text for event in result.events) or "no events",
+        str(result.fingerprint)[:8],
+    )
+    return " | ".join(cells)
+
+
+def kinds(names: list[str], folder: Path, options: argparse.Namespace) -> None:
+    for name in names or KINDS:
+        figures = VARIANTS.get(name) or KINDS[name] | {"vtol": name}
+        aircraft, _ = new_aircraft(folder / name / "aircraft.toml", figures)
+        print(
+            f"| {name} | {summary(flown(aircraft, folder / name / 'run', options))} |", flush=True
+        )
+
+
+def real(names: list[str], folder: Path, options: argparse.Namespace) -> None:
+    for name in names[1:] or REAL:
+        file, figures = Path(names[0], REAL[name][0]), REAL[name][1]
+        aircraft, _ = new_aircraft(folder / name / "aircraft.toml", figures | {"params": file})
+        own, alone = upgrade(read_params(file))[0], {"autopilot": {"params": []}}
+        result = flown(aircraft, folder / name / "run", options, params=file, changes=alone)
+        theirs = {
+            key: own.get(key) for key in ("Q_M_THST_HOVER", "TRIM_THROTTLE", "AIRSPEED_CRUISE")
+        }
+        print(f"| {name} | {summary(result)} | {theirs} |", flush=True)
+
+
+def files(paths: list[str], folder: Path, options: argparse.Namespace) -> None:
+    counts: Counter[str] = Counter()
+    for path in map(Path, paths):
+        for file in [path] if path.is_file() else sorted(path.rglob("*.par*m")):
+            try:
+                kind = vehicle_kind({"Q_ENABLE": 1, **upgrade(read_params(file))[0]})
+            except AirpathError:
+                continue
+            if kind.family not in ("tilt-rotor", "tailsitter"):
+                continue
+            home = folder / f"{counts.total()}-{file.stem}"
+            try:
+                figures = {"mass": 2.5, "span": 1.4, "params": file}
+                aircraft, _ = new_aircraft(home / "aircraft.toml", figures)
+                outcome = "wired"
+                text = summary(flown(aircraft, home / "run", options)) if options.fly else ""
+            except AirpathError as error:
+                outcome, text = "refused", " ".join(str(error).split())
+            counts[outcome] += 1
+            print(
+                f"| {file.parent.name}/{file.name} | {kind.sort} | {outcome} | {text}", flush=True
+            )
+    print(*(f"{count} {what}" for what, count in sorted(counts.items())), sep="\n")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
+    sweeps = {"kinds": kinds, "real": real, "files": files}
+    parser.add_argument("what", choices=sweeps)
+    parser.add_argument("names", nargs="*")
+    parser.add_argument("--physics", default="jsbsim")
+    parser.add_argument("--wind", action="store_true", help="4 m/s, with light turbulence")
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--fly", action="store_true")
+    parser.add_argument("--keep", type=Path, help="a new folder for the aircraft and the runs")
+    options = parser.parse_args()
+    with TemporaryDirectory() as scratch:
+        sweeps[options.what](options.names, options.keep or Path(scratch), options)
+
+
+if __name__ == "__main__":
+    main()
