@@ -23,7 +23,7 @@ from airpath.params import read_params, vehicle_kind
 from airpath.params.upgrade import upgrade
 
 HOME = Home(47.0, 8.0, 100.0)
-WIND = {"speed_m_s": 4.0, "from_deg": 290.0, "turbulence": {"intensity": "light"}}
+WIND = {"speed_m_s": 4.0, "from_deg": 290.0, "turbulence": {"severity": "light"}}
 KINDS: dict[str, dict[str, Any]] = {
     "quadplane": {"mass": 5, "span": 1.8},
     "tilt-tri": {"mass": 2.5, "span": 1.4},
@@ -39,26 +39,14 @@ VARIANTS: dict[str, dict[str, Any]] = {
     "tricopter": KINDS["quadplane"] | {"rotors": 3},
     "multirotor": {"mass": 2, "vtol": "multirotor"},
 }
-# Each one's parameter file and published figures. The rest is `aircraft new`'s estimate.
-REAL: dict[str, tuple[str, dict[str, Any]]] = {
-    "minihawk": (
-        "tilt_minihawk.param",
-        dict(
-            mass=1.1, span=0.8, area=0.156, cells=4, capacity=1.3, rotor_kv=2550, rotor_prop="5x4.5"
-        ),
-    ),
-    "convergence": (
-        "tilt_convergence.param",
-        dict(mass=0.96, span=0.76, cells=3, capacity=2.2, rotor_kv=1500, rotor_prop="7x6"),
-    ),
-    "swan": (
-        "tailsitter_swan_k1.parm",
-        dict(mass=1.75, span=1.2, cells=4, capacity=5.5, rotor_kv=970, rotor_prop="9x6"),
-    ),
-    "skycat": (
-        "tailsitter_skycat.param",
-        dict(mass=2.6, span=1.4, cells=8, capacity=4, rotor_kv=370, rotor_prop="10x5.5"),
-    ),
+# Each one's parameter file and published figures. The rest is `aircraft new`'s estimate,
+# but for the MiniHawk's pitch and the area of the Convergence's delta wing, which are assumed.
+PUBLISHED = ("mass", "span", "area", "cells", "capacity", "rotor_kv", "rotor_prop")
+REAL = {
+    "minihawk": ("tilt_minihawk.param", 1.1, 0.8, 0.156, 4, 1.3, 2550, "5x4.5"),
+    "convergence": ("tilt_convergence.param", 0.96, 0.76, 0.19, 3, 2.2, 1500, "7x6"),
+    "swan": ("tailsitter_swan_k1.parm", 1.75, 1.2, None, 4, 5.5, 970, "9x6"),
+    "skycat": ("tailsitter_skycat.param", 2.6, 1.4, None, 8, 4, 370, "10x5.5"),
 }
 
 
@@ -109,7 +97,8 @@ def kinds(names: list[str], folder: Path, options: argparse.Namespace) -> None:
 
 def real(names: list[str], folder: Path, options: argparse.Namespace) -> None:
     for name in names[1:] or REAL:
-        file, figures = Path(names[0], REAL[name][0]), REAL[name][1]
+        file = Path(names[0], REAL[name][0])
+        figures = dict(zip(PUBLISHED, REAL[name][1:], strict=True))
         aircraft, _ = new_aircraft(folder / name / "aircraft.toml", figures | {"params": file})
         own, alone = upgrade(read_params(file))[0], {"autopilot": {"params": []}}
         result = flown(aircraft, folder / name / "run", options, params=file, changes=alone)

@@ -268,6 +268,10 @@ class Model:
         return self.wing.area_m2 > 0
 
     @property
+    def has_flaps(self) -> bool:
+        return any(surface.name.startswith("flap") for surface in self.surfaces)
+
+    @property
     def uncommon_kind(self) -> str | None:
         """What it is, unless it is a powered plane or a quadplane."""
         kinds = {

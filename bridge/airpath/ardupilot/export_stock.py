@@ -69,7 +69,7 @@ def stock_model(
     """`altitude_m` is where it will fly: stock SITL counts the thinning of the air twice."""
     if kind := model.uncommon_kind:
         raise InputError(f"Airpath writes no stock SITL model of a {kind}: use native physics")
-    if any(surface.name.startswith("flap") for surface in model.surfaces):
+    if model.has_flaps:
         raise InputError("stock SITL's plane has no flaps: use native physics")
     if len(model.rotors) not in _FRAMES:
         raise InputError(f"stock SITL has no frame for {len(model.rotors)} lift rotors")

@@ -16,13 +16,15 @@ from airpath.design.propeller import LOADED_SPEED, matched_winding
 DISC_LOADING_N_M2 = 140.0
 INSTALLED_THRUST = 0.9
 SPIN_MAX = 0.95
-_FORWARD_PITCH, _ROTOR_PITCH = 0.7, 0.34
+_FORWARD_PITCH, _ROTOR_PITCH, _DUAL_PITCH = 0.7, 0.34, 0.6
 # At full throttle the forward propeller stops pulling at this multiple of the cruise speed.
 _TOP_OVER_CRUISE = 2.1
 
 
-def rotor_size(hover_n: float) -> str:
-    return _size(sqrt(4 * hover_n / (pi * DISC_LOADING_N_M2)), _ROTOR_PITCH)
+def rotor_size(hover_n: float, cruises: bool = False) -> str:
+    """One that also drives the aircraft on the wing needs a coarser pitch."""
+    pitch_ratio = _DUAL_PITCH if cruises else _ROTOR_PITCH
+    return _size(sqrt(4 * hover_n / (pi * DISC_LOADING_N_M2)), pitch_ratio)
 
 
 def diameter_m(size: str) -> float:

@@ -16,7 +16,7 @@ _SURFACES = {
     "elevons": ["elevon_left", "elevon_right"],
 }
 _FLAPS = {None: [], "flaps": ["flap"], "flaperons": ["flaperon_left", "flaperon_right"]}
-_FORWARD = ([], ["throttle"], ["throttle_left", "throttle_right"])
+_FORWARD: tuple[list[str], ...] = ([], ["throttle"], ["throttle_left", "throttle_right"])
 _TILT_TYPES = {"vectored": VECTORED_TILT, "continuous": CONTINUOUS_TILT, "binary": BINARY_TILT}
 _VECTORED = ["tilt_left", "tilt_right"]
 _YAW_ANGLE_DEG, _RETRACT_DEG_S = 15, 60

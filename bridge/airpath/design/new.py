@@ -1,5 +1,6 @@
 """Writing a first aircraft file and its parameters."""
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,10 +11,10 @@ from airpath.core.errors import InputError
 from airpath.core.files import write_new_text, write_text
 from airpath.core.spec import validate
 from airpath.design.figures import Figures
+from airpath.design.kinds import layout_of
 from airpath.design.text import aircraft_text
-from airpath.params import default_wiring_params, format_params
+from airpath.params import default_wiring_params, format_params, wire
 from airpath.predict.gains import suggest_params
-from airpath.predict.trim import NoTrim
 
 
 def new_aircraft(path: Path, figures: Mapping[str, Any]) -> tuple[Path, Path]:
@@ -24,14 +25,17 @@ def new_aircraft(path: Path, figures: Mapping[str, Any]) -> tuple[Path, Path]:
     params_path = path.with_suffix(".parm")
     for taken in filter(Path.exists, (path, params_path)):
         raise InputError(f"{taken} already exists; name another file or remove it")
-    text = aircraft_text(validate(Figures, figures, "aircraft new"), params_path.name)
+    checked = validate(Figures, figures, "aircraft new")
+    layout = layout_of(checked)
+    text = aircraft_text(checked, params_path.name, layout)
     with TemporaryDirectory(prefix="airpath-") as folder:
         write_text(Path(folder, path.name), text)
         write_text(Path(folder, params_path.name), "")
         try:
-            params = params_text(resolve(load_aircraft(Path(folder, path.name))))
+            params = params_text(resolve(load_aircraft(Path(folder, path.name))), layout.wiring)
         except InputError as error:
-            cause = str(error) if isinstance(error, NoTrim) else str(error).split(": ", 1)[-1]
+            cause = str(error).removeprefix(str(Path(folder, path.name)))
+            cause = re.sub(r"^(, line \d+)?: ", "", cause)
             raise InputError(
                 f"these figures would not fly, so nothing was written: {cause}"
             ) from None
@@ -40,9 +44,10 @@ def new_aircraft(path: Path, figures: Mapping[str, Any]) -> tuple[Path, Path]:
     return path, params_path
 
 
-def params_text(model: Model) -> str:
-    """A parameter file that flies the model."""
-    groups = {"Wiring": default_wiring_params(model.actuators())} | suggest_params(model)
+def params_text(model: Model, wiring: Mapping[str, float] | None = None) -> str:
+    """A parameter file that flies the model, on the usual channels unless `wiring` has others."""
+    wiring = dict(wiring or default_wiring_params(model.actuators()))
+    groups = {"Wiring": wiring} | suggest_params(model, wire(wiring, model.actuators()))
     header = (
         "# Derived from the aircraft's model by Airpath: for simulation, not for a real flight.\n"
     )

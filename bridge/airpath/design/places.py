@@ -1,4 +1,4 @@
-"""Where a new aircraft's lift rotors go: in the order of ArduPilot's motors, clear of each other."""
+"""Where a new aircraft's rotors go: in the order of ArduPilot's motors, clear of each other."""
 
 from collections.abc import Iterator
 from math import copysign, cos, pi, radians, sin, tan
@@ -20,7 +20,7 @@ class Place(NamedTuple):
 
 
 def spins(layout: Layout) -> list[bool]:
-    """Whether each turns clockwise. Where ArduPilot does not care, they cancel as far as they can."""
+    """Whether each turns clockwise. Where ArduPilot does not care, their torques cancel."""
     count = len(layout.motors)
     return [
         (place >= count / 2 if count != 3 else place == 1) if spin is None else spin

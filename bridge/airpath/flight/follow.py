@@ -34,7 +34,7 @@ class Follower:
         self._vehicle = vehicle_of(setup.model)
         self._stall_alpha_deg = degrees(_stall_alpha_rad(setup.model))
         self.phases = PhaseTracker(self._vehicle.hovers)
-        self.recorder = MetricsRecorder(self._stall_alpha_deg)
+        self.recorder = MetricsRecorder(self._stall_alpha_deg, self._vehicle)
         self.jumps = JumpWatch()
         self.armed_at_s: float | None = None
         asked = setup.scenario.requirements.get("landing_error_m")

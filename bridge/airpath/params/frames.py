@@ -106,10 +106,6 @@ def named(count: int, shape: str) -> Frame:
     return {4: 1, 6: 2, 8: 3}[count], frame_type
 
 
-def layout(count: int, shape: str) -> list[tuple[float, bool]]:
-    return [(m.bearing_deg, bool(m.clockwise)) for m in motors_of(named(count, shape))]
-
-
 def describe(frame: Frame) -> str:
     words = [CLASS_NAMES[frame[0]]] if motors_of(frame) else []
     if frame in _LAYOUTS and not (frame[0] in _ONE_FOR_ALL_TYPES and frame[1] == 1):

@@ -24,6 +24,8 @@ class Layers:
     """Set singly. That is deliberate, so it holds even where a file's value would not."""
     equipment: Collection[str] = ()
     """Those of `WITH_EQUIPMENT` that the flight has."""
+    has_flaps: bool = False
+    """Whether the aircraft does."""
 
     def add_file(self, params: Mapping[str, float]) -> None:
         values, converted = upgrade(params)
@@ -49,7 +51,7 @@ class Layers:
         }
         for names, usual in map(WITH_EQUIPMENT.__getitem__, self.equipment):
             kept = usual | kept | {n: v for n, v in self.asked.items() if names.fullmatch(n)}
-        for stand_in in stand_ins(self.asked):
+        for stand_in in stand_ins(self.asked, self.has_flaps):
             kept |= stand_in.params
         return kept
 
@@ -61,12 +63,13 @@ class Layers:
         passed_on = {name for name in self.by_name if why_aside(name, self.asked[name])}
         for names, _ in map(WITH_EQUIPMENT.__getitem__, self.equipment):
             passed_on.update(filter(names.fullmatch, self.asked))
-        return not_simulated({n: v for n, v in self.asked.items() if n not in passed_on})
+        found = not_simulated({n: v for n, v in self.asked.items() if n not in passed_on})
+        return {what: why for what, why in found.items() if what != "flaps" or not self.has_flaps}
 
     def notices(self) -> list[str]:
         """Every way in which the flight differs from what was asked, but for the hardware."""
         notices = conversion_notice(self.converted)
-        notices += [one.notice for one in stand_ins(self.asked) if one.notice]
+        notices += [one.notice for one in stand_ins(self.asked, self.has_flaps) if one.notice]
         if features := self.not_simulated():
             listed = ", ".join(f"{feature} ({why})" for feature, why in features.items())
             notices.append(f"not simulated, so the flight goes without: {listed}")

@@ -17,13 +17,13 @@ class StandIn(NamedTuple):
     """Empty where `not_simulated` already tells of it."""
 
 
-def stand_ins(asked: Mapping[str, float]) -> list[StandIn]:
+def stand_ins(asked: Mapping[str, float], has_flaps: bool = False) -> list[StandIn]:
     """`asked` holds the hardware's parameters too: which sensors it has is part of the aircraft."""
     found = (
         _airspeed_sensor(asked),
         _battery_monitor(asked),
         _forward_only(asked),
-        _no_flaps(asked),
+        None if has_flaps else _no_flaps(asked),
     )
     return [one for one in found if one]
 

@@ -147,8 +147,7 @@ def _multirotor(model: Model) -> Params:
 
 def _launch_and_landing(model: Model) -> Params:
     approach_m_s = min(1.3 * trim.stall(model).eas_m_s, model.cruise_eas_m_s)
-    has_flaps = any(surface.name.startswith("flap") for surface in model.surfaces)
-    return ({"LAND_FLAP_PERCNT": 60} if has_flaps else {}) | {
+    return ({"LAND_FLAP_PERCNT": 60} if model.has_flaps else {}) | {
         "TKOFF_THR_MAX": 100,
         "TKOFF_THR_SLEW": -1,
         "TECS_LAND_ARSPD": indicated_m_s(model, approach_m_s),

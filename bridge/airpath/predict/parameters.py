@@ -15,6 +15,7 @@ from airpath.core.errors import InputError
 from airpath.params import default_wiring_params, read_params, wire
 from airpath.params.layers import Layers
 from airpath.params.renamed import with_later_names
+from airpath.params.vtol import tilt_notices
 from airpath.predict import trim
 from airpath.wind import WindSpec
 from airpath.wind.sitl import PREFIX, with_sitl_wind
@@ -49,7 +50,7 @@ def flight_params(
 
     They need not fit the aircraft: `wire` tells whether they do.
     """
-    layers = Layers()
+    layers = Layers(has_flaps=model.has_flaps)
     for names, values in ((aircraft.autopilot.params, aircraft.autopilot.set), (files, settings)):
         for name in names:
             layers.add_file(read_params(locate("params", name)))
@@ -66,7 +67,7 @@ def flight_params(
     params = read_params(asset("sim", "params", "sitl.parm")) | chosen
     with suppress(InputError):
         wiring = wire(params, model.actuators())
-        notices += _trim_notices(model, wiring)
+        notices += [*_trim_notices(model, wiring), *tilt_notices(params, model.actuators())]
         params = _suggestions(model, wiring, params) | params
     return FlightParams(
         with_later_names(params), frozenset(chosen), layers, wind, (*notices, *wind_notices)
@@ -112,7 +113,9 @@ def _ideal_ratio(ratio: float, is_deliberate: bool) -> tuple[float, list[str]]:
 
 def _trim_notices(model: Model, wiring: Wiring) -> Iterator[str]:
     """On the aircraft such a trim centres the surface. The model's linkage has no such error."""
-    for surface in (surface for surface in model.surfaces if not surface.mix[1]):
+    for surface in (
+        surface for surface in model.surfaces if any(surface.mix) and not surface.mix[1]
+    ):
         channel = wiring.channels[surface.name]
         offset_deg = degrees((channel.trim_us - model.servo.neutral_us) / model.servo.us_per_rad)
         if abs(offset_deg) > _OFFSET_DEG:

@@ -88,7 +88,8 @@ def _stall(model: Model) -> Iterator[str]:
             yield f"the launch is slower than the {stall.eas_m_s:.1f} m/s stall"
         if model.gear.crash_slide_m_s < MIN_OVER_STALL * stall.eas_m_s:
             yield "gear.crash_slide_m_s is below the landing speed, so every landing is a crash"
-        if (share := full_thrust_n(model, stall.eas_m_s, 1.0) / model.weight_n) < 0.25:
+        share = full_thrust_n(model, stall.eas_m_s, 1.0) / model.weight_n
+        if model.propulsors and share < 0.25:
             yield f"thrust at the launch is only {share:.0%} of the weight"
 
 
@@ -96,7 +97,8 @@ def _cruise(model: Model) -> Iterator[str]:
     for mode in linear_modes(model, model.cruise_eas_m_s):
         if mode.doubling_s and mode.doubling_s < _SHORTEST_DOUBLING_S:
             yield f"the {mode.name} mode is unstable at cruise, doubling in {mode.doubling_s:.2g} s"
-    if (climb_m_s := level_point(model, model.cruise_eas_m_s).climb_m_s) < 1:
+    climb_m_s = level_point(model, model.cruise_eas_m_s).climb_m_s
+    if model.propulsors and climb_m_s < 1:
         yield f"it climbs at only {climb_m_s:.1f} m/s at cruise on a half-empty pack"
 
 

@@ -41,13 +41,22 @@ def new(
     mass: Annotated[float, typer.Option(help="Take-off mass, kg.")],
     span: Annotated[float | None, typer.Option(help="Wing span, m. A multirotor has none.")] = None,
     area: Annotated[float | None, typer.Option(help="Wing area, m2.")] = None,
-    layout: Annotated[str, typer.Option(help="conventional, vtail or elevons.")] = "conventional",
+    layout: Annotated[
+        str | None,
+        typer.Option(
+            help="conventional, vtail or elevons. [default: conventional; elevons on a tailsitter]"
+        ),
+    ] = None,
     cruise: Annotated[float | None, typer.Option(help="Cruise speed, m/s.")] = None,
-    rotors: Annotated[int, typer.Option(help="Lift rotors: 4, 6, 8, or 0 for a plane.")] = 4,
+    rotors: Annotated[
+        int | None, typer.Option(help="Lift rotors: 3, 4, 6, 8, or 0 for a plane. [default: 4]")
+    ] = None,
     rotor_prop: Annotated[str | None, typer.Option(help="Their size in inches: 16x5.5.")] = None,
     rotor_kv: Annotated[float | None, typer.Option(help="Their motors' rpm per volt.")] = None,
     rotor_thrust: Annotated[float | None, typer.Option(help="Or one's full thrust, N.")] = None,
-    motors: Annotated[int, typer.Option(help="Forward motors: 1 or 2.")] = 1,
+    motors: Annotated[
+        int | None, typer.Option(help="Forward motors: 1, 2, or 0 for a glider. [default: 1]")
+    ] = None,
     tractor: Annotated[bool, typer.Option("--tractor", help="They pull, not push.")] = False,
     prop: Annotated[str | None, typer.Option(help="Their propeller in inches: 15x10.")] = None,
     kv: Annotated[float | None, typer.Option(help="Their rpm per volt.")] = None,
@@ -57,8 +66,25 @@ def new(
         str | None,
         typer.Option(help="The rotors' frame: x, h or plus. [default: x for 4, h for 6 or 8]"),
     ] = None,
-    vtol: Annotated[str, typer.Option(help="quadplane or multirotor.")] = "quadplane",
     as_json: JsonOption = False,
+    vtol: Annotated[
+        str | None,
+        typer.Option(
+            help="quadplane, tilt-tri, tilt-quad, tailsitter, vectored-tailsitter, "
+            "quad-tailsitter or multirotor. [default: quadplane]"
+        ),
+    ] = None,
+    params: Annotated[
+        list[Path] | None,
+        typer.Option(help="Take the kind, frame, surfaces and wiring from this file; repeatable."),
+    ] = None,
+    tilt: Annotated[
+        str | None,
+        typer.Option(
+            help="A tilt-rotor's servos: vectored, continuous or binary. [default: vectored]"
+        ),
+    ] = None,
+    flaps: Annotated[str | None, typer.Option(help="flaps or flaperons.")] = None,
 ) -> None:
     """Write an aircraft and its ArduPilot parameters from a few figures, estimating the rest.
 
@@ -68,7 +94,6 @@ def new(
 
     airframe = {"mass": mass, "span": span, "area": area, "layout": layout, "cruise": cruise}
     lift = {
-        "vtol": vtol,
         "rotors": rotors,
         "frame": frame,
         "rotor_prop": rotor_prop,
@@ -77,7 +102,8 @@ def new(
     }
     forward = {"motors": motors, "tractor": tractor, "prop": prop, "kv": kv}
     pack = {"cells": cells, "capacity": capacity}
-    path, params_path = new_aircraft(file, airframe | lift | forward | pack)
+    kind = {"vtol": vtol, "params": params, "tilt": tilt, "flaps": flaps}
+    path, params_path = new_aircraft(file, airframe | kind | lift | forward | pack)
     warnings = show_aircraft(path).warnings
     warn(warnings)
     result = {"aircraft": path, "params": params_path, "warnings": warnings}

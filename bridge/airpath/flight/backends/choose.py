@@ -43,6 +43,8 @@ def _builtin(setup: Setup) -> Backend:
         needs = f"a {kinds[0]} failure"
     elif isinstance(setup.model, ImportedModel):
         needs = "a JSBSim model"
+    elif kind := setup.model.uncommon_kind:
+        needs = f"a {kind}"
     if needs and scenario.autopilot == "builtin":
         raise InputError(f"{needs} needs ArduPilot; the built-in pilot cannot fly it")
     if needs:
