@@ -4,6 +4,7 @@ One rule serves a flight as it happens and a log afterwards. It reads no attitud
 motor, so a new kind of vehicle only has to say how it is supported.
 """
 
+from math import inf
 from typing import Literal, NamedTuple
 
 Phase = Literal["ground", "hover", "transition", "cruise", "landing"]
@@ -33,6 +34,8 @@ class Support(NamedTuple):
     """It is gathering speed to fly on the wing."""
     leaving_wing: bool = False
     """Its rotors are there to stop it or hold it, not to assist the wing."""
+    zooming: bool = False
+    """It climbs only to lose its speed, as a tailsitter does, so it is not climbing away."""
 
 
 class PhaseTracker:
@@ -47,7 +50,7 @@ class PhaseTracker:
 
     def step(self, now: Support) -> Phase:
         self._highest_m = max(self._highest_m, now.height_agl_m)
-        self._lowest_m = min(self._lowest_m, now.height_agl_m)
+        self._lowest_m = min(inf if now.zooming else self._lowest_m, now.height_agl_m)
         if self.phase == "landing":
             self._landing_until_s = now.time_s + _BOUNCE_S
         if (phase := self._next(now)) != self.phase:

@@ -17,7 +17,7 @@ from airpath.predict import trim
 from airpath.predict.authority import mixing_gain, throw_rad
 from airpath.predict.hover_gains import LOOP_DELAY_S, hover_params
 from airpath.predict.modes import P, Q, W, state_matrix
-from airpath.predict.performance import MID_FLIGHT_CHARGE, LevelPoint, level_point, level_sweep
+from airpath.predict.performance import MID_FLIGHT_CHARGE, LevelPoint, level_point, speed_range_m_s
 from airpath.predict.trim import indicated_m_s
 
 Params = dict[str, float]
@@ -43,11 +43,12 @@ def _groups(model: Model, wiring: Wiring | None) -> Iterator[tuple[str, Params]]
         yield "Hover", hover_params(model, wiring)
         return
     cruise = level_point(model, model.cruise_eas_m_s)
-    yield "Speeds and limits", _speeds(model, cruise) | _throttle(model)
+    slowest_m_s, fastest_m_s = speed_range_m_s(model)
+    yield "Speeds and limits", _speeds(model, cruise, slowest_m_s, fastest_m_s) | _throttle(model)
     if model.surfaces:
         yield "Wing-borne gains", _wing_gains(model, wiring)
     if model.lift:
-        yield "Hover", hover_params(model, wiring) | _transition(model, cruise)
+        yield "Hover", hover_params(model, wiring) | _transition(model, cruise, slowest_m_s)
     else:
         yield "Hand launch and landing", _launch_and_landing(model)
 
@@ -63,10 +64,10 @@ def _throttle(model: Model) -> Params:
     return {"TRIM_THROTTLE": round(100 * throttle), "THR_MIN": 5, "THR_MAX": 100}
 
 
-def _speeds(model: Model, cruise: LevelPoint) -> Params:
-    sweep, stall_m_s = level_sweep(model), trim.stall(model).eas_m_s
-    slowest_m_s = min(max(1.25 * stall_m_s, sweep[0].eas_m_s), cruise.eas_m_s)
-    fastest_m_s = max(min(0.95 * sweep[-1].eas_m_s, 1.4 * cruise.eas_m_s), cruise.eas_m_s)
+def _speeds(model: Model, cruise: LevelPoint, slowest_m_s: float, fastest_m_s: float) -> Params:
+    stall_m_s = trim.stall(model).eas_m_s
+    slowest_m_s = min(max(1.25 * stall_m_s, slowest_m_s), cruise.eas_m_s)
+    fastest_m_s = max(min(0.95 * fastest_m_s, 1.4 * cruise.eas_m_s), cruise.eas_m_s)
     # A turn at cruise keeps a fifth in hand over the stall.
     bank_deg = degrees(acos(min(1.0, (MIN_OVER_STALL * stall_m_s / cruise.eas_m_s) ** 2)))
     bank_deg = min(max(bank_deg, 25.0), 45.0)
@@ -124,12 +125,12 @@ def _wing_gains(model: Model, wiring: Wiring | None) -> Params:
     return gains
 
 
-def _transition(model: Model, cruise: LevelPoint) -> Params:
+def _transition(model: Model, cruise: LevelPoint, slowest_m_s: float) -> Params:
     if model.tailsitter:  # It stops on its whole wing, and nothing assists it.
-        return {"Q_ASSIST_SPEED": -1, "Q_TRANS_DECEL": 3}
-    slowest_m_s = min(1.15 * trim.stall(model).eas_m_s, cruise.eas_m_s)
+        return {"Q_ASSIST_SPEED": -1, "Q_TRANS_DECEL": 2.5}
+    assist_m_s = min(1.15 * trim.stall(model).eas_m_s, cruise.eas_m_s)
     return {
-        "Q_ASSIST_SPEED": indicated_m_s(model, max(slowest_m_s, level_sweep(model)[0].eas_m_s)),
+        "Q_ASSIST_SPEED": indicated_m_s(model, max(assist_m_s, slowest_m_s)),
         "Q_TRANS_DECEL": min(max(1.3 * cruise.drag_n / model.mass_kg, 1.0), 2.0),
     }
 

@@ -48,6 +48,8 @@ def hover_params(model: Model, wiring: Wiring | None = None) -> Params:
         return params | _tailsitter(model, authority, wiring)
     if any(rotor.also_cruises for rotor in model.rotors):
         params |= {"Q_TILT_MAX": 45, "Q_TILT_RATE_DN": 20, "Q_TILT_RATE_UP": 60}
+        # The lift throttle must fade as the rotors turn, or it all becomes forward thrust.
+        params["Q_TRANSITION_MS"] = 2000
     return params
 
 
@@ -82,6 +84,7 @@ def _tailsitter(model: Model, authority: Authority, wiring: Wiring | None) -> Pa
         "Q_A_RAT_YAW_FF": 0,
         "Q_A_ANGLE_BOOST": 0,
         "Q_WVANE_ENABLE": _SIDE_INTO_WIND,
+        "Q_WVANE_ANG_MIN": 3,
         "Q_TAILSIT_ANGLE": 55,
         "Q_TAILSIT_RAT_FW": 25,
         "Q_TAILSIT_RAT_VT": 40,

@@ -69,12 +69,29 @@ def level_point(model: Model, eas_m_s: float, cutoff_v: float = 0.0) -> LevelPoi
     )
 
 
+def _sweep_m_s(model: Model) -> list[float]:
+    slowest_m_s = 1.01 * trim.stall(model).eas_m_s
+    return list(np.geomspace(slowest_m_s, 2.5 * model.cruise_eas_m_s, _SPEEDS).tolist())
+
+
+def speed_range_m_s(model: Model) -> tuple[float, float]:
+    """The ends of `level_sweep`, found without all that lies between."""
+
+    def holds(eas_m_s: float) -> bool:
+        with suppress(trim.NoTrim):
+            return bool(level_point(model, eas_m_s))
+        return False
+
+    speeds_m_s, usual_m_s = sorted(_sweep_m_s(model)), model.cruise_eas_m_s
+    slowest, fastest = (filter(holds, order) for order in (speeds_m_s, speeds_m_s[::-1]))
+    return next(slowest, usual_m_s), next(fastest, usual_m_s)
+
+
 def level_sweep(model: Model, cutoff_v: float = 0.0) -> list[LevelPoint]:
     """Every speed from the stall up that the elevator and the motor can hold."""
     points = []
     with suppress(trim.NoTrim):
-        slowest_m_s = 1.01 * trim.stall(model).eas_m_s
-        for eas_m_s in np.geomspace(slowest_m_s, 2.5 * model.cruise_eas_m_s, _SPEEDS).tolist():
+        for eas_m_s in _sweep_m_s(model):
             with suppress(trim.NoTrim):
                 points.append(level_point(model, eas_m_s, cutoff_v))
     return sorted(points)
