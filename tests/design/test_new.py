@@ -63,10 +63,14 @@ def test_given_figures_are_kept(tmp_path):
         ({"mass": 7000}, "mass: should be less than"),
         ({"area": 5.9}, "aspect ratio of 0.747"),
         ({"span": None}, "only a multirotor needs none"),
-        ({"rotors": 5}, "rotors: should be 0, 4, 6 or 8"),
+        ({"rotors": 5}, "rotors: should be 0, 3, 4, 6 or 8"),
         ({"prop": "1510"}, "not a propeller's diameter and pitch"),
         ({"rotor_prop": "10x4.5", "rotor_kv": 300}, "too little thrust to hover"),
         ({"cruise": 8}, "below .* stall"),
+        ({"layout": "Tilt-rotor"}, "give Tilt-rotor with --vtol"),
+        ({"vtol": "tilt-tri", "rotors": 4}, "a tilt-tri cannot have 4 lift rotors"),
+        ({"vtol": "tailsitter", "motors": 1}, "no separate forward motor"),
+        ({"vtol": "tailsitter", "params": "x.parm"}, "leave --vtol out"),
     ],
 )
 def test_bad_figures_write_nothing(tmp_path, figures, message):
@@ -84,7 +88,7 @@ def test_nothing_is_overwritten(tmp_path, write, name):
     assert path.read_text() == "precious"
 
 
-@pytest.mark.parametrize("name", ["quadplane", "plane"])
+@pytest.mark.parametrize("name", ["quadplane", "plane", "tilt-tri", "tailsitter"])
 def test_the_examples_parameters_are_those_of_their_models(write, name):
     fresh = read_params(write("fresh.parm", params_text(resolve(load_aircraft(name)))))
     assert format_params(read_params(bundled("params")[name])) == format_params(fresh)

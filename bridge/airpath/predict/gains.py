@@ -137,7 +137,6 @@ def _transition(model: Model, cruise: LevelPoint, slowest_m_s: float) -> Params:
 
 def _multirotor(model: Model) -> Params:
     return {
-        "ARSPD_USE": 0,
         "Q_ASSIST_SPEED": -1,
         "Q_WP_SPEED": 100 * model.cruise_eas_m_s,
         "Q_WP_ACCEL": 250,

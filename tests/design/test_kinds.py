@@ -1,0 +1,139 @@
+"""Tilt-rotors, tailsitters and gliders, from `aircraft new` to their predictions."""
+
+from math import atan, cos, degrees, radians, sin
+
+import numpy as np
+import pytest
+
+import airpath
+from airpath.aircraft import load_aircraft, resolve
+from airpath.core.errors import InputError
+from airpath.design import new_aircraft, show_aircraft
+from airpath.flight.backends.core import failure_keys
+from airpath.flight.failures import Failure
+from airpath.params import read_params, wire
+from airpath.physics.forces import Inputs, State, forces
+from airpath.physics.keys import model_keys
+from airpath.predict import trim
+from airpath.predict.corridor import corridor
+from airpath.predict.steady import predict_trim
+
+FILE = """Q_ENABLE 1
+Q_FRAME_CLASS 1
+Q_FRAME_TYPE 3
+Q_TILT_MASK 5
+Q_TILT_TYPE 2
+Q_TILT_YAW_ANGLE 20
+SERVO3_FUNCTION 76
+SERVO3_REVERSED 1
+SERVO4_FUNCTION 75
+SERVO9_FUNCTION 3
+Q_A_RAT_RLL_P 0.99
+"""
+
+
+@pytest.fixture(scope="module")
+def tilt_tri():
+    return resolve(load_aircraft("tilt-tri"))
+
+
+@pytest.fixture(scope="module")
+def glider(tmp_path_factory):
+    figures = {"mass": 1.5, "span": 2.4, "rotors": 0, "motors": 0, "flaps": "flaperons"}
+    return new_aircraft(tmp_path_factory.mktemp("glider") / "glider", figures)[0]
+
+
+def test_a_parameter_file_gives_the_layout_and_wiring_but_not_the_gains(tmp_path, write):
+    figures = {"mass": 4, "span": 1.8, "params": write("mine.param", FILE)}
+    path, params_path = new_aircraft(tmp_path / "new", figures)
+    model, params = resolve(load_aircraft(path)), read_params(params_path)
+    channels = wire(read_params(figures["params"]), model.actuators()).channels
+    assert [surface.name for surface in model.surfaces] == ["aileron", "elevator", "flap"]
+    assert (channels["tilt_right"].number, params["SERVO3_REVERSED"]) == (3, 1)
+    front_right = model.rotors[model.tilts[1].rotors[0]]
+    assert front_right.clockwise and min(front_right.position_m[:2]) > 0
+    assert params["Q_A_RAT_RLL_P"] < 0.5
+    flap = model_keys(model, wire(params, model.actuators()))["surfaces"][2]
+    assert (flap["servo"]["neutral_us"], 800 * flap["rad_per_us"]) == pytest.approx(
+        (1100, radians(35))
+    )
+
+
+def test_a_tailsitter_hovers_on_its_thrust_and_its_corridor_joins_hover_to_cruise(tmp_path):
+    found = show_aircraft("tailsitter", report=tmp_path / "page.html")
+    assert found.warnings == []
+    assert found.corridor[0][:2] == (90, 0)
+    assert found.corridor[-1].slowest_m_s < 16 < found.corridor[-1].fastest_m_s
+    assert "Transition corridor" in (tmp_path / "page.html").read_text()
+
+
+def test_the_corridor_of_a_tilt_tri_starts_where_its_lean_runs_out(tilt_tri):
+    """At rest the thrust must be vertical: the front pair's tilt, shared with the rear rotor."""
+    stall = trim.stall(tilt_tri)
+    for row in corridor(tilt_tri):
+        tilt = radians(row.angle_deg)
+        lean_rad = atan(2 / 3 * sin(tilt) / max(cos(tilt), 1e-9))
+        assert (row.slowest_m_s == 0) == (lean_rad < stall.alpha_rad)
+    assert row.slowest_m_s == pytest.approx(stall.eas_m_s, rel=0.15)
+
+
+def test_a_tilt_tri_cruises_on_its_front_rotors_alone(tilt_tri):
+    steady = trim.cruise(tilt_tri, 18)
+    alpha = radians(steady.alpha_deg)
+    duties = [steady.throttle, steady.throttle, 0]
+    inputs = Inputs([0, radians(steady.elevon_deg), 0], duties, tilts_rad=[np.pi / 2] * 2)
+    found = forces(tilt_tri, State((18 * cos(alpha), 0, 18 * sin(alpha))), inputs)
+    assert found.force_n / tilt_tri.weight_n == pytest.approx(
+        [sin(alpha), 0, -cos(alpha)], abs=1e-5
+    )
+
+
+def test_a_tailsitter_with_no_surfaces_trims_by_its_motors(tmp_path, write):
+    file = write(
+        "k.parm",
+        "Q_TAILSIT_ENABLE 2\n" + "".join(f"SERVO{n}_FUNCTION {32 + n}\n" for n in (1, 2, 3, 4)),
+    )
+    path, params = new_aircraft(tmp_path / "new", {"mass": 2, "span": 1.2, "params": file})
+    steady = predict_trim(str(path), 22).cruise
+    assert (steady.elevon_deg, read_params(params)["Q_TAILSIT_ENABLE"]) == (None, 2)
+    assert 0.3 < steady.throttle < 0.8
+
+
+def test_a_glider_sinks_as_its_polar_says(glider):
+    wing, predicted = load_aircraft(glider).wing, predict_trim(str(glider), 10)
+    cl = 1.5 * 9.80665 / (0.5 * 1.225 * 100 * wing.area_m2)
+    cd = wing.cd0 + cl**2 / (np.pi * wing.oswald * wing.span_m**2 / wing.area_m2)
+    assert predicted.glide_sink_m_s == pytest.approx(10 * cd / cl, rel=0.01)
+    assert predicted.cruise.alpha_deg - predicted.cruise.pitch_deg == pytest.approx(
+        degrees(atan(cd / cl)), rel=0.01
+    )
+
+
+def test_flaperons_lift_when_they_droop_and_roll_as_an_aileron(glider):
+    spec = load_aircraft(glider)
+    angles = [[0, 0, 0, 0], [0.2, -0.2, 0, 0], [0.2, 0.2, 0, 0]]
+    found = forces(resolve(spec), State((10, 0, 0)), Inputs(angles))
+    qs_n = 0.5 * 1.225 * 100 * spec.wing.area_m2
+    drooped, rolling = (found.force_n[1:] - found.force_n[0]) / qs_n
+    assert drooped == pytest.approx([-0.04 * spec.flaps.cd_flap, 0, -0.2 * spec.flaps.cl_flap])
+    assert rolling[2] == pytest.approx(0, abs=1e-12)
+    roll = found.moment_n_m[:, 0] / (qs_n * spec.wing.span_m)
+    assert roll == pytest.approx([0, 0, 0.2 * spec.controls.roll_aileron])
+
+
+def test_a_tilt_servo_can_jam_within_its_travel(tilt_tri):
+    def keys(kind="servo_stuck", **settings):
+        return failure_keys(Failure(kind=kind, **settings), tilt_tri)
+
+    assert keys(target="tilt_right", angle_deg=90) == {
+        "tilt_stuck": {"parts": [1], "angle_rad": np.pi / 2}
+    }
+    with pytest.raises(InputError, match="travel is -15 to 90 deg"):
+        keys(target="tilt_left", angle_deg=-30)
+    with pytest.raises(InputError, match="no pusher to fail; fail a rotor instead"):
+        keys("pusher")
+
+
+def test_the_built_in_pilot_refuses_them_by_name(tmp_path):
+    with pytest.raises(InputError, match="a tailsitter needs ArduPilot"):
+        airpath.fly(aircraft="tailsitter", autopilot="builtin", out=tmp_path / "run")
