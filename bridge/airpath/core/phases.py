@@ -20,6 +20,8 @@ _DESCENT_M, _DESCENT_SHARE = 2.0, 0.3
 _GLIDE_M, _APPROACH_M = 3.0, 10.0
 # Braking and gusts lift an aircraft, so after a back-transition only a real climb undoes a landing.
 _CLIMB_AWAY_M = 10.0
+# A tailsitter trades its speed for more height than that, within this time of leaving the wing.
+_ZOOM_S = 6.0
 
 
 class Support(NamedTuple):
@@ -34,8 +36,6 @@ class Support(NamedTuple):
     """It is gathering speed to fly on the wing."""
     leaving_wing: bool = False
     """Its rotors are there to stop it or hold it, not to assist the wing."""
-    zooming: bool = False
-    """It climbs only to lose its speed, as a tailsitter does, so it is not climbing away."""
 
 
 class PhaseTracker:
@@ -46,11 +46,13 @@ class PhaseTracker:
         self._hovers = hovers
         self._highest_m = self._lowest_m = 0.0
         self._climb_away_m = 0.0
-        self._landing_until_s = 0.0
+        self._landing_until_s = self._zoom_ends_s = 0.0
 
     def step(self, now: Support) -> Phase:
         self._highest_m = max(self._highest_m, now.height_agl_m)
-        self._lowest_m = min(inf if now.zooming else self._lowest_m, now.height_agl_m)
+        self._lowest_m = min(
+            inf if now.time_s < self._zoom_ends_s else self._lowest_m, now.height_agl_m
+        )
         if self.phase == "landing":
             self._landing_until_s = now.time_s + _BOUNCE_S
         if (phase := self._next(now)) != self.phase:
@@ -74,7 +76,10 @@ class PhaseTracker:
         if phase in ("transition", "cruise"):
             if now.on_wing:
                 return "cruise"
-            return self._land(_CLIMB_AWAY_M) if now.leaving_wing else phase
+            if not now.leaving_wing:
+                return phase
+            self._zoom_ends_s = now.time_s + _ZOOM_S
+            return self._land(_CLIMB_AWAY_M)
         # In a wind the rotors can idle for a moment with the air still moving past.
         if now.on_wing and not now.leaving_wing:
             return "cruise"

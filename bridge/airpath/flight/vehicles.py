@@ -12,8 +12,6 @@ from airpath.run.truth import PilotStatus, Truth
 
 _CLOSED_THROTTLE = 0.05
 _SLOW_M_S = 5.0
-_ZOOM_S = 8.0
-"""A tailsitter's pull-up into the hover is over within this."""
 # A flare floats on or drops short by tens of metres; on the rotors only the GPS is in doubt.
 _ON_THE_WING_M, _ON_ROTORS_M = 100.0, 10.0
 
@@ -77,19 +75,12 @@ class Tailsitter(Quadplane):
     def __init__(self, stall_alpha_deg: float) -> None:
         self._stall_alpha_deg = stall_alpha_deg
         self._flying = False
-        self._zoom_ends_s = 0.0
 
     def support(self, truth: Truth, wants_wing: bool | None) -> Support:
         usual = super().support(truth, wants_wing)
         unstalled = usual.on_wing and abs(truth.alpha_deg) < self._stall_alpha_deg
         self._flying = (self._flying or unstalled) and wants_wing is not False
-        if self._flying:
-            self._zoom_ends_s = truth.time_s + _ZOOM_S
-        return usual._replace(
-            on_wing=self._flying,
-            making_for_wing=bool(wants_wing),
-            zooming=not self._flying and truth.time_s < self._zoom_ends_s,
-        )
+        return usual._replace(on_wing=self._flying, making_for_wing=bool(wants_wing))
 
     def lean_deg(self, truth: Truth) -> float:
         return 90 - truth.pitch_deg
