@@ -19,7 +19,7 @@ from airpath import replay
 from airpath.ardupilot.firmware import inspect_firmware
 from airpath.ardupilot.ftp import Request
 
-GUIDED = 15
+GUIDED, REBOOT = 15, mavlink.MAV_CMD_PREFLIGHT_REBOOT_SHUTDOWN
 
 
 @pytest.mark.parametrize(
@@ -114,14 +114,13 @@ def test_a_station_flies_leaves_returns_and_changes_the_wind_and_it_all_replays(
     with serving(sitl, run, "--wind", "2@270", "--home", "-35.36,149.16,584") as port:
         with closing(GroundStation(port)) as station:
             assert (station.get("SIM_WIND_SPD"), station.get("SIM_WIND_DIR")) == (2, 270)
-            reboot = mavlink.MAV_CMD_PREFLIGHT_REBOOT_SHUTDOWN
-            assert station.command(reboot, 1) == mavlink.MAV_RESULT_DENIED
             station.upload([(-353_600_000, 1_491_600_000), (-353_590_000, 1_491_600_000)])
             assert station.command(mavlink.MAV_CMD_DO_SET_MODE, 1, GUIDED) == 0
             assert station.command(mavlink.MAV_CMD_COMPONENT_ARM_DISARM, 1) == 0
             assert station.command(mavlink.MAV_CMD_NAV_TAKEOFF, 0, 0, 0, 0, 0, 0, 10) == 0
         with closing(GroundStation(port)) as station:
             station.hear("GLOBAL_POSITION_INT", lambda place: place.relative_alt > 9000)
+            assert station.command(REBOOT, 1) == mavlink.MAV_RESULT_DENIED
             station.set("SIM_WIND_SPD", 4)
             station.set("SIM_WIND_DIR", 180)
             station.set("SIM_WIND_SPD", -3, settles_at=4)
@@ -139,6 +138,28 @@ def test_a_station_flies_leaves_returns_and_changes_the_wind_and_it_all_replays(
     assert [round(point["north_m"]) for point in record["waypoints"]] == [111]
     assert (run / "report.html").is_file()
     assert replay(run, sitl=sitl, out=tmp_path / "again", report=False).matches
+
+
+def test_a_reboot_keeps_the_link_the_parameters_and_the_mission(sitl, tmp_path):
+    run = tmp_path / "run"
+    with (
+        serving(sitl, run, "--home", "-35.36,149.16,584") as port,
+        closing(GroundStation(port)) as station,
+    ):
+        station.upload([(-353_600_000, 1_491_600_000), (-353_590_000, 1_491_600_000)])
+        station.set("Q_FRAME_TYPE", 3)
+        assert station.command(REBOOT, 1) == mavlink.MAV_RESULT_DENIED
+        station.set("Q_FRAME_TYPE", 1)
+        station.set("INS_HNTCH_ENABLE", 1)
+        station.set("SERIAL5_PROTOCOL", 2)
+        assert station.command(REBOOT, 1) == mavlink.MAV_RESULT_ACCEPTED
+        assert station.get("INS_HNTCH_ENABLE") == 1
+        assert (station.get("MIS_TOTAL"), station.get("SERIAL5_PROTOCOL")) == (2, -1)
+    first, second = (json.loads((f / "run.json").read_text()) for f in (run, run / "boot-2"))
+    assert first["passed"] and [v["name"] for v in second["requirements"]] == ["boot 1"]
+    assert second["scenario"]["charge"] == pytest.approx(float(truth_rows(run)[-1]["charge"]))
+    assert "INS_HNTCH_ENABLE 1\n" in (run / "final.parm").read_text()
+    assert replay(run / "boot-2", sitl=sitl, out=tmp_path / "again", report=False).matches
 
 
 def test_a_mission_put_by_mavftp_is_flown_judged_and_replayed(sitl, tmp_path):

@@ -8,8 +8,9 @@ from typing import Any
 from pymavlink.dialects.v20 import ardupilotmega as mavlink
 
 from airpath.ardupilot.link import LOOPBACK, bind_udp
+from airpath.core.errors import InputError
 
-__all__ = ["MODES", "Message", "Parser", "Station", "mavlink"]
+__all__ = ["MODES", "Message", "Parser", "Station", "asks_for_reboot", "mavlink"]
 
 Message = Any
 """A pymavlink message."""
@@ -20,6 +21,13 @@ MODES = {
 }
 _MODE_NAMES = {number: name for name, number in MODES.items()}
 _GCS_SYSTEM = 255
+
+
+def asks_for_reboot(message: Message) -> bool:
+    return bool(
+        message.get_type() in ("COMMAND_LONG", "COMMAND_INT")
+        and message.command == mavlink.MAV_CMD_PREFLIGHT_REBOOT_SHUTDOWN
+    )
 
 
 class Parser:
@@ -61,9 +69,13 @@ class Station:
         """Send raw MAVLink. Until the autopilot has spoken there is nowhere to send it."""
         if not self._connected:
             return
+        messages = self._parse_sent(bytes(data))
+        # Its clock would start again, and it would open whatever ports it had been told to.
+        if any(map(asks_for_reboot, messages)):
+            raise InputError("a flight cannot reboot ArduPilot: start another with the settings")
         if self.on_send:
             self.on_send(bytes(data))
-        for message in self._parse_sent(bytes(data)):
+        for message in messages:
             for watcher in self.sent_watchers:
                 watcher(message)
         # If SITL has died, its owner will report that with the cause.

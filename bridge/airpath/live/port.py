@@ -65,6 +65,10 @@ class GroundStationPort:
             if len(client.backlog) < MAX_BACKLOG_BYTES:
                 client.backlog += datagram
 
+    def flush(self) -> None:
+        for client in self._clients:
+            client.flush()
+
     def exchange(self) -> list[Message]:
         """Send what is queued, and return the MAVLink messages that the stations have sent."""
         self._admit()
