@@ -7,6 +7,8 @@ from math import atan, degrees
 import pytest
 
 import airpath
+from airpath.flight.setup import Setup
+from airpath.params import read_params
 
 HOP = """QGC WPL 110
 0 1 0 16 0 0 0 0 -35.363261 149.165230 584 1
@@ -76,3 +78,29 @@ def test_two_tunings_meet_the_same_air(hop, sitl, tmp_path):
     assert prints[:4] == prints[4:] and len(set(prints[:3])) == 3
     assert found.figures["flights"][0]["drift_max_m"] == 0
     assert "no gust struck" in found.warnings[-1]
+
+
+def test_autotune_finds_the_feed_forward_that_the_wing_implies(study):
+    # From ArduPilot's default, far from what the aircraft's roll damping asks for.
+    found = study("tune", aircraft="plane", set={"RLL_RATE_FF": 0.345, "AUTOTUNE_AXES": 1}, seeds=0)
+    derived = Setup.of(airpath.load_scenario(aircraft="plane")).params["RLL_RATE_FF"]
+    saved = read_params(found.figures["params_file"])
+    assert found.passed and saved["RLL_RATE_FF"] == pytest.approx(derived, rel=0.15)
+    assert read_params(found.figures["tuning"]["run_dir"] / "final.parm").items() >= saved.items()
+
+
+def test_quicktunes_gains_are_flown_beside_the_old_in_the_same_air(study, tmp_path):
+    (mission := tmp_path / "hop.waypoints").write_text(HOP.replace("1.5", "5"))
+    settings = {"QWIK_AXES": 1, "QWIK_DOUBLE_TIME": 5, "Q_A_RAT_RLL_P": 0.1}
+    found = study("tune", aircraft="quadplane", mission=mission, set=settings, seeds=1)
+    gain = found.figures["gains"]["Q_A_RAT_RLL_P"]
+    assert found.passed and gain["new"] > gain["old"] == 0.1
+    for flight in found.figures["flights"]:
+        held = read_params(flight["run_dir"] / "final.parm")
+        assert (held["Q_A_RAT_RLL_P"], flight["seed"]) == (gain[flight["gains"]], 0)
+
+
+def test_a_tune_that_does_not_finish_saves_no_gains(study):
+    found = study("tune", aircraft="quadplane", method="qautotune", limit_s=2)
+    assert not found.passed and 'no "AutoTune: Success" within 2 s' in found.text[0]
+    assert not found.report.with_name("tuned.parm").exists()

@@ -14,10 +14,12 @@ from airpath.studies.gust import gust
 from airpath.studies.margin import margin
 from airpath.studies.stall import stall
 from airpath.studies.transition import transition
+from airpath.studies.tune import tune
 from airpath.studies.wind import wind
 
 _STUDIES: dict[str, Callable[..., Study]] = {
-    study.__name__: study for study in (stall, transition, crosswind, endurance, margin, gust, wind)
+    study.__name__: study
+    for study in (stall, transition, crosswind, endurance, margin, gust, wind, tune)
 }
 
 

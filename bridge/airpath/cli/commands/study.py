@@ -141,6 +141,30 @@ def wind(
     return {**air, "compare": compare or (), "scenario": {"mission": mission}}
 
 
+def tune(
+    method: Annotated[
+        str | None,
+        Option(
+            metavar="quicktune|qautotune|autotune",
+            help="The first two tune the hover. [default: quicktune, or autotune for a plane]",
+        ),
+    ] = None,
+    mission: opt.Mission = None,
+    wind: Annotated[
+        str, Option(metavar="SPEED@FROM_DEG", help="The mission's wind at 20 ft, in m/s.")
+    ] = "4@270",
+    turbulence: Annotated[str, Option(metavar="light|moderate|severe", help="Dryden's.")] = "light",
+    seeds: Annotated[int, Option(help="Missions on each set of gains; 0 only tunes.")] = 2,
+    limit: Annotated[float, Option(help="The longest that the tune may take, in s.")] = 900.0,
+) -> Settings:
+    """Run a tuner, save its gains, and fly the mission on old and new. Needs ArduPilot.
+
+    Example: airpath study tune --aircraft quadplane --method quicktune
+    """
+    air = {"mean": wind, "turbulence": turbulence, "seeds": seeds}
+    return {"method": method, **air, "limit_s": limit, "scenario": {"mission": mission}}
+
+
 def _as_command(describe: Callable[..., Settings]) -> Callable[..., None]:
     """A command with the study's own options, then those that every study takes."""
     name, own = describe.__name__, signature(describe).parameters
@@ -173,6 +197,6 @@ def register(app: typer.Typer) -> None:
         no_args_is_help=True,
         help="Run a ready-made experiment.\n\nExample: airpath study transition",
     )
-    for describe in (stall, transition, crosswind, endurance, margin, gust, wind):
+    for describe in (stall, transition, crosswind, endurance, margin, gust, wind, tune):
         study.command()(_as_command(describe))
     app.add_typer(study, name="study")

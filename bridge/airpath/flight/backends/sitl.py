@@ -7,14 +7,17 @@ from math import nan
 from pathlib import Path
 
 from airpath.ardupilot.cores import one_core
+from airpath.ardupilot.final_params import FINAL_PARAMS, as_typed, refreshed
 from airpath.ardupilot.firmware import Firmware
 from airpath.ardupilot.ftp import FtpPacer
 from airpath.ardupilot.log_end import await_log_end
 from airpath.ardupilot.process import SitlProcess
 from airpath.ardupilot.station import Station
 from airpath.ardupilot.vtol import VtolIntent
+from airpath.core.files import write_text
 from airpath.flight.backends.base import Backend
 from airpath.flight.setup import Setup
+from airpath.params import format_params
 from airpath.run.truth import PilotStatus
 
 
@@ -59,11 +62,16 @@ class SitlBackend(Backend):
         return texts
 
     def finish_log(self, tick: Callable[[], object]) -> None:
-        """Run SITL on by `tick` until its log holds the whole flight."""
+        """Run SITL on by `tick` until its log holds the whole flight, and keep its parameters."""
         self.station.on_send = None  # What is sent from here on is no input to the flight.
-        for log in self._logs()[-1:]:
-            if length := await_log_end(log, self.station, tick):
-                self._log_bytes[log] = length
+        self.station.listeners.clear()
+        with refreshed(self.station, tick) as tick_and_listen:
+            for log in self._logs()[-1:]:
+                if length := await_log_end(log, self.station, tick_and_listen):
+                    self._log_bytes[log] = length
+        if self.station.params:
+            text = format_params(as_typed(self.station.params))
+            write_text(self.folder.parent / FINAL_PARAMS, text)
 
     def _logs(self) -> list[Path]:
         return sorted(self.folder.glob("logs/*.BIN"))
