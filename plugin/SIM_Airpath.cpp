@@ -125,8 +125,8 @@ private:
         position.xy() += origin.get_distance_NE_double(home);
         dcm = Matrix3f(to_ardupilot(attitude.north), to_ardupilot(attitude.east),
                        to_ardupilot(attitude.down));
-        gyro = to_ardupilot(motion.rates_rad_s);
-        accel_body = to_ardupilot(motion.accel_m_s2);
+        gyro = to_ardupilot(airframe_.gyro_rad_s());
+        accel_body = to_ardupilot(airframe_.accel_m_s2());
         velocity_ef = to_ardupilot(motion.velocity_ned_m_s);
         wind_ef = to_ardupilot(airframe_.air.sample.wind_ned_m_s());
         velocity_air_ef = velocity_ef - wind_ef;

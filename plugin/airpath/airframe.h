@@ -2,9 +2,11 @@
 #pragma once
 
 #include "air.h"
+#include "delay.h"
 #include "failures.h"
 #include "forces.h"
 #include "rangefinder.h"
+#include "vibration.h"
 
 namespace airpath {
 
@@ -45,7 +47,9 @@ public:
           state(model),
           inputs(model),
           throttles(model.propulsors.size()),
-          propulsion(model) {
+          propulsion(model),
+          delay_(wind),
+          vibration_(model, wind) {
         for (size_t i = 0; i < model.batteries.size(); i++) {
             batteries.emplace_back(model.batteries[i], model.charge);
             inputs.bus_v[i] = batteries[i].resting_v();
@@ -57,6 +61,10 @@ public:
     double mass_kg() const { return model.mass_kg - failures.dropped_kg; }
     Vec3 datum_m() const { return {failures.cg_aft_m, 0, 0}; }
 
+    // What the autopilot's IMU sees.
+    Vec3 gyro_rad_s() const { return motion.rates_rad_s + vibration_.gyro_rad_s; }
+    Vec3 accel_m_s2() const { return motion.accel_m_s2 + vibration_.accel_m_s2; }
+
     // What the autopilot's first battery monitor sees.
     double voltage_v() const { return batteries.empty() ? 0 : inputs.bus_v[0]; }
     double current_a() const { return batteries.empty() ? 0 : propulsion.battery_currents_a[0]; }
@@ -65,10 +73,12 @@ public:
     void drive(Pulses pulses, int64_t dt_ns) {
         const double dt_s = double(dt_ns) / kSecondNs;
         std::copy(pulses, pulses + kChannels, pwm);
+        delay_.send(pwm, dt_s);
         move_surfaces(dt_s);
         move_tilts(dt_s);
         move_throttles(dt_s);
         sum_propulsion(model, state, inputs, propulsion, dt_s);
+        vibration_.step(propulsion.revs_s, failures.imbalances, dt_s);
         drain(dt_s);
     }
 
@@ -137,6 +147,8 @@ public:
     }
 
 private:
+    CommandDelay delay_;
+    Vibration vibration_;
     Throw throw_;
     int64_t slow_step_ns_ = 0;
 
@@ -144,7 +156,7 @@ private:
         for (size_t i = 0; i < model.surfaces.size(); i++) {
             const Surface &surface = model.surfaces[i];
             double &angle_rad = inputs.surfaces_rad[i];
-            const double asked_rad = surface.servo.asked_rad(pwm, angle_rad);
+            const double asked_rad = surface.servo.asked_rad(delay_.servos, angle_rad);
             const double target_rad = failures.servos[i].target_rad(asked_rad, surface, state.air_m_s);
             angle_rad = surface.servo.moved(angle_rad, target_rad, dt_s);
         }
@@ -155,7 +167,8 @@ private:
             const Tilt &tilt = model.tilts[i];
             const ServoFailure &failure = failures.tilts[i];
             double &angle_rad = inputs.tilts_rad[i];
-            const double target_rad = failure.kind ? failure.stuck_rad : tilt.asked_rad(pwm, angle_rad);
+            const double target_rad =
+                failure.kind ? failure.stuck_rad : tilt.asked_rad(delay_.servos, angle_rad);
             angle_rad = follow(angle_rad, target_rad, tilt.rate_rad_s, tilt.lag_s, dt_s);
         }
     }
@@ -164,7 +177,7 @@ private:
         constexpr double stopped = 1e-4L;
         for (size_t i = 0; i < model.propulsors.size(); i++) {
             const Propulsor &part = model.propulsors[i];
-            const double asked = part.throttle.asked(pwm);
+            const double asked = part.throttle.asked(part.lifts ? delay_.rotors : delay_.servos);
             double &duty = throttles[i];
             const bool turning = asked > 0 || duty > stopped;
             duty = turning ? duty + (asked - duty) * lag_gain(part.drive->lag_s, dt_s) : 0;

@@ -22,12 +22,13 @@ struct DriveOutput {
 class Drive {
 public:
     const double lag_s, disc_area_m2;  // The lag is that of the duty behind its command.
-    const double diameter_m;
+    const double diameter_m, static_ct;
 
     explicit Drive(const Reader &keys, const char *lag_key = "lag_s")
         : lag_s(keys[lag_key].non_negative()),
           disc_area_m2(keys.number_or("disc_area_m2", kTiny, kTiny)),
-          diameter_m(std::sqrt(4 * disc_area_m2 / kPi)) {}
+          diameter_m(std::sqrt(4 * disc_area_m2 / kPi)),
+          static_ct(keys.number_or("static_ct", 0.1L, kTiny)) {}
     virtual ~Drive() {}
     virtual DriveOutput output(double duty, double bus_v, const Flow &flow,
                                const Shaft &shaft = Shaft()) const = 0;

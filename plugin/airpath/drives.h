@@ -17,7 +17,7 @@ public:
           thrust_n_(keys["thrust_n"].table()),
           motor_current_a_(keys["motor_current_a"].table()),
           map_(keys.has("flow_map") ? FlowMap(keys["flow_map"]) : FlowMap()),
-          n_d_per_induced_(std::sqrt(kPi / 2 / keys.number_or("static_ct", 0.1L, kTiny))),
+          n_d_per_induced_(std::sqrt(kPi / 2 / static_ct)),
           torque_arm_m_(keys["torque_arm_m"].number()),
           zero_thrust_inflow_(map_.is_empty() ? keys["zero_thrust_inflow"].positive() : 0),
           edgewise_drag_(keys["edgewise_drag"].non_negative()) {}

@@ -22,19 +22,25 @@ struct ServoFailure {
 struct Failures {
     std::vector<ServoFailure> servos, tilts;
     std::vector<bool> unpowered;
+    std::vector<double> imbalances;
     bool pitot_blocked = false;
     double pitot_reading_m_s = 0, dropped_kg = 0, cg_aft_m = 0;
 
     explicit Failures(const Model &model)
         : servos(model.surfaces.size()),
           tilts(model.tilts.size()),
-          unpowered(model.propulsors.size()) {}
+          unpowered(model.propulsors.size()),
+          imbalances(model.propulsors.size(), 1) {}
 
     // `keys` has one key, the kind, whose value holds its settings.
     void add(const Reader &keys, Inputs &inputs, std::vector<BatteryState> &batteries,
              double airspeed_m_s) {
         each(keys, "weak", unpowered.size(), [&](size_t i, const Reader &settings) {
             inputs.strengths[i] = settings["strength"].number(0, 1);
+        });
+        each(keys, "chipped", unpowered.size(), [&](size_t i, const Reader &settings) {
+            inputs.strengths[i] *= settings["strength"].number(0, 1);
+            imbalances[i] = settings["vibration_scale"].number(0, 1000);
         });
         each(keys, "unpowered", unpowered.size(), [&](size_t i, const Reader &) { unpowered[i] = true; });
         each(keys, "stuck", servos.size(), [&](size_t i, const Reader &settings) {

@@ -10,7 +10,7 @@ public:
     explicit MotorDrive(const Reader &keys)
         : Drive(keys, "esc_lag_s"),
           map_(keys["flow_map"]),
-          thrust_kg_m_(keys["static_ct"].positive() * kSeaLevelDensityKgM3 * square(diameter_m)),
+          thrust_kg_m_(static_ct * kSeaLevelDensityKgM3 * square(diameter_m)),
           torque_kg_(keys["static_cp"].positive() * kSeaLevelDensityKgM3 * square(diameter_m) *
                      diameter_m / (2 * kPi)),
           induced_share_(std::sqrt(thrust_kg_m_ / (2 * kSeaLevelDensityKgM3 * disc_area_m2))),

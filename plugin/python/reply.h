@@ -23,8 +23,8 @@ public:
         // SITL truncates each step to whole microseconds, so each is 1e-11 s long, never short.
         reply.words("\n{\"timestamp\":");
         reply.fixed(airframe.time_ns * 100 + frames, 11);
-        reply.list(",\"imu\":{\"gyro\":", motion.rates_rad_s, 6);
-        reply.list(",\"accel_body\":", motion.accel_m_s2, 5);
+        reply.list(",\"imu\":{\"gyro\":", airframe.gyro_rad_s(), 6);
+        reply.list(",\"accel_body\":", airframe.accel_m_s2(), 5);
         reply.list("},\"position\":", motion.position_ned_m, 4);
         reply.list(",\"quaternion\":", {q[0], q[1], q[2], q[3]}, 7);
         reply.list(",\"velocity\":", motion.velocity_ned_m_s, 5);

@@ -18,7 +18,7 @@ from airpath.params import default_wiring_params, wire
 from airpath.physics import Physics, write_jsbsim_model
 from airpath.physics.airframe import Airframe
 from airpath.physics.forces import Inputs, State, forces
-from airpath.physics.keys import model_keys
+from airpath.physics.keys import model_keys, signal_keys
 from airpath.physics.truth import TruthReader
 from airpath.wind import WindSpec
 
@@ -36,6 +36,7 @@ class Native:
 
     def __init__(self, model, wiring, home, wind=None, rate_hz=625):
         keys = model_keys(model, wiring) | (wind or WindSpec()).core_keys(0)
+        keys |= signal_keys(model, 0)
         self.airframe = Airframe(keys, rate_hz)
         self.reader = TruthReader(model, wiring, self.airframe.channel_names)
         self.obey = self.airframe.obey

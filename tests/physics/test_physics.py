@@ -154,10 +154,10 @@ def test_a_glide_only_loses_energy(physics):
 
 
 def test_servos_have_rate_lag_and_travel(physics):
-    aircraft = physics()
+    aircraft = physics(changes={"delay.servos_s": 0})
     assert run(aircraft, 0.008, left=900, right=900).elevon_deg == pytest.approx(400 * 0.008)
     assert run(aircraft, 1, left=900, right=900).elevon_deg == pytest.approx(25)
-    aircraft = physics()
+    aircraft = physics(changes={"delay.servos_s": 0})
     assert run(aircraft, 0.048, left=1484, right=1484).elevon_deg == pytest.approx(
         1 - np.exp(-0.96)
     )

@@ -148,7 +148,8 @@ def test_in_flight_the_shaft_takes_time_and_the_airframe_feels_it(motored):
     gained_rad_s = (early.parts["motor_1.rpm"] - slow) * pi / 30
     assert 0.05 < gained_rad_s / ((settled[1] - slow) * pi / 30) < 0.5
     turned = np.radians(early.r_deg_s) * motored.model.inertia_kg_m2[2]
-    assert 1 < turned / (2 * one.inertia_kg_m2 * gained_rad_s) < 1.3
+    # The air adds a little, and the body is a frame behind.
+    assert turned == pytest.approx(2 * one.inertia_kg_m2 * gained_rad_s, rel=0.1)
     fast = held(motored, 0.4, rotors=faster).parts["motor_1.rpm"]
     assert fast == pytest.approx(settled[1], rel=2e-3)
 

@@ -58,10 +58,17 @@ def test_ardupilots_compiler_flags_change_no_answer(plugin, name):
     assert_allclose(native.run("fly", [(0, 15, *pwm)])[0], airframe.channels(), 1e-7, 1e-7)
 
 
-def test_tumbling_on_wild_outputs_springs_no_trap(plugin):
+MOTOR = {"diameter_m": 0.2032, "kv_rpm_v": 1200, "resistance_ohm": 0.1, "idle_current_a": 0.8}
+MOTOR |= {"ct": (0.1, 0, -0.2), "cp": (0.05, 0, -0.07), "max_advance_ratio": 0.7}
+WINDMILL = {"pusher.model": "motor", "pusher.folding": False}
+WINDMILL |= {f"pusher.motor.{key}": value for key, value in MOTOR.items()}
+
+
+@pytest.mark.parametrize("changes", [{}, WINDMILL], ids=["grid", "motor"])
+def test_tumbling_on_wild_outputs_springs_no_trap(plugin, changes):
     random = np.random.default_rng(5)
     pwm = random.integers(900, 2100, (30, 32)) * (random.random((30, 32)) > 0.2)
-    native = plugin(changes={"battery.capacity_ah": 0.05}, wind=EVERY_MODEL)
+    native = plugin(changes={"battery.capacity_ah": 0.05} | changes, wind=EVERY_MODEL)
     assert np.isfinite(native.run("fly", [(0, 8, *row) for row in pwm])).all()
 
 

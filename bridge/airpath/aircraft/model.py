@@ -10,6 +10,7 @@ from typing import Any, Protocol
 
 from airpath.aircraft.electrical import Battery as Battery
 from airpath.aircraft.electrical import ElectricalLoad as ElectricalLoad
+from airpath.aircraft.signals import Delay, Vibration
 from airpath.aircraft.slots import takes_slots
 from airpath.aircraft.tables import Table
 from airpath.core.actuators import Actuator, Channel, ThrustScale, Wiring
@@ -260,6 +261,8 @@ class Model:
     """The ArduPilot settings that make lift throttle proportional to thrust."""
     tilts: tuple[Tilt, ...] = ()
     washes: tuple[Wash, ...] = ()
+    vibration: Vibration | None = None
+    delay: Delay | None = None
     tailsitter: bool = False
     """It stands and hovers with its nose straight up. Body axes stay those of wing-borne flight."""
 

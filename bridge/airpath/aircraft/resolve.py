@@ -7,6 +7,7 @@ from airpath.aircraft.flaps import with_flaps
 from airpath.aircraft.model import Contact, Launch, Model
 from airpath.aircraft.pitot import build_pitot
 from airpath.aircraft.pusher import build_pushers
+from airpath.aircraft.signals import build_delay, build_vibration
 from airpath.aircraft.spec import AircraftSpec
 from airpath.aircraft.vtol import build_lift, build_tilts, no_wing
 from airpath.aircraft.wash import build_washes
@@ -39,6 +40,8 @@ def resolve(spec: AircraftSpec) -> Model:
         propulsors=plugged_in(spec, (*rotors, *pushers)),
         tilts=build_tilts(spec, rotors),
         washes=build_washes(spec, rotors, surfaces),
+        vibration=build_vibration(spec),
+        delay=build_delay(spec),
         tailsitter=spec.tailsitter is not None,
         batteries=batteries,
         loads=build_loads(spec),

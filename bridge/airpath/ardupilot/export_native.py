@@ -19,7 +19,7 @@ from airpath.ardupilot.export_fit import control_derivatives, wing_coefficients
 from airpath.ardupilot.lockstep import PITOT_COVERED_S
 from airpath.core.actuators import Wiring
 from airpath.core.library import present
-from airpath.physics.keys import model_keys
+from airpath.physics.keys import model_keys, signal_keys
 from airpath.wind import WindSpec
 
 MODEL_FILE = "aircraft.json"
@@ -35,7 +35,7 @@ def format_model(keys: Mapping[str, Any]) -> str:
 def native_model(
     model: Model, wiring: Wiring, wind: WindSpec, seed: int = 0, charge: float = 1.0
 ) -> dict[str, Any]:
-    keys = model_keys(model, wiring, charge)
+    keys = model_keys(model, wiring, charge) | signal_keys(model, seed)
     keys["pitot"]["covered_s"] = PITOT_COVERED_S
     coefficients = (
         wing_coefficients(model) | control_derivatives(model) if model.wing.area_m2 else {}

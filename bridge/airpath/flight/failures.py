@@ -19,6 +19,7 @@ _COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": ope
 # The settings that each kind takes, and those of them that it cannot do without.
 _SETTINGS: dict[str, tuple[set[str], set[str]]] = {
     "rotor": ({"target", "strength"}, {"target"}),
+    "chipped_propeller": ({"target", "strength", "vibration_scale"}, {"target"}),
     "pusher": ({"target"}, set()),
     "servo_stuck": ({"target", "angle_deg"}, {"target"}),
     "servo_floating": ({"target"}, {"target"}),
@@ -55,6 +56,7 @@ class Failure(Spec):
 
     kind: Literal[
         "rotor",
+        "chipped_propeller",
         "pusher",
         "servo_stuck",
         "servo_floating",
@@ -73,6 +75,7 @@ class Failure(Spec):
 
     target: str | None = None
     strength: Fraction | None = None
+    vibration_scale: Annotated[float, Field(ge=1, le=1000)] | None = None
     angle_deg: float | None = None
     reading_m_s: Annotated[float, Field(ge=0, le=200)] | None = None
     charge: Fraction | None = None
@@ -115,6 +118,8 @@ class Failure(Spec):
         """Which rotors, motors or servos it strikes. Tilt servos count on from the surfaces."""
         if self.kind == "rotor":
             names = [rotor.name for rotor in model.rotors]
+        elif self.kind == "chipped_propeller":
+            names = [part.name for part in model.propulsors]
         elif self.kind == "pusher":
             if not (names := list(model.pusher.names)):
                 instead = "; fail a rotor instead" * bool(model.rotors)

@@ -54,6 +54,12 @@ def model_keys(model: Model, wiring: Wiring | None = None, charge: float = 1.0) 
     }
 
 
+def signal_keys(model: Model, seed: int) -> dict[str, Any]:
+    """What a flight adds to `model_keys`: the IMU's vibration, and the commands' delay."""
+    vibration = model.vibration and {**present(model.vibration), "seed": str(seed)}
+    return {"vibration": vibration, "delay": model.delay}
+
+
 def _fields(source: object, *names: str) -> dict[str, Any]:
     return {name: getattr(source, name) for name in names}
 

@@ -14,7 +14,7 @@ from airpath.core.sensors import SensorFrame
 from airpath.physics.airframe import Airframe
 from airpath.physics.body import RigidBody
 from airpath.physics.imported.body import ImportedBody
-from airpath.physics.keys import model_keys
+from airpath.physics.keys import model_keys, signal_keys
 from airpath.physics.truth import TruthReader
 from airpath.run.truth import Truth
 from airpath.wind import WindSpec
@@ -41,6 +41,7 @@ class Physics:
             raise InputError(f"the frame rate must be a multiple of {SLOW_RATE_HZ} Hz")
         self.model, self.rate_hz = model, rate_hz
         keys = model_keys(model, wiring, charge) | (wind or WindSpec()).core_keys(seed)
+        keys |= signal_keys(model, seed)
         self.airframe = Airframe({**keys, **(surroundings or {})}, rate_hz)
         self.body = (
             ImportedBody(model, home, rate_hz)

@@ -23,6 +23,7 @@ from airpath.aircraft.spec.propulsion import (
     RotorsSpec,
     ThrustExponent,
 )
+from airpath.aircraft.spec.signals import DelaySpec, VibrationSpec
 from airpath.aircraft.spec.values import (
     MAX_LENGTH_M,
     AlphaPoints,
@@ -122,6 +123,8 @@ class AircraftSpec(Spec):
     battery: BatterySpec
     forward_battery: ForwardBatterySpec | None = None
     pitot: PitotSpec = Field(default_factory=PitotSpec)
+    vibration: VibrationSpec = Field(default_factory=VibrationSpec)
+    delay: DelaySpec = Field(default_factory=DelaySpec)
     gear: GearSpec
     launch: LaunchSpec | None = None
     autopilot: AutopilotSpec = Field(default_factory=AutopilotSpec)

@@ -12,6 +12,9 @@ from airpath.flight.setup import Setup
 from airpath.run.truth import Phase
 from airpath.wind import WindSpec
 
+# Assumed: a tip broken off one blade.
+_CHIP = {"strength": 0.95, "vibration_scale": 10.0}
+
 
 class CoreBackend(Backend):
     setup: Setup
@@ -42,6 +45,8 @@ def failure_keys(failure: Failure, model: Model) -> dict[str, Any]:
             assert model.lift
             parts = [model.lift.indices[index] for index in targets]
             return {"weak": {"parts": parts, "strength": failure.strength or 0.0}}
+        case "chipped_propeller":
+            return {"chipped": {"parts": targets, **_CHIP, **failure.settings(), "target": None}}
         case "pusher":
             return {"unpowered": {"parts": [model.pusher.indices[index] for index in targets]}}
         case "servo_stuck":
