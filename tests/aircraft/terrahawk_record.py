@@ -18,6 +18,7 @@ from airpath.aircraft.pusher import balance_motor
 from airpath.aircraft.stall import trimmed_lift
 from airpath.params import read_params, wire
 from airpath.predict import trim
+from airpath.predict.hover import cruise_on_rotors
 from probes import pitot_m_s, thrust_and_current
 
 RATIO_GAIN = sqrt(2.3 / 1.99)
@@ -120,6 +121,16 @@ def low_pack_throttle():
     return trim.cruise(model("keel-notips", 2.73), 27, charge=0.31).throttle
 
 
+@cache
+def slow_approach_m_s():
+    """Its speed is not published. At this one the pitch with folded blades is the published."""
+    return brentq(lambda v: cruise_on_rotors(model("keel"), v).pitch_deg + 2.7, 3, 12, xtol=1e-3)
+
+
+def slow_approach(field, folding):
+    return lambda: getattr(cruise_on_rotors(model("keel", None, folding), slow_approach_m_s()), field)
+
+
 FIT, PREDICTED, CONDITIONAL, INPUT = "fit", "prediction", "conditional", "input"
 ALPHA, ELEVON, SERVO = "Angle of attack, deg", "Up elevon, deg", "Servo trim, us"
 HOVER_THROTTLE, HOVER_A, STALL = "Hover throttle", "Hover current, A", "Stall, m/s"
@@ -197,6 +208,13 @@ MISSES = [
     Row("Outflow at half throttle, m/s", MOMENTUM, 19, outflow(12.6)),
     Row("Thrust at 20.1 V and 27 m/s, N", MOMENTUM, 3.9, thrust("keel", 20.1, 27)),
 ]
+
+SLOW_APPROACH = [
+    Row("Pitch, deg", "keel, folded", -2.7, slow_approach("pitch_deg", True)),
+    Row("Current, A", "keel, folded", 22.1, slow_approach("current_a", True)),
+    Row("Pitch, deg", "keel, windmilling", -4.5, slow_approach("pitch_deg", False)),
+    Row("Current, A", "keel, windmilling", 23.7, slow_approach("current_a", False)),
+]
 # fmt: on
 
 
@@ -211,4 +229,6 @@ def table_row(row):
 
 
 if __name__ == "__main__":
-    print(*map(table_row, GATED), "", *map(table_row, MISSES), sep="\n")
+    for table in (GATED, MISSES, SLOW_APPROACH):
+        print(*map(table_row, table), "", sep="\n")
+    print(f"The slow approach is at {slow_approach_m_s():.1f} m/s")

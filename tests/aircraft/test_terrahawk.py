@@ -3,7 +3,7 @@ from math import cos, degrees, radians, sin
 
 import pytest
 
-from aircraft.terrahawk_record import GATED, MISSES, W78, model, table_row, thrust
+from aircraft.terrahawk_record import GATED, MISSES, SLOW_APPROACH, W78, model, table_row, thrust
 from airpath.core.assets import asset
 from airpath.predict import trim
 from conftest import ROOT
@@ -17,7 +17,7 @@ def test_published_figure(row):
 
 def test_the_docs_hold_todays_figures():
     lines = (ROOT / "docs" / "terrahawk.md").read_text().splitlines()
-    assert [line for line in map(table_row, GATED + MISSES) if line not in lines] == []
+    assert [line for line in map(table_row, GATED + MISSES + SLOW_APPROACH) if line not in lines] == []
 
 
 # Worked out separately from the same equations, to two decimals. The tolerance is twice that
