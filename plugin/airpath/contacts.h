@@ -118,7 +118,7 @@ private:
     Vec3 last_velocity_m_s_;
 
     bool is_clear(const Ground &ground, const Motion &motion) const {
-        return ground.height_agl_m(motion.position_ned_m) > 2 * reach_m_;
+        return ground.height_agl_m(motion.position_ned_m) > 2 * reach_m_ + ground.dock.height_m;
     }
 
     Vec3 press(size_t i, const GroundPoint &ground, const Vec3 &at_m, const Vec3 &moving_m_s,

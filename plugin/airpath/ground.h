@@ -1,8 +1,9 @@
-// The ground: level, or a terrain. Everything that needs it asks here.
+// The ground: level or a terrain, and perhaps a dock. Everything that needs it asks here.
 #pragma once
 
 #include <memory>
 
+#include "platform.h"
 #include "terrain.h"
 
 namespace airpath {
@@ -15,20 +16,32 @@ struct GroundPoint {
 struct Ground {
     double parked_height_m;  // Of the CG at home, which is the origin.
     std::shared_ptr<const Terrain> terrain;
+    Platform dock;
+    double below_home_m = 0;  // Home may be on the dock.
 
     explicit Ground(const Reader &top) : parked_height_m(top["parked_height_m"].number()) {
         if (top.has("terrain")) {
             terrain = std::make_shared<Terrain>(top["terrain"]);
         }
+        if (top.has("dock")) {
+            dock = Platform(top["dock"]);
+            below_home_m = dock.inset_m({0, 0, 0}) > 0 ? dock.height_m : 0;
+            dock.centre_m.z = land_under(dock.centre_m).down_m - dock.height_m;
+        }
     }
 
     GroundPoint under(const Vec3 &ned_m) const {
+        return dock.is_under(ned_m) ? GroundPoint{dock.centre_m.z, {0, 0, -1}} : land_under(ned_m);
+    }
+
+    GroundPoint land_under(const Vec3 &ned_m) const {
+        const double level_m = parked_height_m + below_home_m;
         if (!terrain) {
-            return {parked_height_m, {0, 0, -1}};
+            return {level_m, {0, 0, -1}};
         }
         const TerrainPoint point = terrain->at(ned_m.x, ned_m.y);
         const Vec3 up(-point.rise_north, -point.rise_east, -1);
-        return {parked_height_m - point.height_m, up * (1 / norm(up))};
+        return {level_m - point.height_m, up * (1 / norm(up))};
     }
 
     double height_agl_m(const Vec3 &ned_m) const { return under(ned_m).down_m - ned_m.z; }

@@ -128,7 +128,9 @@ def slow_approach_m_s():
 
 
 def slow_approach(field, folding):
-    return lambda: getattr(cruise_on_rotors(model("keel", None, folding), slow_approach_m_s()), field)
+    return lambda: getattr(
+        cruise_on_rotors(model("keel", None, folding), slow_approach_m_s()), field
+    )
 
 
 FIT, PREDICTED, CONDITIONAL, INPUT = "fit", "prediction", "conditional", "input"

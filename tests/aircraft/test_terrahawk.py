@@ -17,7 +17,9 @@ def test_published_figure(row):
 
 def test_the_docs_hold_todays_figures():
     lines = (ROOT / "docs" / "terrahawk.md").read_text().splitlines()
-    assert [line for line in map(table_row, GATED + MISSES + SLOW_APPROACH) if line not in lines] == []
+    assert [
+        line for line in map(table_row, GATED + MISSES + SLOW_APPROACH) if line not in lines
+    ] == []
 
 
 # Worked out separately from the same equations, to two decimals. The tolerance is twice that
