@@ -35,7 +35,8 @@ class Browser:
             self.call(f"{domain}.enable")
 
     def call(self, method, **params):
-        request = {"id": next(self._ids), "method": method, "params": params, **self._session}
+        session = {} if method.startswith("SystemInfo.") else self._session
+        request = {"id": next(self._ids), "method": method, "params": params, **session}
         self.process.stdin.write(json.dumps(request).encode() + b"\0")
         self.process.stdin.flush()
         while (message := self._receive()).get("id") != request["id"]:

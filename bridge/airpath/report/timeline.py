@@ -100,7 +100,7 @@ def timeline(
     return figure.update_layout(
         layout,
         height=total_px + 90,
-        margin={"t": 40},
+        margin={"t": 40, "autoexpand": False},  # Or else it is drawn twice.
         barmode="overlay",
         hovermode="x",
         legend=_legend(1, x=0, xanchor="left"),

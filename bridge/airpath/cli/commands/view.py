@@ -25,6 +25,10 @@ def view(
     aircraft: Annotated[
         str | None, typer.Option(help="The aircraft to draw for a log. [default: a typical one]")
     ] = None,
+    terrain: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="Elevation data to draw under a log; repeatable."),
+    ] = None,
     out: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="The page. [default: RUN/view.html or LOG-view.html]"),
@@ -39,7 +43,8 @@ def view(
     from airpath.report.view.page import write_view
 
     out = output_for(flight, out, "view.html")
-    write_view(out, flight, other, shift, load_any_aircraft(aircraft) if aircraft else None)
+    drawn = load_any_aircraft(aircraft) if aircraft else None
+    write_view(out, flight, other, shift, drawn, terrain or ())
     show({"page": out.absolute()}, as_json, f"Wrote {out}; open it in a browser.")
 
 

@@ -1,5 +1,6 @@
 """The page that `airpath view` writes."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -22,15 +23,17 @@ def write_view(
     other: Path | FlightLog | None = None,
     shift_s: float = 0.0,
     aircraft: AnySpec | None = None,
+    terrain: Sequence[Path] = (),
 ) -> Path:
     """One offline page of a run or a log, with `other` laid over it.
 
     Their take-offs are lined up, and `other` is then made `shift_s` later. `aircraft` is drawn for
-    a log, in place of a typical one.
+    a log, in place of a typical one, and `terrain` under it.
     """
     if not abs(shift_s) <= MAX_DURATION_S:
         raise InputError(f"the shift must be within {MAX_DURATION_S} s either way, not {shift_s:g}")
     first = read_recording(flight, aircraft)
+    first = first.over(terrain) if terrain else first
     second = read_recording(other, aircraft).laid_over(first, shift_s) if other else None
     return view_page(first, second).write(out)
 

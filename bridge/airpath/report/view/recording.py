@@ -19,6 +19,7 @@ from airpath.logs.table import Signals
 from airpath.mission import Item, read_mission
 from airpath.mission.carry import carried_to
 from airpath.mission.site import Site
+from airpath.mission.terrain import DEFAULT_MARGIN_M
 from airpath.params import read_params
 from airpath.report.colours import PHASE_CODES
 from airpath.report.view.layout import Layout, layout_of, typical_layout
@@ -28,6 +29,7 @@ from airpath.run.folder import INPUTS, PARAMS, RECORD, TRACK, TRUTH
 from airpath.run.ground import run_ground
 from airpath.run.record import FAILURE_SAID, RunRecord, Said, Summary, read_record
 from airpath.run.sayings import event_kind
+from airpath.terrain import Box, Ground, locate_terrain, read_terrain
 
 _MAX_MARKS = 2000
 _SAME_FIELD_M = 20_000
@@ -58,6 +60,27 @@ class Recording:
     def takeoff_s(self) -> float:
         """When it first left the ground, or else when it began."""
         return float(self.track["time_s"][np.argmax(self.track["phase"] != PHASE_CODES["ground"])])
+
+    def over(self, terrain: Sequence[Path]) -> "Recording":
+        """A log, with home put on the ground that those files hold."""
+        track, home = self.track, self.home
+        if self.record or not home:
+            cause = (
+                "a run has the ground that it was flown over" if self.record else "it has no home"
+            )
+            raise InputError(f"{self.name}: {cause}, so leave out --terrain")
+        south_west, north_east = (
+            home.to_lat_lon(*(end(track[name], initial=0) for name in ("north_m", "east_m")))
+            for end in (np.min, np.max)
+        )
+        box = Box(*south_west, north_east[0], Box(*south_west * 2).nearest_lon(north_east[1]))
+        grid = read_terrain(list(map(locate_terrain, terrain)), box.widened(DEFAULT_MARGIN_M))
+        if not grid:
+            raise InputError(f"the terrain has no data near {home.lat_deg:.5f}, {home.lon_deg:.5f}")
+        heights = Ground.under(home, grid).heights_m
+        above_m = track["height_m"] - heights(track["north_m"], track["east_m"])
+        world = replace(self.world, heights=heights)
+        return replace(self, track=track | {"height_agl_m": above_m}, world=world)
 
     def ground_line(self, time_s: Array) -> list[tuple[str, Array]]:
         """The terrain under the track, for a plot of height. Level ground has none."""
