@@ -13,19 +13,24 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.spatial.transform import Rotation
 
 import airpath
 from airpath.aircraft import load_aircraft
+from airpath.aircraft.load import load_any_aircraft
 from airpath.cli.commands.view import output_for
 from airpath.core.geo import Home
 from airpath.logs import read_log
+from airpath.logs.table import ATTITUDE
 from airpath.mission import read_mission
 from airpath.mission.site import Site
 from airpath.report.kml import write_kml
+from airpath.report.timeline import Panel
 from airpath.report.view.layout import layout_of
 from airpath.report.view.packing import Packed, pack
 from airpath.report.view.page import write_view
-from airpath.report.view.recording import read_recording
+from airpath.report.view.plots import suited
+from airpath.report.view.recording import Recording, read_recording
 from airpath.report.view.shape import shape_of
 from airpath.report.view.track import read_track, summary_bytes
 from airpath.report.view.world import fences_of, terrain_of
@@ -116,6 +121,22 @@ def test_the_drawing_has_the_files_span_area_and_rotors(name):
         assert rotor["radius_m"] == pytest.approx(spec.rotors.diameter_m / 2)
 
 
+def test_a_tailsitters_plotted_attitude_holds_through_the_vertical():
+    pitch_deg = np.array([60.0, 90, 110])
+    turns = Rotation.from_euler("ZXY", [(30, 5, pitch) for pitch in pitch_deg], degrees=True)
+    track = dict(zip(ATTITUDE, turns.as_quat(scalar_first=True).T, strict=True))
+    time_s = track["time_s"] = np.arange(3.0)
+    flight = Recording("", track, layout_of(load_aircraft("tailsitter")))
+    (_, pitch), (_, wing) = suited([Panel("Attitude, deg", [])], flight, time_s)[0].lines
+    assert pitch == pytest.approx(pitch_deg) and wing == pytest.approx(5)
+
+
+def test_a_jsbsim_model_is_drawn_with_its_span_and_wheels():
+    layout = layout_of(load_any_aircraft("_j3cub"))
+    assert layout.span_m == pytest.approx(35.25 * 0.3048) and layout.mass_kg is None
+    assert [round(y_m / 0.0254) for _, y_m, _ in layout.feet_m if abs(y_m) > 0.1] == [-36, 36]
+
+
 def test_fences_come_from_the_mission_and_the_parameters(write):
     rows = [(5001, 3, 0, 0), (5001, 3, 0.001, 0), (5001, 3, 0, 0.001), (5004, 40, 0.002, 0)]
     lines = [
@@ -140,6 +161,17 @@ def test_the_terrain_is_exact_where_the_flight_ends_and_stops_with_its_data():
     grid = terrain["heights"].unpacked()["height_m"].reshape(len(north_m), len(east_m))
     end_m = grid[north_m.index(1234.5), east_m.index(-321.7)]
     assert end_m == pytest.approx(hill(1234.5, -321.7), abs=0.011) and 2200 < north_m[-1] < 2500
+
+
+def test_a_terrain_is_put_under_a_log_with_home_on_it(example, run, tmp_path):
+    # An SRTM tile that rises 1 m in every 3 seconds of latitude, which are 92.77 m.
+    tile = tmp_path / "S36E149.hgt"
+    np.repeat(np.arange(1200, -1, -1), 1201).astype(">i2").tofile(tile)
+    track = read_recording(example).over([tile]).track
+    ground_m = track["height_m"] - track["height_agl_m"]
+    assert ground_m == pytest.approx(track["north_m"] / 92.77, abs=0.02) and np.ptp(ground_m) > 5
+    with pytest.raises(airpath.InputError, match="leave out --terrain"):
+        read_recording(run).over([tile])
 
 
 def test_the_kml_holds_the_track_and_text_stays_text(run, tmp_path):

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-import numpy as np
-
 from airpath.aircraft.load import AnySpec
 from airpath.core.errors import InputError
 from airpath.logs import FlightLog
@@ -12,8 +10,9 @@ from airpath.logs.series import MAX_DURATION_S
 from airpath.logs.table import Message
 from airpath.report.flight import trouble_lines
 from airpath.report.page import Page, Section
-from airpath.report.timeline import Panel, signal_panels, timeline
+from airpath.report.timeline import timeline
 from airpath.report.view.embed import View
+from airpath.report.view.plots import paired_panels
 from airpath.report.view.recording import Recording, read_recording
 
 
@@ -42,7 +41,7 @@ def view_page(first: Recording, second: Recording | None = None) -> Page:
     record, plots, notes = first.record, [], []
     if first.signals:
         messages = [Message(mark.time_s, mark.text) for mark in first.marks]
-        panels = _panels(first, second)
+        panels = paired_panels(first, second)
         plots = [timeline(first.signals.time_s, panels, first.phases, messages, key=False)]
     else:
         notes.append("A campaign keeps a coarse track; `airpath replay` gives the whole flight.")
@@ -57,22 +56,3 @@ def view_page(first: Recording, second: Recording | None = None) -> Page:
         warnings=[*first.warnings, *(second.warnings if second else ())],
         sections=[Section("", figures=plots, view=View(first, second))],
     )
-
-
-def _panels(first: Recording, second: Recording | None) -> list[Panel]:
-    assert first.signals
-    height, *others = signal_panels(first.signals)
-    panels = [
-        Panel(height.title, [*height.lines, *first.ground_line(first.signals.time_s)]),
-        *others,
-    ]
-    if not (second and second.signals):
-        return panels
-    time_s, other_s = first.signals.time_s, second.signals.time_s
-    for place, theirs in enumerate(signal_panels(second.signals)):
-        lines = [
-            (f"other {name}", np.interp(time_s, other_s, values, np.nan, np.nan))
-            for name, values in theirs.lines
-        ]
-        panels[place] = Panel(theirs.title, [*panels[place].lines, *lines])
-    return panels

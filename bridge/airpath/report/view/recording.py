@@ -104,7 +104,7 @@ class Recording:
         moves = {"time_s": later_s, "north_m": north_m, "east_m": east_m, "height_m": up_m}
         track = self.track | {name: self.track[name] + move for name, move in moves.items()}
         signals = self.signals and replace(self.signals, time_s=self.signals.time_s + later_s)
-        return replace(self, track=track, signals=signals)
+        return replace(self, track=track, signals=signals, world=World())
 
 
 def read_recording(source: Path | FlightLog, aircraft: AnySpec | None = None) -> Recording:

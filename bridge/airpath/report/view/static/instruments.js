@@ -93,7 +93,7 @@ export class Instruments {
     const phase = phases[state.held("phase")];
     const item = state.held("mission_item");
     this.find(".phase").textContent = phase.name + (item > 0 ? ` · item ${item}` : "");
-    this.find(".phase").style.background = phase.colour;
+    this.find(".phase").style.background = `color-mix(in srgb, ${phase.colour} 80%, #000)`;
     this.find(".stalled").hidden = !(state.alpha > (flight.shape.stall_deg ?? Infinity));
     this.find(".scale").textContent = scale > 1.5 ? `aircraft ×${fixed(scale, 0)}` : "";
     const age = (mark) => state.time + 0.006 - Math.min(mark.time_s, flight.track.end);

@@ -9,7 +9,7 @@ const VERTEX = `
   void main() {
     vec3 place = (modelViewMatrix * vec4(position, 1.0)).xyz;
     vec3 across = cross(mat3(modelViewMatrix) * along, place);
-    place += across / max(length(across), 1e-9) * length(place) * width / 2.0;
+    place += across / max(length(across), 1e-9) * place.z * width / 2.0;
     vTint = tint;
     vTime = time;
     vPlace = place;

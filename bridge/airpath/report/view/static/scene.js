@@ -10,7 +10,7 @@ import { Air, Forces } from "view/vectors.js";
 
 const INK = new THREE.Color("#1c2430");
 // From afar the aircraft is enlarged, to this share of the picture's height.
-const LEAST_SPAN = 0.11;
+const LEAST_SPAN = 0.15;
 
 /** One flight: its aircraft, its shadow and its track. */
 class Flier extends THREE.Group {
@@ -101,11 +101,22 @@ export class Scene extends THREE.Scene {
     this.air = new Air(data.colours);
     this.forces = new Forces(this.fliers[0].aircraft, data.colours);
     this.shown = { air: true, forces: data.forces };
-    const daylight = new THREE.HemisphereLight("#ffffff", "#77806c", 0.68);
-    const sun = new THREE.DirectionalLight("#fff6e8", 0.42);
+    const daylight = new THREE.HemisphereLight("#ffffff", "#8b9482", 0.6);
+    const sun = new THREE.DirectionalLight("#fff6e8", 0.3);
+    // From the camera, so that the side of a wing that is seen is never dark.
+    this.lamp = new THREE.DirectionalLight("#ffffff", 0.3);
     daylight.position.set(0, 0, -1);
     sun.position.set(0.5, -0.5, -Math.SQRT1_2);
-    this.add(daylight, sun, this.ground, this.site, ...this.fliers, this.air, this.forces);
+    this.add(
+      daylight,
+      sun,
+      this.lamp,
+      this.ground,
+      this.site,
+      ...this.fliers,
+      this.air,
+      this.forces,
+    );
   }
 
   #fit() {
@@ -139,6 +150,7 @@ export class Scene extends THREE.Scene {
     air.visible = this.shown.air;
     forces.show(first.state);
     forces.visible = this.shown.forces && close;
+    camera.getWorldDirection(this.lamp.position).negate();
     this.ground.show(camera, camera.distance);
     const clear = close ? camera.distance : camera.near;
     this.traverse((part) => {

@@ -104,10 +104,12 @@ class State {
     return new THREE.Vector3(part("north"), part("east"), part("down"));
   }
 
-  /** In radians, square to the right wing, so that it holds when the nose points up. */
+  /** In radians: the nose's, or as that points up, square to the wing. */
   get heading() {
+    const nose = new THREE.Vector3(1, 0, 0).applyQuaternion(this.attitude);
     const right = new THREE.Vector3(0, 1, 0).applyQuaternion(this.attitude);
-    return Math.atan2(-right.x, right.y);
+    const steep = 3 * nose.z ** 8;
+    return Math.atan2(nose.y - steep * right.x, nose.x + steep * right.y);
   }
 
   /** NaN at a standstill, where the flow comes from anywhere. */

@@ -61,7 +61,9 @@ export class Air extends THREE.Group {
     const from = anchor.addScaledVector(scaled(wind), -0.5);
     this.wind.point(from, scaled(wind), 0.005 * high);
     this.gust.point(from.clone().add(scaled(wind)), scaled(gust), 0.004 * high);
-    this.labels = this.wind.visible ? [{ text: "wind", place: from }] : [];
+    this.labels = this.wind.visible
+      ? [{ text: `wind ${wind.length().toFixed(1)} m/s`, place: from }]
+      : [];
     this.specks.visible = close && !Number.isNaN(state.value("gust_north_m_s"));
     this.#carry(state, wind.add(gust), elapsed, 9 * camera.span);
   }

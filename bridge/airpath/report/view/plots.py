@@ -1,0 +1,48 @@
+"""What the plots beside the view take from its recording."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from airpath.logs import quaternions
+from airpath.logs.series import Array
+from airpath.logs.table import ATTITUDE
+from airpath.report.timeline import Panel, signal_panels
+from airpath.report.view.recording import Recording
+
+
+def suited(panels: Sequence[Panel], flight: Recording, time_s: Array) -> list[Panel]:
+    """With the terrain under the height, and a tailsitter's attitude in angles that never jump."""
+    track, found = flight.track, []
+
+    def along(values: Array) -> Array:
+        return np.interp(time_s, track["time_s"], values)
+
+    for panel in panels:
+        lines = list(panel.lines)
+        if panel.title.startswith("Height") and (heights := flight.world.heights):
+            lines.append(("ground", heights(along(track["north_m"]), along(track["east_m"]))))
+        if panel.title.startswith("Attitude") and flight.layout.tailsitter:
+            attitude = np.transpose([track[name] for name in ATTITUDE])
+            x, y, z = quaternions.rotate(quaternions.inverse(attitude), (0, 0, 1)).T
+            angles = {"pitch": np.arctan2(-x, z), "right wing down": np.arcsin(y.clip(-1, 1))}
+            lines = [(name, along(np.degrees(angle))) for name, angle in angles.items()]
+        found.append(Panel(panel.title, lines))
+    return found
+
+
+def paired_panels(first: Recording, second: Recording | None) -> list[Panel]:
+    """What any log can show, with a second flight's lines on the first one's times."""
+    assert first.signals
+    time_s = first.signals.time_s
+    panels = suited(signal_panels(first.signals), first, time_s)
+    if not (second and second.signals):
+        return panels
+    other_s = second.signals.time_s
+    for place, theirs in enumerate(suited(signal_panels(second.signals), second, other_s)):
+        lines = [
+            (f"2nd {name}", np.interp(time_s, other_s, values, np.nan, np.nan))
+            for name, values in theirs.lines
+        ]
+        panels[place] = Panel(theirs.title, [*panels[place].lines, *lines])
+    return panels
