@@ -36,6 +36,7 @@ from airpath.report.view.track import read_track, summary_bytes
 from airpath.report.view.world import fences_of, terrain_of
 from airpath.run.record import Event, Summary, read_record
 from airpath.run.truth import read_truth
+from conftest import ROOT
 
 MARKUP = "</script><img src=x onerror=alert(1)>]]>\x07"
 KML = {"": "http://www.opengis.net/kml/2.2"}
@@ -132,7 +133,7 @@ def test_a_tailsitters_plotted_attitude_holds_through_the_vertical():
 
 
 def test_a_jsbsim_model_is_drawn_with_its_span_and_wheels():
-    layout = layout_of(load_any_aircraft("_j3cub"))
+    layout = layout_of(load_any_aircraft(ROOT / "sim/aircraft/_j3cub.toml"))
     assert layout.span_m == pytest.approx(35.25 * 0.3048) and layout.mass_kg is None
     assert [round(y_m / 0.0254) for _, y_m, _ in layout.feet_m if abs(y_m) > 0.1] == [-36, 36]
 
@@ -168,8 +169,9 @@ def test_a_terrain_is_put_under_a_log_with_home_on_it(example, run, tmp_path):
     tile = tmp_path / "S36E149.hgt"
     np.repeat(np.arange(1200, -1, -1), 1201).astype(">i2").tofile(tile)
     track = read_recording(example).over([tile]).track
-    ground_m = track["height_m"] - track["height_agl_m"]
-    assert ground_m == pytest.approx(track["north_m"] / 92.77, abs=0.02) and np.ptp(ground_m) > 5
+    away = np.hypot(track["north_m"], track["east_m"]) > 20  # Home is a level pad.
+    ground_m = (track["height_m"] - track["height_agl_m"])[away]
+    assert np.abs(ground_m - track["north_m"][away] / 92.77).max() < 0.02 and np.ptp(ground_m) > 5
     with pytest.raises(airpath.InputError, match="leave out --terrain"):
         read_recording(run).over([tile])
 

@@ -19,6 +19,7 @@ from airpath.report.page import Page, Section
 from airpath.report.survey import survey_sections
 from airpath.report.timeline import Panel, thin, timeline
 from airpath.report.view.embed import View
+from airpath.report.view.plots import suited
 from airpath.report.view.recording import of_flown_run, troubles
 from airpath.run.folder import TRUTH
 from airpath.run.record import SUCCESSES, RunRecord, Waypoint, read_record
@@ -41,7 +42,7 @@ def write_flight_report(run_dir: Path) -> Path:
     if len(truth["time_s"]):
         track = _track(truth, phases, record.waypoints)
         flight = of_flown_run(run_dir, record, signals, phases)
-        panels = _panels(truth, flight.ground_line(truth["time_s"]))
+        panels = suited(_panels(truth), flight, truth["time_s"])
         history = timeline(truth["time_s"], panels, phases, messages, key=False)
         hint = "Click a plot to go to that moment, drag across it to zoom, double-click to undo."
         sections.insert(0, Section("Flight", [hint], (), [history], View(flight)))
@@ -191,7 +192,7 @@ def _labels(waypoints: Sequence[Waypoint]) -> list[str]:
     return [", ".join(numbers.pop(place, [])[:4]) for place in places]
 
 
-def _panels(truth: Truth, ground: Sequence[tuple[str, Array]]) -> list[Panel]:
+def _panels(truth: Truth) -> list[Panel]:
     def lines(**columns: str) -> list[tuple[str, Array]]:
         return [(label, truth[column]) for label, column in columns.items()]
 
@@ -200,7 +201,7 @@ def _panels(truth: Truth, ground: Sequence[tuple[str, Array]]) -> list[Panel]:
     angles = lines(attack="alpha_deg", sideslip="beta_deg")
     gusts = lines(north="gust_north_m_s", east="gust_east_m_s", down="gust_down_m_s")
     return [
-        Panel("Height, m", [*lines(height="height_m"), *ground]),
+        Panel("Height, m", lines(height="height_m")),
         Panel("Airspeed, m/s", lines(indicated="ias_m_s", equivalent="eas_m_s", true="tas_m_s")),
         Panel(
             "Flow angles above 8 m/s, deg",

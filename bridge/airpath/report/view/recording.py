@@ -14,7 +14,6 @@ from airpath.core.errors import InputError
 from airpath.core.geo import Home
 from airpath.logs import FlightLog, read_log
 from airpath.logs.phases import Period, find_phases
-from airpath.logs.series import Array
 from airpath.logs.table import Signals
 from airpath.mission import Item, read_mission
 from airpath.mission.carry import carried_to
@@ -81,14 +80,6 @@ class Recording:
         above_m = track["height_m"] - heights(track["north_m"], track["east_m"])
         world = replace(self.world, heights=heights)
         return replace(self, track=track | {"height_agl_m": above_m}, world=world)
-
-    def ground_line(self, time_s: Array) -> list[tuple[str, Array]]:
-        """The terrain under the track, for a plot of height. Level ground has none."""
-        track, heights = self.track, self.world.heights
-        if not heights:
-            return []
-        places_m = (np.interp(time_s, track["time_s"], track[n]) for n in ("north_m", "east_m"))
-        return [("ground", heights(*places_m))]
 
     def laid_over(self, first: "Recording", shift_s: float) -> "Recording":
         """On the other's clock and ground. One from another field is carried home to home."""
