@@ -101,10 +101,10 @@ def test_another_simulators_speed_is_set_aside(set_up):
 
 
 def test_what_is_not_simulated_is_named_and_does_no_harm(set_up):
-    devices = {"RNGFND1_TYPE": 24, "SCR_ENABLE": 1, "ICE_ENABLE": 0}
+    devices = {"SCR_ENABLE": 1, "ICE_ENABLE": 0}
     reverse = {"THR_MIN": -30, "SERVO3_TRIM": 1480}
     setup = set_up(devices | reverse | {"SERVO1_FUNCTION": 24, "LAND_FLAP_PERCNT": 60})
-    for named in ("rangefinders (RNGFND1_TYPE 24)", "Lua scripts", "flaps", "reverse thrust"):
+    for named in ("Lua scripts", "flaps", "reverse thrust"):
         assert named in said(setup)
     assert "engine" not in said(setup)
     assert (setup.params["THR_MIN"], setup.wiring.channels["throttle"].min_us) == (0, 1480)

@@ -1,7 +1,7 @@
 """The files that a campaign's scenarios name, packed to travel with each job."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -10,6 +10,8 @@ import tomlkit
 from airpath.aircraft.load import load_any_aircraft
 from airpath.core.errors import InputError
 from airpath.flight.scenario import Scenario
+from airpath.flight.setup import Setup
+from airpath.terrain.stored import STORED_NAME, stored_bytes
 
 MAX_INPUT_BYTES = 128 * 2**20
 
@@ -19,7 +21,7 @@ class InputFiles:
 
     def __init__(self) -> None:
         self._files: dict[str, bytes] = {}
-        self._names: dict[Path, str] = {}
+        self._names: dict[Hashable, str] = {}
         self._needs: dict[str, list[str]] = {}
 
     def pack(self, scenario: Scenario) -> tuple[dict[str, Any], dict[str, bytes]]:
@@ -39,6 +41,9 @@ class InputFiles:
                 "wind": scenario.wind.with_files(lambda path: Path(take(path))),
             }
         )
+        if scenario.terrain:
+            used.append(name := self._add_terrain(scenario))
+            moved = moved.model_copy(update={"terrain": (name,)})
         table = moved.model_dump(mode="json", exclude_unset=True)
         return table, {name: self._files[name] for name in used}
 
@@ -55,7 +60,16 @@ class InputFiles:
             self._needs[self._keep(path, f"{path.stem}.toml", text.encode())] = params
         return self._names[path]
 
-    def _keep(self, path: Path, name: str, content: bytes) -> str:
+    def _add_terrain(self, scenario: Scenario) -> str:
+        """Only the part around the mission, as a run folder keeps it."""
+        key = (scenario.terrain, scenario.terrain_margin_m, scenario.mission, scenario.home)
+        if key not in self._names:
+            ground = Setup.of(scenario).terrain
+            assert ground and ground.grid
+            self._keep(key, STORED_NAME, stored_bytes(ground.grid))
+        return self._names[key]
+
+    def _keep(self, path: Hashable, name: str, content: bytes) -> str:
         # Named by content, so that a scenario's table changes whenever one of its files does.
         name = str(PurePosixPath(hashlib.sha256(content).hexdigest()[:16], name))
         self._names[path], self._files[name] = name, content

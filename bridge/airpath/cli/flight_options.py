@@ -37,6 +37,14 @@ Home = Annotated[
     str | None,
     Option(metavar="LAT,LON,ALT[,HDG]", help="Where it starts. [default: the mission's]"),
 ]
+Terrain = Annotated[
+    list[str] | None,
+    Option(
+        metavar="FILE",
+        help="Elevation data: SRTM .hgt, GeoTIFF, ArduPilot .DAT, a zip or folder of them, or "
+        '"installed". Repeatable. [default: level ground]',
+    ),
+]
 Charge = Annotated[float | None, Option(help="The pack's state, 0 to 1. [default: 1]")]
 Temperature = Annotated[
     float | None,

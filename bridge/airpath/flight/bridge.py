@@ -7,11 +7,13 @@ from pathlib import Path
 from airpath.ardupilot.firmware import find_binary, inspect_firmware
 from airpath.ardupilot.link import LOOPBACK, JsonLink, Restarted
 from airpath.ardupilot.lockstep import PITOT_COVERED_S
+from airpath.core.errors import FlightError
 from airpath.core.files import read_text, write_new_text
 from airpath.core.phases import PhaseTracker
 from airpath.flight.setup import Setup
 from airpath.flight.vehicles import vehicle_of
 from airpath.params import format_params
+from airpath.physics.truth import NO_GROUND
 from airpath.run.truth import TICK_HZ
 
 DEFAULT_PORT = 9002
@@ -60,6 +62,8 @@ def _serve_one(
         truth = physics.truth()
         if needs_phase:
             physics.obey({"phase": phases.step(vehicle.support(truth, None))})
+        if physics.crash == NO_GROUND and setup.terrain:
+            raise FlightError(setup.terrain.why_unknown(truth.north_m, truth.east_m))
         if physics.crash and not crash_told:
             crash_told = True
             say(f"crashed: {physics.crash} at {truth.time_s:.1f} s")

@@ -20,11 +20,9 @@ from airpath.flight.scenario import Scenario, load_scenario, wind_changes
 from airpath.flight.schedule import FailureSchedule
 from airpath.flight.setup import Setup
 from airpath.mission import Item, Mission, read_mission
-from airpath.mission.carry import carried_to
 from airpath.mission.order import one_pass
 from airpath.mission.preflight import preflight, refuse_unflyable
 from airpath.mission.rules import Rules
-from airpath.mission.site import Site
 from airpath.predict.mission import predict_mission
 from airpath.run.truth import Truth
 from airpath.wind import WindSpec
@@ -254,7 +252,7 @@ class Flight:
     def upload_mission(self, mission: Mission | str | Path) -> None:
         if not isinstance(mission, Mission):
             mission = read_mission(locate("missions", mission))
-        self.operator.upload(carried_to(mission, self.loop.setup.home).over_flat_ground())
+        self.operator.upload(self.loop.setup.site.adapt(mission))
 
     def download_mission(self) -> list[Item]:
         return self.operator.download()
@@ -315,7 +313,7 @@ def fly(
     """
     flight = Flight(scenario, **options)
     setup = flight._setup
-    refuse_unflyable(setup.mission, Rules(setup.params, bool(setup.model.lift)), Site(setup.home))
+    refuse_unflyable(setup.mission, Rules(setup.params, bool(setup.model.lift)), setup.site)
     try:
         with flight:
             flight.loop.warnings += _foreseen(setup, flight.loop.follower.rules)
@@ -330,10 +328,11 @@ def fly(
 
 def _foreseen(setup: Setup, rules: Rules) -> Sequence[str]:
     if isinstance(setup.model, ImportedModel):
-        site = Site(setup.home)
+        site = setup.site
         return preflight(setup.mission, one_pass(setup.mission, rules, site), rules, site)
     return predict_mission(
         *(setup.mission, setup.model, setup.params, setup.home, setup.scenario.wind),
         rules.version,
         setup.scenario.charge,
+        setup.terrain,
     ).warnings

@@ -11,13 +11,14 @@ from airpath.flight.backends.base import Backend
 from airpath.flight.judge import Judge
 from airpath.flight.jumps import JumpWatch
 from airpath.flight.metrics import MetricsRecorder
+from airpath.flight.photos import PhotoLog
 from airpath.flight.route import landing_spots_m
 from airpath.flight.setup import Setup
 from airpath.flight.tick import Tick
 from airpath.flight.vehicles import vehicle_of
 from airpath.mission import Mission
+from airpath.mission.commands import TAKEOFFS, TOUCHDOWNS
 from airpath.mission.rules import DEFAULT_VERSION, Rules, parse_version
-from airpath.mission.site import Site
 from airpath.predict import trim
 from airpath.run.truth import Truth
 
@@ -39,10 +40,13 @@ class Follower:
         self.armed_at_s: float | None = None
         asked = setup.scenario.requirements.get("landing_error_m")
         leeway_m = (asked.max if asked else None) or 0.0
-        site = Site(setup.home)
         self.rules = self._rules(setup)
-        self.judge = Judge(setup.mission, self.rules, site, self._vehicle, leeway_m)
+        self.judge = Judge(setup.mission, self.rules, setup.site, self._vehicle, leeway_m)
         self.adopt(setup.mission)
+        self.photos: PhotoLog | None = None
+        if (camera := setup.scenario.camera) and backend.station:
+            self.photos = PhotoLog(camera, setup.mission, self.rules, setup.site, backend.station)
+            self.recorder.sources.append(self.photos.figures)
 
     def _rules(self, setup: Setup) -> Rules:
         """With ArduPilot's own values, which a script or a ground station may yet change."""
@@ -56,6 +60,16 @@ class Follower:
     def adopt(self, mission: Mission) -> None:
         self.recorder.landing_spots_m = landing_spots_m(mission, self._home)
         self.judge.uploaded(mission)
+        self._near_ground_on_wing = {
+            seq
+            for seq, item in enumerate(mission.items, 1)
+            if item.command in TAKEOFFS | TOUCHDOWNS and not self.rules.on_rotors(item)
+        }
+
+    def _is_meant_to_be_clear(self, tick: Tick) -> bool:
+        if tick.mode == "AUTO":
+            return tick.item not in self._near_ground_on_wing
+        return tick.mode not in ("TAKEOFF", "AUTOLAND")
 
     def add(self, time_s: float, truth: Truth, texts: Sequence[str]) -> None:
         backend, status = self._backend, self._backend.status
@@ -80,3 +94,7 @@ class Follower:
             texts=texts,
         )
         self.judge.add(tick)
+        if on_wing and self._is_meant_to_be_clear(tick):
+            self.recorder.add_clearance(support.height_agl_m)
+        if self.photos:
+            self.photos.add(truth)

@@ -16,6 +16,7 @@ from airpath.flight.endings import Ending
 from airpath.flight.follow import Follower
 from airpath.flight.setup import Setup
 from airpath.mission import Mission
+from airpath.physics.truth import NO_GROUND
 from airpath.run.folder import TRUTH, in_folder, new_run_folder
 from airpath.run.journal import Journal
 from airpath.run.record import Said, Summary, Verdict
@@ -104,6 +105,13 @@ class Loop:
 
     def _forced_ending(self) -> Ending | None:
         truth = self.truth
+        if self.backend.crash == NO_GROUND and self.setup.terrain:
+            why = self.setup.terrain.why_unknown(truth.north_m, truth.east_m)
+            return self.judge.cut_short(
+                "error",
+                f"{why}, which it reached at {self.time_s:.1f} s; add a file that covers it with "
+                "--terrain, or if one does, raise the scenario's terrain_margin_m",
+            )
         if self.backend.crash:
             lat_deg, lon_deg = self.setup.home.to_lat_lon(truth.north_m, truth.east_m)
             return self.judge.cut_short(

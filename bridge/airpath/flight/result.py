@@ -14,7 +14,6 @@ from airpath.flight.endings import Ending
 from airpath.flight.loop import Loop
 from airpath.flight.setup import Setup
 from airpath.logs import measure, read_log
-from airpath.mission.site import Site
 from airpath.predict import trim
 from airpath.report.view.world import waypoints_of
 from airpath.run.folder import in_folder
@@ -53,6 +52,8 @@ def conclude(loop: Loop, ending: Ending, report: bool) -> Result:
         if unsaved:
             raise unsaved
         _write(loop, summary)
+        if loop.follower.photos:
+            loop.follower.photos.save(loop.run_dir)
         if report:
             from airpath.report.flight import write_flight_report
 
@@ -74,6 +75,7 @@ def _identity(loop: Loop) -> Summary:
 
 
 def _measured(loop: Loop, ending: Ending) -> Summary:
+    follower = loop.follower
     measured = measure(read_log(loop.run_dir))
     return replace(
         _identity(loop),
@@ -86,7 +88,11 @@ def _measured(loop: Loop, ending: Ending) -> Summary:
         cruise=measured.cruise,
         predicted=predict(loop.setup, measured.hover, measured.cruise),
         metrics=loop.recorder.metrics(),
-        warnings=[*loop.warnings, *loop.follower.jumps.warnings()],
+        warnings=[
+            *loop.warnings,
+            *follower.jumps.warnings(),
+            *(follower.photos.warnings() if follower.photos else ()),
+        ],
         skipped_items=list(ending.skipped),
         events=loop.judge.events,
     )
@@ -115,7 +121,7 @@ def _write(loop: Loop, summary: Summary) -> None:
         versions=_versions(),
         firmware_sha256=firmware.sha256 if firmware else None,
         **loop.inputs,
-        waypoints=waypoints_of(setup.mission, Site(setup.home)),
+        waypoints=waypoints_of(setup.mission, setup.site),
         landing_spots_m=loop.recorder.landing_spots_m,
         messages=loop.messages,
     )

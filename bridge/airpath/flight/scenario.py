@@ -16,8 +16,11 @@ from airpath.core.spec import Fraction, Spec, check_format, merge, read_toml, va
 from airpath.flight.endings import Expect
 from airpath.flight.failures import Failure
 from airpath.flight.metrics import METRIC_NAMES, Bounds
+from airpath.mission.terrain import DEFAULT_MARGIN_M
 from airpath.params import parse_setting
 from airpath.physics import DEFAULT_RATE_HZ
+from airpath.survey import CameraSpec
+from airpath.terrain import locate_terrain
 from airpath.wind import WindSpec, parse_wind
 
 FORMAT = 1
@@ -36,6 +39,11 @@ class Scenario(Spec):
     set: dict[str, float] = Field(default_factory=dict)
     home: tuple[float, ...] | None = None
     wind: WindSpec = Field(default_factory=WindSpec)
+    terrain: Annotated[tuple[str, ...], Field(max_length=200)] = ()
+    """Elevation files or folders. Left out, the ground is level."""
+    terrain_margin_m: Annotated[float, Field(ge=100, le=200_000)] = DEFAULT_MARGIN_M
+    """How much of them is kept around the mission."""
+    camera: CameraSpec | None = None
     seed: Annotated[int, Field(ge=0, lt=2**64)] = 0
     charge: Fraction = 1.0
     temperature_c: Annotated[float, Field(ge=COLDEST_C, le=HOTTEST_C)] | None = None
@@ -56,6 +64,11 @@ class Scenario(Spec):
             home = ",".join(map(str, home))
         home = Home.parse(home) if isinstance(home, str) else home
         return astuple(home) if isinstance(home, Home) else home
+
+    @field_validator("terrain", mode="before")
+    @classmethod
+    def _one_or_many(cls, given: Any) -> Any:
+        return (given,) if isinstance(given, str) else given
 
     @field_validator("rate_hz")
     @classmethod
@@ -109,6 +122,8 @@ def scenario_from(data: Mapping[str, Any], source: Path | str, folder: Path) -> 
             "params": tuple(str(locate("params", name, folder)) for name in scenario.params),
             "wind": scenario.wind.with_files(lambda path: (folder / path).absolute()),
         }
+        if scenario.terrain:
+            found["terrain"] = tuple(str(locate_terrain(name, folder)) for name in scenario.terrain)
     except InputError as error:
         raise InputError(f"{source}: {error}" if isinstance(source, Path) else error) from None
     return scenario.model_copy(update=found)

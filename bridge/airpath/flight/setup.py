@@ -19,13 +19,17 @@ from airpath.core.files import write_text
 from airpath.core.geo import Home
 from airpath.core.spec import validate
 from airpath.flight.monitors import ONE_MONITOR, second_monitor
+from airpath.flight.photos import camera_for
 from airpath.flight.route import cruise_height_m
 from airpath.flight.scenario import RATES_HZ, Scenario
 from airpath.mission import Mission, read_mission
-from airpath.mission.carry import carried_to
-from airpath.mission.order import settings_needed
+from airpath.mission.order import one_pass, settings_needed
+from airpath.mission.rules import Rules
+from airpath.mission.site import Site
+from airpath.mission.terrain import require_terrain, site_for
 from airpath.params import format_params, read_params, wire
 from airpath.params.hardware import opens_ports
+from airpath.params.rangefinders import rangefinder_keys
 from airpath.physics import Physics
 from airpath.physics.imported.resolve import resolve_any
 from airpath.predict.parameters import (
@@ -37,6 +41,9 @@ from airpath.predict.parameters import (
 )
 from airpath.run.folder import INPUTS, PARAMS, RECORD
 from airpath.run.record import read_record
+from airpath.terrain import Ground
+from airpath.terrain.dat import check_spacing, write_database
+from airpath.terrain.stored import STORED_NAME, stored_bytes
 
 
 @dataclass(frozen=True)
@@ -53,18 +60,29 @@ class Setup:
     set_aside: dict[str, float]
     wiring: Wiring
     warnings: tuple[str, ...]
+    terrain: Ground | None = None
+
+    @property
+    def site(self) -> Site:
+        return Site(self.home, self.terrain)
 
     @classmethod
     def of(cls, scenario: Scenario) -> "Setup":
         aircraft = load_any_aircraft(scenario.aircraft, scenario.changes)
         model = resolve_any(aircraft)
+        names_mission = scenario.mission is not None
         if scenario.mission is None:
             path = locate("missions", "check" if model.lift else "check-plane")
             mission = read_mission(path)
             scenario = scenario.model_copy(update={"mission": str(path)})
         else:
             mission = read_mission(Path(scenario.mission))
-        chosen = flight_params(aircraft, model, scenario.params, scenario.set, scenario.wind)
+        if camera := camera_for(scenario.camera, mission):
+            scenario = scenario.model_copy(update={"camera": camera})
+        equipment = [name for name in ("terrain", "camera") if getattr(scenario, name)]
+        chosen = flight_params(
+            aircraft, model, scenario.params, scenario.set, scenario.wind, equipment
+        )
         params, wind = dict(chosen.values), chosen.wind
         if scenario.physics == "stock" and wind.turbulence and not scenario.wind.turbulence:
             # Stock SITL cannot fly Airpath's gusts, and has its own.
@@ -79,7 +97,11 @@ class Setup:
             scenario = scenario.model_copy(update={"rate_hz": rate_hz})
         for name, value in settings_needed(mission).items():
             params.setdefault(name, value)
-        return cls._assemble(scenario, aircraft, model, mission, params, chosen)
+        setup = cls._assemble(scenario, aircraft, model, mission, params, chosen)
+        if setup.terrain and names_mission:
+            rules = Rules(setup.params, bool(model.lift))
+            require_terrain(one_pass(setup.mission, rules, setup.site), setup.site)
+        return setup
 
     @classmethod
     def of_run(cls, folder: Path) -> "Setup":
@@ -88,6 +110,7 @@ class Setup:
         aircraft = stored_aircraft(record.aircraft, source)
         scenario = validate(Scenario, record.scenario, source)
         scenario = _with_files(scenario, lambda path: (folder / INPUTS / path.name).absolute())
+        scenario = _with_stored_terrain(scenario, folder.absolute())
         mission, params = read_mission(Path(str(scenario.mission))), read_params(folder / PARAMS)
         # The folder may be someone else's.
         params = {name: value for name, value in params.items() if not opens_ports(name)}
@@ -106,7 +129,12 @@ class Setup:
         home = Home(*scenario.home) if scenario.home else mission.home
         if home is None:
             raise InputError(f"{scenario.mission} has no home; give one with --home LAT,LON,ALT")
-        mission = carried_to(mission, home).over_flat_ground()
+        if scenario.physics == "stock" and scenario.terrain:
+            raise InputError("stock physics has no terrain: use jsbsim or native")
+        site, notices = site_for(mission, home, scenario.terrain, scenario.terrain_margin_m)
+        home, mission = site.home, site.adapt(mission)
+        if site.terrain and site.terrain.grid:
+            check_spacing(site.terrain.grid, Rules(params)["TERRAIN_SPACING"])
         model = with_pitot(model, params.get(PITOT_KIND), params.get(PITOT_ROTOR_TERM))
         day = Day(home.alt_m, scenario.temperature_c)
         if scenario.physics == "stock" and day.temperature_c is not None:
@@ -118,7 +146,7 @@ class Setup:
                 raise InputError(f"a failure cannot set {failure.name}: it could open a port")
         if sum(failure.mass_kg or 0 for failure in scenario.failures) > 0.8 * model.mass_kg:
             raise InputError(f"the payload dropped is nearly all of {model.name}'s mass")
-        warnings = [*mission.notices, *_wind_warning(scenario, model, mission, home)]
+        warnings = [*mission.notices, *notices, *_wind_warning(scenario, model, mission, home)]
         warnings += chosen.notices if chosen else ()
         if isinstance(model, ImportedModel):
             _refuse_for_imported(scenario, model)
@@ -148,7 +176,19 @@ class Setup:
             aside,
             wiring,
             tuple(warnings),
+            site.terrain,
         )
+
+    def surroundings(self) -> dict[str, Any]:
+        """The core's keys for the ground, and for what measures the way to it."""
+        beams = rangefinder_keys(self.params, self.model.parked_height_m, self.scenario.seed)
+        return {"rangefinders": beams or None, **(self.terrain.core_keys() if self.terrain else {})}
+
+    def write_terrain_database(self, sitl_folder: Path) -> None:
+        """As on an SD card that was prepared for the flight."""
+        if self.terrain and self.terrain.grid:
+            spacing_m = int(Rules(self.params)["TERRAIN_SPACING"])
+            write_database(self.terrain.grid, sitl_folder / "terrain", spacing_m)
 
     def new_physics(self) -> Physics:
         scenario = self.scenario
@@ -160,6 +200,7 @@ class Setup:
             scenario.seed,
             scenario.rate_hz,
             scenario.charge,
+            self.surroundings(),
         )
 
     def save(self, folder: Path) -> dict[str, Any]:
@@ -173,7 +214,9 @@ class Setup:
                 shutil.copyfile(path, folder / copies[path])
             return copies[path]
 
-        scenario = _with_files(self.scenario, copy)
+        scenario = _with_stored_terrain(_with_files(self.scenario, copy), Path())
+        if self.terrain and self.terrain.grid:
+            (folder / INPUTS / STORED_NAME).write_bytes(stored_bytes(self.terrain.grid))
         write_text(folder / PARAMS, format_params(self.params))
         return {
             "home": astuple(self.home),
@@ -200,6 +243,11 @@ def _with_files(scenario: Scenario, move: Callable[[Path], Path]) -> Scenario:
             "wind": scenario.wind.with_files(move),
         }
     )
+
+
+def _with_stored_terrain(scenario: Scenario, run_dir: Path) -> Scenario:
+    stored = {"terrain": (str(run_dir / INPUTS / STORED_NAME),)}
+    return scenario.model_copy(update=stored) if scenario.terrain else scenario
 
 
 def _wind_warning(scenario: Scenario, model: Model, mission: Mission, home: Home) -> list[str]:

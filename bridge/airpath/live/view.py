@@ -20,7 +20,6 @@ from airpath.core.errors import SetupError
 from airpath.core.plain import plain
 from airpath.flight.fly import Flight
 from airpath.mission import Mission
-from airpath.mission.site import Site
 from airpath.report.colours import PHASE_CODES
 from airpath.report.page import Page, Section
 from airpath.report.view.embed import View
@@ -79,7 +78,7 @@ class Feed:
             del self._marks[:-_MAX_MARKS]
             if loop.setup.mission is not self._mission:
                 self._mission, self._mission_s = loop.setup.mission, row[0]
-                self._waypoints = waypoints_of(loop.setup.mission, Site(loop.setup.home))
+                self._waypoints = waypoints_of(loop.setup.mission, loop.setup.site)
 
     def end(self) -> None:
         """A crash ends the flight within a tick, so that tick is added here."""

@@ -27,6 +27,7 @@ Wind = Annotated[
 ]
 HomeText = Annotated[str | None, Field(description="LAT,LON,ALT[,HDG]; by default the mission's")]
 Temperature = Annotated[float | None, Field(description="The air at home, deg C; else standard")]
+TerrainFiles = Annotated[list[str] | None, Field(description="SRTM .hgt, GeoTIFF or .DAT files")]
 ParamFiles = Annotated[list[str] | None, Field(description="ArduPilot parameter files, in layers")]
 
 
@@ -52,6 +53,7 @@ def mission(
     home: HomeText = None,
     params: ParamFiles = None,
     temperature_c: Temperature = None,
+    terrain: TerrainFiles = None,
 ) -> dict[str, Any]:
     """Predict a mission's legs, time and energy without flying it.
 
@@ -60,7 +62,13 @@ def mission(
     read = read_mission(locate("missions", file))
     air, start = WindSpec(**wind_changes(wind, None)), Home.parse(home) if home else None
     plan = plan_mission(
-        read, load_aircraft(aircraft), air, start, params or (), temperature_c=temperature_c
+        read,
+        load_aircraft(aircraft),
+        air,
+        start,
+        params or (),
+        temperature_c=temperature_c,
+        terrain=terrain or (),
     )
     warnings = list(plan.warnings)
     if len(plan.legs) > MAX_LEGS:

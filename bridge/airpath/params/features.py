@@ -24,9 +24,8 @@ def _other_than(*values: float) -> _Test:
 
 # The feature, the names that may turn it on, and the values that do.
 _FEATURES: tuple[tuple[str, str, _Test], ...] = (
-    ("rangefinders", r"RNGFND\w?_TYPE", bool),
     ("Lua scripts", "SCR_ENABLE", bool),
-    ("terrain following", "TERRAIN_FOLLOW", bool),
+    ("terrain following, which needs --terrain", "TERRAIN_FOLLOW", bool),
     ("flaps", FLAP_SETTINGS, bool),
     ("flaps", _FUNCTION, _among(*_FLAPS)),
     ("airbrakes", _FUNCTION, _among(*_AIRBRAKES)),

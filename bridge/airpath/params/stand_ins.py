@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from airpath.params.features import FLAP_SETTINGS
 from airpath.params.outputs import CHANNELS, MIXED_WITH_FLAPS, THROTTLES, channel_functions
+from airpath.params.rangefinders import simulated_rangefinders
 
 Params = dict[str, float]
 _NO_MONITOR, _VOLTAGE_ONLY = 0, 3
@@ -23,6 +24,7 @@ def stand_ins(asked: Mapping[str, float], has_flaps: bool = False) -> list[Stand
         _airspeed_sensor(asked),
         _battery_monitor(asked),
         _forward_only(asked),
+        StandIn(*simulated_rangefinders(asked)),
         None if has_flaps else _no_flaps(asked),
     )
     return [one for one in found if one]

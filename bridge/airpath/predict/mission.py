@@ -15,16 +15,18 @@ from airpath.aircraft.day import on_day
 from airpath.core.atmosphere import Day
 from airpath.core.geo import Home
 from airpath.mission import Mission
-from airpath.mission.carry import carried_to
+from airpath.mission.clearance import Clearances
 from airpath.mission.order import home_at_first_place, one_pass, settings_needed
 from airpath.mission.preflight import preflight, why_unflyable
 from airpath.mission.route import Route, Stretch, stretches
 from airpath.mission.rules import DEFAULT_VERSION, Rules, Version
 from airpath.mission.site import Site
+from airpath.mission.terrain import require_terrain, site_for
 from airpath.params import wire
 from airpath.predict.ledger import Cost, Ledger
 from airpath.predict.parameters import PITOT_KIND, PITOT_ROTOR_TERM, flight_params, with_pitot
 from airpath.predict.pricing import Pricing
+from airpath.terrain import Ground, locate_terrain
 from airpath.wind import WindSpec
 
 _LOW_CHARGE = 0.2
@@ -62,6 +64,10 @@ class MissionPlan:
     track_m: float | None = None
     charges: tuple[float, ...] = ()
     """What is left in each, in the order of the autopilot's monitors."""
+    min_clearance_m: float | None = None
+    """Above the terrain, apart from take-offs and landings; negative where a leg meets it."""
+    home_alt_m: float | None = None
+    """The terrain's there. Both are None over level ground."""
 
 
 def plan_mission(
@@ -72,16 +78,21 @@ def plan_mission(
     param_files: Sequence[str | Path] = (),
     firmware: Version = DEFAULT_VERSION,
     temperature_c: float | None = None,
+    terrain: Sequence[str | Path] = (),
 ) -> MissionPlan:
     """Predict a flight on a full pack, with the aircraft's own parameters and then the files'."""
     model, home = resolve(aircraft), home or mission.home or home_at_first_place(mission)
-    chosen = flight_params(aircraft, model, param_files, wind=wind)
-    mission = carried_to(mission, home).over_flat_ground()
+    equipment = ["terrain"] if terrain else []
+    chosen = flight_params(aircraft, model, param_files, wind=wind, equipment=equipment)
+    site, notices = site_for(mission, home, [locate_terrain(name) for name in terrain])
+    home, mission = site.home, site.adapt(mission)
     params = settings_needed(mission) | chosen.values
     model = with_pitot(model, params.get(PITOT_KIND), params.get(PITOT_ROTOR_TERM))
     model = on_day(model, aircraft, Day(home.alt_m, temperature_c))
-    plan = predict_mission(mission, model, params, home, chosen.wind, firmware)
-    return replace(plan, warnings=(*plan.warnings, *mission.notices, *chosen.notices))
+    plan = predict_mission(
+        mission, model, params, home, chosen.wind, firmware, terrain=site.terrain
+    )
+    return replace(plan, warnings=(*plan.warnings, *mission.notices, *notices, *chosen.notices))
 
 
 def predict_mission(
@@ -92,17 +103,26 @@ def predict_mission(
     wind: WindSpec,
     firmware: Version = DEFAULT_VERSION,
     charge: float = 1.0,
+    terrain: Ground | None = None,
 ) -> MissionPlan:
     """`params` are all that the flight starts with."""
-    rules, site = Rules(_with_speeds(model, params), bool(model.lift), firmware), Site(home)
+    rules, site = (
+        Rules(_with_speeds(model, params), bool(model.lift), firmware),
+        Site(home, terrain),
+    )
     steps = one_pass(mission, rules, site)
     if why := why_unflyable(steps, rules):
         return MissionPlan(model.name, (), 0.0, None, None, None, (why,))
+    require_terrain(steps, site)
     pricing = Pricing(model, wire(params, model.actuators()).airspeed_gain, rules, site)
     route = Route(steps, rules, site, pricing, lambda up_m: complex(*wind.mean_ned_m_s(up_m)[:2]))
     ledger = Ledger(model, pricing, charge)
     stop = ledger.spend(route)
-    warnings = [*preflight(mission, steps, rules, site), *route.cautions]
+    clearances = Clearances(mission, steps, rules, site)
+    clearances.note_flown(route.over_terrain)
+    if stop:
+        clearances.note_drawn(stop.visit)
+    warnings = [*preflight(mission, steps, rules, site), *clearances.warnings(), *route.cautions]
     if stop:
         warnings.append(f"no prediction from {steps[stop.visit].label} on: {stop.cause}")
     elif ledger.charge < _LOW_CHARGE:
@@ -125,6 +145,8 @@ def predict_mission(
         warnings=tuple(warnings),
         track_m=None if stop else sum(leg.track_m or 0.0 for leg in legs),
         charges=() if stop else tuple(ledger.charges),
+        min_clearance_m=min((low.clearance_m for low in clearances.lowest.values()), default=None),
+        home_alt_m=home.alt_m if terrain else None,
     )
 
 

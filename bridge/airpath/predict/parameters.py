@@ -45,12 +45,13 @@ def flight_params(
     files: Sequence[str | Path] = (),
     settings: Mapping[str, float] | None = None,
     wind: WindSpec | None = None,
+    equipment: Sequence[str] = (),
 ) -> FlightParams:
     """What SITL needs and the trim suggests, then the aircraft's own, `files` and `settings`.
 
     They need not fit the aircraft: `wire` tells whether they do.
     """
-    layers = Layers(has_flaps=model.has_flaps)
+    layers = Layers(has_flaps=model.has_flaps, equipment=equipment)
     for names, values in ((aircraft.autopilot.params, aircraft.autopilot.set), (files, settings)):
         for name in names:
             layers.add_file(read_params(locate("params", name)))

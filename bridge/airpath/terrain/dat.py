@@ -25,7 +25,6 @@ from airpath.terrain.grid import (
     with_holes,
 )
 
-DEFAULT_SPACING_M = 100
 _ROWS, _COLUMNS, _ROW_STRIDE, _COLUMN_STRIDE, _PATCH = 28, 32, 24, 28, 4
 _PATCHES = _ROWS * _COLUMNS // _PATCH**2
 _BLOCK = np.dtype(
@@ -92,7 +91,7 @@ def _blocks_under(part: Box, corner: tuple[int, int], spacing_m: int) -> tuple[r
     return span(north_m, _ROW_STRIDE), span(east_m, _COLUMN_STRIDE)
 
 
-def write_database(grid: HeightGrid, folder: Path, spacing_m: int = DEFAULT_SPACING_M) -> None:
+def write_database(grid: HeightGrid, folder: Path, spacing_m: int) -> None:
     """The files that the firmware reads from `folder`, which must hold none of them yet.
 
     It will not arm until it has whole blocks all round itself, and the format cannot mark a hole,

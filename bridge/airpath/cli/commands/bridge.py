@@ -22,6 +22,7 @@ def bridge(
         str | None,
         typer.Option(metavar="LAT,LON,ALT[,HDG]", help="As SITL's. [default: SITL's own field]"),
     ] = "-35.363261,149.165230,584,353",
+    terrain: opt.Terrain = None,
     charge: opt.Charge = None,
     temperature: opt.Temperature = None,
     sitl: Annotated[
@@ -29,7 +30,10 @@ def bridge(
         typer.Option(help="The binary that will connect, to learn how it reads airspeed."),
     ] = None,
     write_params: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write the parameters to give that SITL.")
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="Write its parameters, and its terrain folder beside them."
+        ),
     ] = None,
 ) -> None:
     """Serve the physics alone to a SITL that you start.
@@ -48,6 +52,7 @@ def bridge(
         turbulence=turbulence,
         seed=seed,
         home=home,
+        terrain=terrain,
         charge=charge,
         temperature_c=temperature,
     )
@@ -56,6 +61,13 @@ def bridge(
     if write_params:
         write_sitl_params(setup, write_params)
         say(f"Wrote {write_params}")
+        if setup.terrain and (database := write_params.parent / "terrain").exists():
+            warn([f"{database} is left as it is; remove it to have it written from --terrain"])
+        else:
+            setup.write_terrain_database(write_params.parent)
+    if setup.terrain:
+        at = setup.home
+        say(f"Start SITL with --home {at.lat_deg},{at.lon_deg},{at.alt_m},{at.heading_deg:g}")
     serve(setup, say, address, port, sitl)
 
 

@@ -1,11 +1,12 @@
 """`airpath mission`: a mission file as Airpath reads it, and what flying it would take."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from airpath.cli.flight_options import Temperature
+from airpath.cli.flight_options import Temperature, Terrain
 from airpath.cli.output import JsonOption, show, warn
 from airpath.core.plain import plain
 from airpath.core.tabular import Tabular, figure
@@ -42,6 +43,7 @@ def mission(
         typer.Option(metavar="VERSION", help="The Plane whose rules to follow; 4.6 by default."),
     ] = None,
     temperature: Temperature = None,
+    terrain: Terrain = None,
     as_json: JsonOption = False,
 ) -> None:
     """Show a mission's items and legs, with predicted time and energy, and what will go wrong.
@@ -62,7 +64,9 @@ def mission(
     air = WindSpec(speed_m_s=speed_m_s, from_deg=from_deg)
     spec = load_aircraft(aircraft or DEFAULT_AIRCRAFT)
     version = parse_version(firmware) if firmware else DEFAULT_VERSION
-    plan = plan_mission(read, spec, air, start, params or (), version, temperature)
+    plan = plan_mission(read, spec, air, start, params or (), version, temperature, terrain or ())
+    if start and plan.home_alt_m is not None:
+        start = replace(start, alt_m=plan.home_alt_m)
     warn(plan.warnings)
     items = [{"seq": n, "name": item.name, **plain(item)} for n, item in enumerate(read.items, 1)]
     contents = {"home": start, "items": items, "fence": read.fence, "rally": read.rally}
@@ -120,4 +124,6 @@ def _plan_blocks(plan: "MissionPlan") -> list[str | Tabular]:
         total += f" as drawn and {plan.track_m / 1000:.2f} km as flown"
         total += f", {plan.time_s / 60:.1f} min, {plan.energy_wh:.1f} Wh, "
         total += f"leaving {plan.charge:.0%} of the pack"
+    if plan.min_clearance_m is not None:
+        total += f"\nLeast terrain clearance: {plan.min_clearance_m:.0f} m"
     return [Tabular(columns, rows, f"Legs, predicted for {plan.aircraft}"), total]

@@ -17,8 +17,14 @@ class BuiltinBackend(Bridged):
             setup.mission,
             setup.home,
             setup.scenario.rate_hz,
+            setup.terrain,
         )
         self.warnings = self._pilot.notices
+        if setup.scenario.camera:
+            self.warnings = [
+                *self.warnings,
+                "only ArduPilot triggers the camera, so no photo is taken",
+            ]
         self._channels = 32 if any(c.number > 16 for c in setup.wiring.channels.values()) else 16
         self.start_physics(setup)
 

@@ -23,6 +23,7 @@ class LockstepBackend(SitlBackend, Bridged):
         with self.stack:
             self.start_physics(setup)
             self.physics.serve_sitl(firmware.airspeed_is_true, PITOT_COVERED_S)
+            setup.write_terrain_database(self.folder)
             sitl = Lockstep(
                 self.stack,
                 firmware.path,

@@ -61,9 +61,8 @@ def prepare_native(setup: Setup, firmware: Firmware) -> Callable[[Path], Backend
 
 def native_text(setup: Setup) -> str:
     scenario = setup.scenario
-    return format_model(
-        native_model(setup.model, setup.wiring, scenario.wind, scenario.seed, scenario.charge)
-    )
+    keys = native_model(setup.model, setup.wiring, scenario.wind, scenario.seed, scenario.charge)
+    return format_model(keys | setup.surroundings())
 
 
 def native_params(setup: Setup) -> dict[str, float]:
@@ -83,6 +82,7 @@ class NativeBackend(SitlBackend, CoreBackend):
         self._awaits_answer = False
         with self.stack:
             write_text(run_dir / MODEL_FILE, text)
+            setup.write_terrain_database(self.folder)
             station = self.stack.enter_context(closing(Station()))
             self._socket = self.stack.enter_context(bind_udp(LOOPBACK, 0))
             self._socket.settimeout(POLL_S)
