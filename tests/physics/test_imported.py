@@ -153,6 +153,14 @@ def test_a_lift_motor_of_its_own_goes_by_ardupilots_number(tmp_path):
     assert setup.model.lift and physics.body._fdm["fcs/throttle-cmd-norm"] == pytest.approx(0.6)
 
 
+def test_a_model_with_no_propulsion_stands_and_gives_its_truth(tmp_path):
+    aircraft = write(
+        tmp_path, change=lambda _, text: text.replace('<propulsion file="power"/>', "")
+    )
+    truth = run(set_up(aircraft).new_physics(), 0.04)
+    assert truth.on_ground and truth.pusher_thrust_n == 0
+
+
 def test_the_cub_idles_on_its_brakes_and_burns_fuel():
     setup = Setup.of(load_scenario("runway"))
     physics = setup.new_physics()

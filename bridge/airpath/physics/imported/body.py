@@ -12,6 +12,7 @@ from airpath.physics.imported.load import abandon, jsbsim_errors, load, part_inp
 from airpath.run.truth import Truth
 
 _WARM_UP_S = 5
+_FUEL = "propulsion/total-fuel-lbs"
 # Where most models keep their surfaces' angles, and the signs that make them the truth's.
 _ANGLES = {
     "elevon_deg": ("fcs/elevator-pos-rad", -1),
@@ -39,7 +40,9 @@ class ImportedBody(Body):
         self.run = self._run
         text = "".join(spec.files.values())
         self._angles = {column: found for column, found in _ANGLES.items() if found[0] in text}
-        self._has_fuel = fdm["propulsion/total-fuel-lbs"] > 0
+        # A glider has neither property.
+        self._has_engines = bool(fdm.get_propulsion().get_num_engines())
+        self._has_fuel = self._has_engines and fdm[_FUEL] > 0
         self.strike: str | None = None
         """How a part that is not a wheel hit the ground, once one has."""
 
@@ -85,9 +88,10 @@ class ImportedBody(Body):
             for name, is_down in self._model.strike_points:
                 if fdm[is_down]:
                     self.strike = f"struck the ground with {name} at {speed_m_s:.1f} m/s"
-        fuel = {"fuel.mass_kg": fdm["propulsion/total-fuel-lbs"] * POUND_KG}
+        fuel = {"fuel.mass_kg": fdm[_FUEL] * POUND_KG} if self._has_fuel else {}
+        thrust_n = fdm["forces/fbx-prop-lbs"] * POUND_FORCE_N if self._has_engines else 0.0
         return truth._replace(
-            pusher_thrust_n=truth.pusher_thrust_n + fdm["forces/fbx-prop-lbs"] * POUND_FORCE_N,
-            parts={**truth.parts, **(fuel if self._has_fuel else {})},
+            pusher_thrust_n=truth.pusher_thrust_n + thrust_n,
+            parts={**truth.parts, **fuel},
             **{column: sign * degrees(fdm[name]) for column, (name, sign) in self._angles.items()},
         )

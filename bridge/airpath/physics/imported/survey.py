@@ -72,15 +72,15 @@ def fly_level(fdm: Any, speed_m_s: float, alpha_rad: float) -> None:
 
 
 def stall_alpha_rad(fdm: Any, speed_m_s: float) -> float:
-    """The first peak of lift, with the controls centred."""
+    """The first peak of lift, with the controls centred, or NaN if it has none."""
     best_rad, most_lbs = nan, 0.0
     for alpha_rad in (radians(quarters / 4) for quarters in range(4 * 45)):
         fly_level(fdm, speed_m_s, alpha_rad)
         if (lift_lbs := fdm["forces/fwz-aero-lbs"]) > most_lbs:
             best_rad, most_lbs = alpha_rad, lift_lbs
         elif most_lbs and lift_lbs < 0.97 * most_lbs:
-            return best_rad
-    return nan
+            break
+    return best_rad if best_rad < radians(40) else nan
 
 
 def parked(spec: JsbsimSpec, feet: list[Contact]) -> tuple[Any, int]:
