@@ -27,15 +27,6 @@ def news(server, after_s):
     return found | Packed(**found["track"]).unpacked()
 
 
-def test_after_a_reboot_it_serves_the_new_run(tmp_path, monkeypatch):
-    monkeypatch.setattr(view, "_FAREWELL_S", 0)
-    with closing(view.ViewServer()) as server:
-        for name in ("first", "second"):
-            with airpath.Flight(out=tmp_path / name, **OPTIONS) as flight:
-                server.follow(flight)
-                assert news(server, -1)["run"] == name
-
-
 def test_it_tells_each_tick_once_and_takes_no_commands(tmp_path, monkeypatch):
     monkeypatch.setattr(view, "MAX_ROWS", 40)
     monkeypatch.setattr(view, "_FAREWELL_S", 0)

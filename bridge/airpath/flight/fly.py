@@ -13,6 +13,7 @@ from airpath.core.errors import AirpathError, FlightError, InputError
 from airpath.core.phases import Phase
 from airpath.core.spec import merge, validate
 from airpath.flight import waits
+from airpath.flight.beacon import light_beacon
 from airpath.flight.failures import Failure
 from airpath.flight.loop import Loop
 from airpath.flight.result import Result, UnsavedResult, conclude, record_start
@@ -81,6 +82,7 @@ class Flight:
 
                 self._operator = Operator(loop, loop.backend.station)
                 self._operator.boot()
+                light_beacon(loop, loop.backend.station)
             self._failures = FailureSchedule(loop, self._operator)
             for failure in loop.setup.scenario.failures:
                 self._failures.add(failure)

@@ -8,6 +8,7 @@ from airpath.aircraft import Model
 from airpath.aircraft.imported import ImportedModel
 from airpath.core.phases import PhaseTracker
 from airpath.flight.backends.base import Backend
+from airpath.flight.dock import DockWatch
 from airpath.flight.judge import Judge
 from airpath.flight.jumps import JumpWatch
 from airpath.flight.metrics import MetricsRecorder
@@ -43,6 +44,8 @@ class Follower:
         self.rules = self._rules(setup)
         self.judge = Judge(setup.mission, self.rules, setup.site, self._vehicle, leeway_m)
         self.adopt(setup.mission)
+        self.dock = DockWatch(setup.scenario.dock, setup.model) if setup.scenario.dock else None
+        self.recorder.sources += [self.dock.metrics] if self.dock else []
         self.photos: PhotoLog | None = None
         if (camera := setup.scenario.camera) and backend.station:
             self.photos = PhotoLog(camera, setup.mission, self.rules, setup.site, backend.station)
@@ -96,5 +99,7 @@ class Follower:
         self.judge.add(tick)
         if on_wing and self._is_meant_to_be_clear(tick):
             self.recorder.add_clearance(support.height_agl_m)
+        if self.dock:
+            self.dock.add(truth, phase)
         if self.photos:
             self.photos.add(truth)

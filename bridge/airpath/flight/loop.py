@@ -56,6 +56,7 @@ class Loop:
             self.warnings = [*self.backend.warnings, *setup.warnings]
             self.follower = Follower(setup, self.backend)
             self.judge, self.recorder = self.follower.judge, self.follower.recorder
+            self.checks += [self.follower.dock.verdicts] if self.follower.dock else []
             wind = validate(WindSpec, self.inputs["scenario"]["wind"], "wind")
             self.changes = Changes(setup, self.backend, self._journal, wind, self.say)
             if self.backend.station:

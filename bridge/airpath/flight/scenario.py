@@ -13,6 +13,7 @@ from airpath.core.atmosphere import COLDEST_C, HOTTEST_C
 from airpath.core.errors import InputError, did_you_mean
 from airpath.core.geo import Home
 from airpath.core.spec import Fraction, Spec, check_format, merge, read_toml, validate
+from airpath.flight.dock import Dock
 from airpath.flight.endings import Expect
 from airpath.flight.failures import Failure
 from airpath.flight.metrics import METRIC_NAMES, Bounds
@@ -44,6 +45,7 @@ class Scenario(Spec):
     terrain_margin_m: Annotated[float, Field(ge=100, le=200_000)] = DEFAULT_MARGIN_M
     """How much of them is kept around the mission."""
     camera: CameraSpec | None = None
+    dock: Dock | None = None
     seed: Annotated[int, Field(ge=0, lt=2**64)] = 0
     charge: Fraction = 1.0
     temperature_c: Annotated[float, Field(ge=COLDEST_C, le=HOTTEST_C)] | None = None

@@ -20,7 +20,7 @@ from airpath.core.geo import Home
 from airpath.core.spec import validate
 from airpath.flight.monitors import ONE_MONITOR, second_monitor
 from airpath.flight.photos import camera_for
-from airpath.flight.route import cruise_height_m
+from airpath.flight.route import cruise_height_m, landing_spots_m
 from airpath.flight.scenario import RATES_HZ, Scenario
 from airpath.mission import Mission, read_mission
 from airpath.mission.order import one_pass, settings_needed
@@ -80,6 +80,7 @@ class Setup:
         if camera := camera_for(scenario.camera, mission):
             scenario = scenario.model_copy(update={"camera": camera})
         equipment = [name for name in ("terrain", "camera") if getattr(scenario, name)]
+        equipment += ["beacon"] if scenario.dock and scenario.dock.beacon else []
         chosen = flight_params(
             aircraft, model, scenario.params, scenario.set, scenario.wind, equipment
         )
@@ -133,6 +134,12 @@ class Setup:
             raise InputError("stock physics has no terrain: use jsbsim or native")
         site, notices = site_for(mission, home, scenario.terrain, scenario.terrain_margin_m)
         home, mission = site.home, site.adapt(mission)
+        if scenario.dock:
+            if scenario.physics == "stock":
+                raise InputError("stock physics has no dock: use jsbsim or native")
+            dock = scenario.dock.placed(landing_spots_m(mission, home)[-1], home)
+            scenario = scenario.model_copy(update={"dock": dock})
+            params = dock.params(home, scenario.seed) | params
         if site.terrain and site.terrain.grid:
             check_spacing(site.terrain.grid, Rules(params)["TERRAIN_SPACING"])
         model = with_pitot(model, params.get(PITOT_KIND), params.get(PITOT_ROTOR_TERM))
@@ -182,7 +189,10 @@ class Setup:
     def surroundings(self) -> dict[str, Any]:
         """The core's keys for the ground, and for what measures the way to it."""
         beams = rangefinder_keys(self.params, self.model.parked_height_m, self.scenario.seed)
-        return {"rangefinders": beams or None, **(self.terrain.core_keys() if self.terrain else {})}
+        keys: dict[str, Any] = {"rangefinders": beams or None}
+        for part in (self.terrain, self.scenario.dock):
+            keys |= part.core_keys() if part else {}
+        return keys
 
     def write_terrain_database(self, sitl_folder: Path) -> None:
         """As on an SD card that was prepared for the flight."""
@@ -230,6 +240,8 @@ class Setup:
 def _refuse_for_imported(scenario: Scenario, model: Model) -> None:
     if scenario.physics != "jsbsim":
         raise needs_own_model(model.name, f"{scenario.physics} physics")
+    if scenario.dock:
+        raise needs_own_model(model.name, "a dock")
     for failure in scenario.failures:
         if failure.kind in ("payload", "cg"):
             raise needs_own_model(model.name, f"a {failure.kind} failure")

@@ -117,7 +117,6 @@ class Feed:
             "marks": marks,
             "waypoints": waypoints,
             "ended": ended,
-            "run": self._recording.name,
         }
 
 
@@ -184,10 +183,8 @@ class ViewServer(ThreadingHTTPServer):
         self._serving = Thread(target=self.serve_forever, args=(0.1,), daemon=True)
 
     def follow(self, flight: Flight) -> None:
-        """And again after a reboot, when a page that is open loads the new run by itself."""
         self.feed = Feed(flight)
-        if not self._serving.is_alive():
-            self._serving.start()
+        self._serving.start()
 
     def close(self) -> None:
         """A browser that is watching is first given a moment to fetch the ending."""

@@ -69,6 +69,11 @@ WITH_EQUIPMENT = {
         re.compile(r"CAM_(MAX_ROLL|AUTO_ONLY)|CAM1_(TRIGG_DIST|INTRVAL_MIN|DURATION)"),
         {"CAM1_TYPE": 1.0},
     ),
+    # The simulated camera is at the CG, square to the body, and speaks MAVLink.
+    "beacon": (
+        re.compile(r"PLND_(?!TYPE|BUS|YAW_ALIGN|CAM_POS|ORIENT).*"),
+        {"PLND_ENABLED": 1.0, "PLND_TYPE": 1.0},
+    ),
 }
 _PATTERNS = {reason: re.compile(names, re.VERBOSE) for reason, names in _GROUPS.items()}
 _OPENS_PORTS = re.compile(f"{_PORTS} | {_SCRIPTS}", re.VERBOSE | re.IGNORECASE)

@@ -10,6 +10,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
+from airpath.aircraft import Model
 from airpath.ardupilot.firmware import HOW_TO_GET_ARDUPILOT, find_binary
 from airpath.core.errors import FlightError, InputError, SetupError
 from airpath.core.files import write_text
@@ -28,8 +29,8 @@ from airpath.wind import WindSpec
 
 FORMAT = 1
 Columns = Mapping[str, NDArray[Any]]
-Step = tuple[Command, float, float, float]
-"""A mission item: its command, first parameter, metres north of home, and height."""
+Step = tuple[Command, float, complex, float]
+"""A mission item: its command, first parameter, metres north (and as imaginary, east), height."""
 # No study flies to the end of this leg.
 _FAR_M = 20_000.0
 
@@ -98,9 +99,9 @@ class Bench:
                 raise InputError(text)
             raise SetupError(f"{text}: {HOW_TO_GET_ARDUPILOT}")
 
-    def need_rotors(self) -> None:
-        if not self.model.lift:
-            raise InputError(f"the {self.name} study needs lift rotors; {self.model.name} has none")
+    def need_rotors(self, model: Model | None = None) -> None:
+        if not (model := model or self.model).lift:
+            raise InputError(f"the {self.name} study needs lift rotors; {model.name} has none")
 
     def calm_the_air(self) -> None:
         if self.scenario.wind.model_dump(exclude_defaults=True):
@@ -125,12 +126,13 @@ class Bench:
         rows = [
             (Frame.SEA_LEVEL, Command.NAV_WAYPOINT, 0.0, 0.0, *home.to_lat_lon(0, 0), home.alt_m)
         ]
-        for command, first, north_m, up_m in (
+        for command, first, spot_m, up_m in (
             take_off,
             *(steps or [(Command.NAV_WAYPOINT, 0.0, _FAR_M, height_m)]),
         ):
             third = radius_m if command == Command.NAV_LOITER_UNLIM else 0.0
-            rows.append((Frame.HOME, command, first, third, *home.to_lat_lon(north_m, 0), up_m))
+            place = home.to_lat_lon(spot_m.real, spot_m.imag)
+            rows.append((Frame.HOME, command, first, third, *place, up_m))
         lines = [
             f"{seq}\t0\t{frame:d}\t{command:d}\t{first:g}\t0\t{third:g}\t0\t"
             f"{lat_deg:.7f}\t{lon_deg:.7f}\t{alt_m:g}\t1\n"

@@ -7,6 +7,7 @@ from typing import Any
 
 from airpath.core.errors import InputError, did_you_mean
 from airpath.flight.scenario import Scenario
+from airpath.studies.acceptance import acceptance
 from airpath.studies.bench import Bench, Study
 from airpath.studies.crosswind import crosswind
 from airpath.studies.endurance import endurance
@@ -19,7 +20,7 @@ from airpath.studies.wind import wind
 
 _STUDIES: dict[str, Callable[..., Study]] = {
     study.__name__: study
-    for study in (stall, transition, crosswind, endurance, margin, gust, wind, tune)
+    for study in (acceptance, stall, transition, crosswind, endurance, margin, gust, wind, tune)
 }
 
 

@@ -28,6 +28,25 @@ _SHARED = {
 }
 
 
+def acceptance(
+    against: Annotated[
+        str | None, Option(metavar="AIRCRAFT", help="A second aircraft, to fly in the same air.")
+    ] = None,
+    seeds: Annotated[int, Option(help="How many flights in turbulence, for each aircraft.")] = 5,
+    wind: Annotated[
+        str, Option(metavar="SPEED@FROM_DEG", help="The mean wind at 20 ft. The dock faces north.")
+    ] = "3@0",
+    turbulence: Annotated[
+        str, Option(metavar="none|light|moderate|severe", help="Dryden's.")
+    ] = "light",
+) -> Settings:
+    """Take-off, hover, transition, survey and dock, on one aircraft or two. Needs ArduPilot.
+
+    Example: airpath study acceptance --against terrahawk-c24b-m3030
+    """
+    return {"against": against, "seeds": seeds, "mean": wind, "turbulence": turbulence}
+
+
 def stall(
     deceleration: Annotated[float, Option(help="In m/s each second.")] = 0.5,
 ) -> Settings:
@@ -197,6 +216,6 @@ def register(app: typer.Typer) -> None:
         no_args_is_help=True,
         help="Run a ready-made experiment.\n\nExample: airpath study transition",
     )
-    for describe in (stall, transition, crosswind, endurance, margin, gust, wind, tune):
+    for describe in (acceptance, stall, transition, crosswind, endurance, margin, gust, wind, tune):
         study.command()(_as_command(describe))
     app.add_typer(study, name="study")

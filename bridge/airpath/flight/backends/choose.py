@@ -41,6 +41,8 @@ def _builtin(setup: Setup) -> Backend:
         needs = f"{scenario.physics} physics"
     elif kinds := [failure.kind for failure in scenario.failures if failure.needs_ardupilot]:
         needs = f"a {kinds[0]} failure"
+    elif scenario.dock and (scenario.dock.beacon or scenario.dock.gps_error_m):
+        needs = "a dock's beacon or GPS error"
     elif isinstance(setup.model, ImportedModel):
         needs = "a JSBSim model"
     elif kind := setup.model.uncommon_kind:

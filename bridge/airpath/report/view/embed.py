@@ -129,9 +129,4 @@ class View:
 def _flight(recording: Recording) -> dict[str, Any]:
     known = [name for name, values in recording.track.items() if np.isfinite(values).any()]
     shape = shape_of(recording.layout, known)
-    return {
-        "name": recording.name,
-        "track": pack_track(recording.track),
-        "shape": shape,
-        "marks": recording.marks,
-    }
+    return {"track": pack_track(recording.track), "shape": shape, "marks": recording.marks}

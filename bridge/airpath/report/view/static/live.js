@@ -16,20 +16,15 @@ async function news(after) {
 }
 
 /** Resolves, with a sentence, when the flight ends. */
-export async function followLive({ name, track, marks }, onNews) {
-  for (;;) {
-    const fresh = await news(track.end);
-    // A reboot begins a new run.
-    if ((fresh.run ?? name) !== name || track.times.length > MAX_ROWS) {
-      location.reload();
-      return "";
-    }
-    if (fresh.track?.rows || fresh.marks?.length) {
-      track.append(await unpack(fresh.track));
-      marks.push(...fresh.marks);
-      onNews(fresh);
-    }
-    if (fresh.ended) return fresh.ended;
-    await new Promise((resolve) => setTimeout(resolve, EVERY_MS));
+export async function followLive({ track, marks }, onNews) {
+  const fresh = await news(track.end);
+  if (fresh.track?.rows || fresh.marks?.length) {
+    track.append(await unpack(fresh.track));
+    marks.push(...fresh.marks);
+    onNews(fresh);
   }
+  if (fresh.ended) return fresh.ended;
+  if (track.times.length > MAX_ROWS) location.reload();
+  await new Promise((resolve) => setTimeout(resolve, EVERY_MS));
+  return followLive({ track, marks }, onNews);
 }
