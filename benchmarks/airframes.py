@@ -101,7 +101,9 @@ def real(names: list[str], folder: Path, options: argparse.Namespace) -> None:
         figures = dict(zip(PUBLISHED, REAL[name][1:], strict=True))
         aircraft, _ = new_aircraft(folder / name / "aircraft.toml", figures | {"params": file})
         own, alone = upgrade(read_params(file))[0], {"autopilot": {"params": []}}
-        result = flown(aircraft, folder / name / "run", options, params=file, changes=alone)
+        # From 4.5 on ArduPilot will not arm on the 0 that used to turn assistance off.
+        off = {} if own.get("Q_ASSIST_SPEED") else {"Q_ASSIST_SPEED": -1}
+        result = flown(aircraft, folder / name / "run", options, params=file, changes=alone, set=off)
         theirs = {
             key: own.get(key) for key in ("Q_M_THST_HOVER", "TRIM_THROTTLE", "AIRSPEED_CRUISE")
         }
