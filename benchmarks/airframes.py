@@ -103,7 +103,9 @@ def real(names: list[str], folder: Path, options: argparse.Namespace) -> None:
         own, alone = upgrade(read_params(file))[0], {"autopilot": {"params": []}}
         # From 4.5 on ArduPilot will not arm on the 0 that used to turn assistance off.
         off = {} if own.get("Q_ASSIST_SPEED") else {"Q_ASSIST_SPEED": -1}
-        result = flown(aircraft, folder / name / "run", options, params=file, changes=alone, set=off)
+        result = flown(
+            aircraft, folder / name / "run", options, params=file, changes=alone, set=off
+        )
         theirs = {
             key: own.get(key) for key in ("Q_M_THST_HOVER", "TRIM_THROTTLE", "AIRSPEED_CRUISE")
         }

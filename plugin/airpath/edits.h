@@ -121,9 +121,10 @@ inline void apply_battery_edits(Battery &battery, const Reader &top) {
 }
 
 inline void apply_edits(Model &model, const Reader &top) {
+    const Reader exported = top["as_exported"];
     if (model.wing.area_m2 > 0) {
-        apply_wing_edits(model.wing, top, top["as_exported"]);
-        apply_control_edits(model.surfaces, top, top["as_exported"]);
+        apply_wing_edits(model.wing, top, exported);
+        apply_control_edits(model.surfaces, top, exported);
     }
     if (!model.batteries.empty()) {
         apply_battery_edits(model.batteries[0], top);

@@ -7,11 +7,12 @@ import pytest
 
 import airpath
 from airpath.aircraft import load_aircraft, resolve
+from airpath.core.actuators import Channel
 from airpath.core.errors import InputError
 from airpath.design import new_aircraft, show_aircraft
 from airpath.flight.backends.core import failure_keys
 from airpath.flight.failures import Failure
-from airpath.params import read_params, wire
+from airpath.params import default_wiring_params, read_params, wire
 from airpath.physics.forces import Inputs, State, forces
 from airpath.physics.keys import model_keys
 from airpath.predict import trim
@@ -137,3 +138,28 @@ def test_a_tilt_servo_can_jam_within_its_travel(tilt_tri):
 def test_the_built_in_pilot_refuses_them_by_name(tmp_path):
     with pytest.raises(InputError, match="a tailsitter needs ArduPilot"):
         airpath.fly(aircraft="tailsitter", autopilot="builtin", out=tmp_path / "run")
+
+
+def test_q_trim_pitch_leans_the_rotors_so_that_it_hovers_nose_up(tmp_path, write):
+    figures = {"mass": 4, "span": 1.8, "params": write("mine.param", FILE + "Q_TRIM_PITCH 9\n")}
+    path, params = new_aircraft(tmp_path / "new", figures)
+    model, duties = resolve(load_aircraft(path)), [0.6] * 4
+    x_n, _, z_n = forces(model, State(), Inputs(duties=duties)).force_n
+    assert degrees(atan(x_n / -z_n)) == pytest.approx(read_params(params)["Q_TRIM_PITCH"]) == 9
+    cruising = Inputs(duties=[0.6, 0, 0.6, 0], tilts_rad=trim.cruise_tilts(model))
+    assert forces(model, State(), cruising).force_n[2] == pytest.approx(0, abs=1e-9)
+    assert np.ptp([model.in_hover_axes(foot)[2] for foot in model.gear.feet_m]) < 0.002
+    assert default_wiring_params(model.actuators())["Q_TILT_YAW_ANGLE"] == pytest.approx(20)
+
+
+def test_a_binary_servo_runs_to_one_end_or_the_other(tmp_path):
+    figures = {"mass": 2, "span": 1.3, "vtol": "tilt-tri", "tilt": "binary"}
+    path, params = new_aircraft(tmp_path / "new", figures)
+    table = resolve(load_aircraft(path)).tilts[1].pulse_to_rad(Channel(1, 1000, 2000))
+    assert [table.at(1450), table.at(1550)] == pytest.approx([0, np.pi / 2])
+    assert {"Q_TILT_TYPE": 1, "Q_TILT_RATE_DN": 30}.items() <= read_params(params).items()
+
+
+def test_show_warns_of_a_tilt_too_small_to_finish_the_transition(write):
+    warnings = show_aircraft("tilt-tri", [write("low.parm", "Q_TILT_MAX 20")]).warnings
+    assert ["never reach AIRSPEED_MIN" in warning for warning in warnings] == [True]

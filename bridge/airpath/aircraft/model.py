@@ -5,7 +5,7 @@ Any list may be empty. The core in `plugin/` and the JSBSim model only interpola
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from math import atan2, degrees, nan, pi
+from math import atan2, copysign, cos, degrees, nan, pi, sin
 from typing import Any, Protocol
 
 from airpath.aircraft.electrical import Battery as Battery
@@ -135,10 +135,14 @@ class Tilt:
     cruise_rad: float
     rate_rad_s: float
     lag_s: float
+    binary: bool = False
 
     def pulse_to_rad(self, channel: Channel) -> Table:
         points = [*zip(channel.ends_us, self.ends_rad, strict=True)]
-        if self.centred and channel.min_us < channel.trim_us < channel.max_us:
+        if self.binary:
+            middle_us = sum(channel.ends_us) / 2
+            points = [(middle_us + copysign(0.5, us - middle_us), rad) for us, rad in points]
+        elif self.centred and channel.min_us < channel.trim_us < channel.max_us:
             points.append((channel.trim_us, 0.0))
         return Table.of(*zip(*sorted(points), strict=True))
 
@@ -265,6 +269,8 @@ class Model:
     delay: Delay | None = None
     tailsitter: bool = False
     """It stands and hovers with its nose straight up. Body axes stay those of wing-borne flight."""
+    lean_rad: float = 0.0
+    """Any other stands and hovers this far nose up."""
 
     @property
     def has_wing(self) -> bool:
@@ -289,12 +295,13 @@ class Model:
     @property
     def hover_pitch_rad(self) -> float:
         """Parked, too."""
-        return pi / 2 if self.tailsitter else 0.0
+        return pi / 2 if self.tailsitter else self.lean_rad
 
     def in_hover_axes(self, body: Vec3) -> Vec3:
         """Forward, right and down as it hovers: a tailsitter's belly faces forward."""
         x, y, z = body
-        return (z, y, -x) if self.tailsitter else body
+        sine, cosine = (1.0, 0.0) if self.tailsitter else (sin(self.lean_rad), cos(self.lean_rad))
+        return (cosine * x + sine * z, y, cosine * z - sine * x)
 
     day: Day = STANDARD_DAY
     """The air that it flies in. `airpath.aircraft.day` sets it."""
@@ -393,6 +400,8 @@ class Model:
                 )
             )
         for tilt in self.tilts:
-            low_rad, high_rad = tilt.ends_rad
-            found.append(Actuator(tilt.name, ends_deg=(degrees(low_rad), degrees(high_rad))))
+            # ArduPilot counts a right angle from the hover to the wing, whatever it really is.
+            scale = 90 / tilt.cruise_rad if tilt.cruise_rad else degrees(1)
+            ends_deg = (scale * tilt.ends_rad[0], scale * tilt.ends_rad[1])
+            found.append(Actuator(tilt.name, ends_deg=ends_deg, binary=tilt.binary))
         return found

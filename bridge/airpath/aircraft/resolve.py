@@ -9,7 +9,7 @@ from airpath.aircraft.pitot import build_pitot
 from airpath.aircraft.pusher import build_pushers
 from airpath.aircraft.signals import build_delay, build_vibration
 from airpath.aircraft.spec import AircraftSpec
-from airpath.aircraft.vtol import build_lift, build_tilts, no_wing
+from airpath.aircraft.vtol import build_lift, build_tilts, lean_rad, no_wing
 from airpath.aircraft.wash import build_washes
 from airpath.aircraft.wing import build_surfaces, build_wing
 from airpath.core.actuators import ThrustScale
@@ -43,6 +43,7 @@ def resolve(spec: AircraftSpec) -> Model:
         vibration=build_vibration(spec),
         delay=build_delay(spec),
         tailsitter=spec.tailsitter is not None,
+        lean_rad=lean_rad(spec),
         batteries=batteries,
         loads=build_loads(spec),
         contacts=tuple(

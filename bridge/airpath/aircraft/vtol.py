@@ -10,13 +10,28 @@ from airpath.aircraft.rotors import build_rotors
 from airpath.aircraft.spec import AircraftSpec, RotorsSpec
 from airpath.aircraft.spec.vtol import TiltName
 from airpath.aircraft.tables import Table
-from airpath.core.frames import Vec3
+from airpath.core.errors import InputError
+from airpath.core.frames import Vec3, body_to_ned, rotate
+
+
+def lean_rad(spec: AircraftSpec) -> float:
+    if not (spec.rotors and spec.rotors.lean_deg):
+        return 0.0
+    if spec.tailsitter:
+        raise InputError(
+            f"{spec.name}: rotors.lean_deg: a tailsitter's rotors point along its nose"
+        )
+    return radians(spec.rotors.lean_deg)
 
 
 def build_lift(spec: AircraftSpec, lift: RotorsSpec, top_voltage_v: float) -> list[Propulsor]:
     cg_m, numbers = spec.mass.cg_station_m, range(1, len(lift.at) + 1)
     if not spec.tailsitter:
-        rotors = build_rotors(lift, cg_m, top_voltage_v)
+        leaning = body_to_ned(0.0, -lean_rad(spec), 0.0)
+        rotors = [
+            replace(rotor, axis=rotate(leaning, rotor.axis))
+            for rotor in build_rotors(lift, cg_m, top_voltage_v)
+        ]
         tilts = (tilt for name, tilt in (spec.tilts or {}).items() if name != "yaw")
         cruising: Sequence[int] = [number for tilt in tilts for number in tilt.rotors]
     else:
@@ -57,9 +72,10 @@ def build_tilts(spec: AircraftSpec, rotors: Sequence[Propulsor]) -> tuple[Tilt, 
                 hinge=hinge,
                 ends_rad=ends_rad,
                 centred=steers or len(rotors) == 2,
-                cruise_rad=0.0 if steers else min(max(ends_rad), pi / 2),
+                cruise_rad=0.0 if steers else min(max(ends_rad), pi / 2 - lean_rad(spec)),
                 rate_rad_s=radians(tilt.rate_deg_s),
                 lag_s=tilt.lag_s,
+                binary=tilt.binary,
             )
         )
     return tuple(tilts)

@@ -32,7 +32,9 @@ class Actuator:
     cruises: bool = False
     """A lift rotor that also drives the aircraft on the wing."""
     ends_deg: tuple[float, float] | None = None
-    """A tilt servo's angles at its lowest and highest output."""
+    """A tilt servo's angles at its lowest and highest output, as ArduPilot counts them."""
+    binary: bool = False
+    """A tilt servo that only runs from end to end."""
 
 
 @dataclass(frozen=True)

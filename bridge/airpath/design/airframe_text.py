@@ -1,5 +1,8 @@
 """A new aircraft's mass, wing, controls, body and gear."""
 
+from math import radians
+
+from airpath.core.frames import body_to_ned, rotate
 from airpath.design.airframe import OSWALD, Airframe
 from airpath.design.figures import Figures
 from airpath.design.lines import Lines, gear, line
@@ -122,7 +125,10 @@ def feet(layout: Layout, craft: Airframe) -> Lines:
         y_m, z_m = max(0.35 * craft.span_m, 0.7 * aft_m), 0.7 * aft_m
         places = [(aft_m, y, z) for y in (y_m, -y_m) for z in (z_m, -z_m)]
     elif layout.motors:
-        places = [(x * chord_m, y, 0.6 * chord_m) for x in (-1, 1) for y in (y_m, -y_m)]
+        # Its feet are level when it has the attitude of its hover.
+        standing = body_to_ned(0.0, radians(layout.lean_deg), 0.0)
+        level = ((x * chord_m, y, 0.6 * chord_m) for x in (-1, 1) for y in (y_m, -y_m))
+        places = [rotate(standing, foot) for foot in level]
     else:
         belly = ((-1.3, 0), (0, y_m), (0, -y_m), (1, 0))
         places = [(x * chord_m, y, 0.3 * chord_m) for x, y in belly]

@@ -53,6 +53,8 @@ def rotors(
     yield "]"
     if layout.motors[0].clockwise is not None and not layout.tilts.keys() - {"front"}:
         yield line("cant_deg", 10 if layout.tailsitter else 6, "assumed: for yaw authority")
+    if layout.lean_deg:
+        yield line("lean_deg", layout.lean_deg, "derived: from Q_TRIM_PITCH")
     yield line("spin_max", drives.SPIN_MAX, "assumed")
     for key in ("spin_min", "expo"):
         yield line(key, getattr(curve, key), "derived: ArduPilot's curve for this motor")
@@ -68,9 +70,11 @@ def _mounting(layout: Layout) -> Lines:
     for name, tilt in layout.tilts.items():
         yield f"\n[tilts.{name}]"
         yield f"rotors = {list(tilt.rotors)}  # {basis}"
-        yield line("low_deg", tilt.low_deg + 0.0, basis)
-        yield line("high_deg", tilt.high_deg + 0.0, basis)
+        scale = 1 if name == "yaw" else 1 - layout.lean_deg / 90
+        yield line("low_deg", scale * tilt.low_deg + 0.0, basis)
+        yield line("high_deg", scale * tilt.high_deg + 0.0, basis)
         if tilt.rate_deg_s:
+            yield "binary = true"
             yield line("rate_deg_s", tilt.rate_deg_s, basis)
     if layout.tailsitter:
         yield "\n[tailsitter]"

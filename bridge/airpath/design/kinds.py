@@ -19,7 +19,7 @@ _FLAPS = {None: [], "flaps": ["flap"], "flaperons": ["flaperon_left", "flaperon_
 _FORWARD: tuple[list[str], ...] = ([], ["throttle"], ["throttle_left", "throttle_right"])
 _TILT_TYPES = {"vectored": VECTORED_TILT, "continuous": CONTINUOUS_TILT, "binary": BINARY_TILT}
 _VECTORED = ["tilt_left", "tilt_right"]
-_YAW_ANGLE_DEG, _RETRACT_DEG_S = 15, 60
+_YAW_ANGLE_DEG, _RETRACT_DEG_S = 15, 30
 
 
 def layout_of(figures: Figures) -> Layout:

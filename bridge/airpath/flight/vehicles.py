@@ -3,10 +3,11 @@
 A new kind is a subclass here, and a line in `vehicle_of`.
 """
 
-from math import acos, asin, atan2, cos, degrees, hypot, isnan, radians, sin
+from math import acos, atan2, cos, degrees, hypot, isnan, nan, pi, radians
 
 from airpath.aircraft import Model
 from airpath.aircraft.stall import stall
+from airpath.core.frames import body_to_ned, rotate
 from airpath.core.phases import OPEN_THROTTLE, Support
 from airpath.run.truth import PilotStatus, Truth
 
@@ -36,10 +37,14 @@ class Plane:
 
     def lean_deg(self, truth: Truth) -> float:
         """From the attitude of a hover."""
-        return degrees(acos(cos(radians(truth.roll_deg)) * cos(radians(truth.pitch_deg))))
+        return _lean_deg(truth.roll_deg, truth.pitch_deg)
 
     def attitude_error_deg(self, truth: Truth, status: PilotStatus) -> float:
         return _error_deg(truth.roll_deg, truth.pitch_deg, status)
+
+
+def _lean_deg(roll_deg: float, pitch_deg: float) -> float:
+    return degrees(acos(cos(radians(roll_deg)) * cos(radians(pitch_deg))))
 
 
 def _error_deg(roll_deg: float, pitch_deg: float, status: PilotStatus) -> float:
@@ -50,6 +55,28 @@ class Quadplane(Plane):
     """Lift rotors carry it at low speed, and forward or tilted motors take it onto the wing."""
 
     hovers = True
+
+    def __init__(self, hover_pitch_rad: float = 0.0) -> None:
+        self._hover_pitch_rad = hover_pitch_rad
+
+    def _hover_attitude_deg(self, truth: Truth) -> tuple[float, float]:
+        """Roll and pitch from those of a still hover, which is how ArduPilot counts them there."""
+        down = body_to_ned(radians(truth.roll_deg), radians(truth.pitch_deg), 0.0)[2]
+        x, y, z = rotate(body_to_ned(0.0, self._hover_pitch_rad, 0.0), down)
+        return degrees(atan2(y, z)), degrees(atan2(-x, hypot(y, z)))
+
+    def lean_deg(self, truth: Truth) -> float:
+        if not self._hover_pitch_rad:
+            return super().lean_deg(truth)
+        # Until its rotors carry it, a tailsitter is still pulling up.
+        return _lean_deg(*self._hover_attitude_deg(truth)) if truth.hover_throttle > 0 else nan
+
+    def attitude_error_deg(self, truth: Truth, status: PilotStatus) -> float:
+        """ArduPilot does not say which axes its demands are in, so the nearer ones count."""
+        on_wing = super().attitude_error_deg(truth, status)
+        if not self._hover_pitch_rad:
+            return on_wing
+        return min(on_wing, _error_deg(*self._hover_attitude_deg(truth), status))
 
     def support(self, truth: Truth, wants_wing: bool | None) -> Support:
         # A forward motor also holds a hover against the wind, so the autopilot's word comes first.
@@ -73,6 +100,7 @@ class Tailsitter(Quadplane):
     """Its wing is stalled through both transitions, so it carries it only from one to the other."""
 
     def __init__(self, stall_alpha_deg: float) -> None:
+        super().__init__(pi / 2)
         self._stall_alpha_deg = stall_alpha_deg
         self._flying = False
 
@@ -82,16 +110,6 @@ class Tailsitter(Quadplane):
         self._flying = (self._flying or unstalled) and wants_wing is not False
         return usual._replace(on_wing=self._flying, making_for_wing=bool(wants_wing))
 
-    def lean_deg(self, truth: Truth) -> float:
-        return 90 - truth.pitch_deg
-
-    def attitude_error_deg(self, truth: Truth, status: PilotStatus) -> float:
-        """In a hover ArduPilot's demands are for axes a right angle away. The nearer ones count."""
-        roll, pitch = radians(truth.roll_deg), radians(truth.pitch_deg)
-        down_x, down_y, down_z = -sin(pitch), sin(roll) * cos(pitch), cos(roll) * cos(pitch)
-        hovering = _error_deg(degrees(atan2(down_y, -down_x)), degrees(asin(-down_z)), status)
-        return min(hovering, super().attitude_error_deg(truth, status))
-
 
 Vehicle = Plane
 
@@ -100,5 +118,5 @@ def vehicle_of(model: Model) -> Vehicle:
     if model.tailsitter:
         return Tailsitter(degrees(stall(model).alpha_rad))
     if model.lift:
-        return Quadplane() if model.has_wing or model.surfaces else Multirotor()
+        return (Multirotor if model.uncommon_kind == "multirotor" else Quadplane)(model.lean_rad)
     return Plane()

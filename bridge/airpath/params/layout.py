@@ -36,6 +36,7 @@ class TiltServo(NamedTuple):
     low_deg: float
     high_deg: float
     rate_deg_s: float | None = None
+    """Only a binary one has it."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,8 @@ class Layout:
     flaps: Literal["flaps", "flaperons"] | None = None
     throw_us: float = 500.0
     """From the centre to the end of the pitch surface's channel."""
+    lean_deg: float = 0.0
+    """How far nose up it hovers. Tilt angles are ArduPilot's, with 90 on the wing even so."""
     wiring: Params = field(default_factory=dict)
     """The parameters that all of this came from."""
 
@@ -112,6 +115,7 @@ def read_layout(params: Params) -> Layout:
         has_rudder=surfaces == "vtail" or _has(outputs, "rudder"),
         flaps=_flaps(outputs, surfaces),
         throw_us=_throw_us(params),
+        lean_deg=params.get("Q_TRIM_PITCH", 0.0) if motors and kind.family != "tailsitter" else 0.0,
         wiring=wiring,
     )
 

@@ -6,6 +6,7 @@ from airpath.core.actuators import Actuator
 from airpath.core.errors import InputError
 from airpath.params.kinds import (
     BICOPTER_TILT,
+    BINARY_TILT,
     CONTINUOUS_TILT,
     VECTORED_GAIN,
     VECTORED_TILT,
@@ -51,6 +52,8 @@ def vtol_params(actuators: Sequence[Actuator], motors: Mapping[str, int]) -> dic
         params |= {"Q_TILT_ENABLE": 1, "Q_TILT_MASK": mask, "Q_TILT_TYPE": CONTINUOUS_TILT}
         if len(motors) == 2:
             params |= {"Q_TILT_TYPE": BICOPTER_TILT, "Q_TILT_YAW_ANGLE": -high_deg}
+        elif any(actuator.binary for actuator in actuators):
+            params["Q_TILT_TYPE"] = BINARY_TILT
         elif ends:
             params |= {"Q_TILT_TYPE": VECTORED_TILT, "Q_TILT_YAW_ANGLE": -low_deg}
             params["Q_TILT_FIX_ANGLE"] = max(high_deg - 90, 0)
@@ -83,7 +86,7 @@ def vtol_problems(
         if differs("Q_TILT_MASK"):
             yield f"other rotors tilt on the aircraft: set Q_TILT_MASK to {wanted['Q_TILT_MASK']:g}"
         if (kind := wanted["Q_TILT_TYPE"]) not in (CONTINUOUS_TILT, params.get("Q_TILT_TYPE")):
-            yield f"nothing would move the aircraft's tilt servos: set Q_TILT_TYPE to {kind:g}"
+            yield f"the aircraft's tilt servos are of another type: set Q_TILT_TYPE to {kind:g}"
 
 
 def tilt_notices(params: Mapping[str, float], actuators: Sequence[Actuator]) -> Iterator[str]:

@@ -13,7 +13,7 @@ from airpath.core.errors import InputError
 from airpath.params import wire
 from airpath.params.kinds import BINARY_TILT
 from airpath.predict import performance, trim
-from airpath.predict.corridor import CorridorRow, corridor
+from airpath.predict.corridor import CorridorRow, corridor, tilt_to_reach_deg
 from airpath.predict.endurance import lasts_s, usual_cutoff_v
 from airpath.predict.gains import MIN_OVER_STALL
 from airpath.predict.modes import Mode, linear_modes
@@ -127,12 +127,14 @@ def _corridor_warnings(
     if model.tailsitter or not rows or params.get("Q_TILT_TYPE") == BINARY_TILT:
         return
     most_deg = params.get("Q_TILT_MAX", _TILT_MAX_DEG)
-    fastest_m_s = max(row.fastest_m_s or 0.0 for row in rows if row.angle_deg <= max(most_deg, 0))
-    if fastest_m_s < (least_m_s := params.get("AIRSPEED_MIN", _AIRSPEED_MIN_M_S)):
-        yield (
-            f"with its rotors held to Q_TILT_MAX {most_deg:g} it reaches {fastest_m_s:.0f} m/s, "
-            f"and a transition waits for AIRSPEED_MIN {least_m_s:g}"
-        )
+    least_m_s = params.get("AIRSPEED_MIN", _AIRSPEED_MIN_M_S)
+    with suppress(trim.NoTrim):
+        needed_deg = tilt_to_reach_deg(model, least_m_s, params.get("PTCH_TRIM_DEG", 0.0))
+        if most_deg < needed_deg:
+            yield (
+                f"a transition may never reach AIRSPEED_MIN {least_m_s:g}: that takes a tilt of "
+                f"about {needed_deg:.0f} deg, and Q_TILT_MAX is {most_deg:g}"
+            )
 
 
 def _speed_warnings(

@@ -5,7 +5,7 @@ tailsitter's pitch leaves it one level speed, so it may climb or sink a little, 
 """
 
 from collections.abc import Callable
-from math import radians
+from math import atan2, cos, degrees, radians, sin
 from typing import NamedTuple
 
 import numpy as np
@@ -37,7 +37,8 @@ def corridor(model: Model) -> list[CorridorRow]:
     """From the hover to the wing, at sea level on a half-empty battery. Others have none."""
     if not (model.has_wing and any(rotor.also_cruises for rotor in model.rotors)):
         return []
-    angles_deg = np.arange(90, -1, -10) if model.tailsitter else np.arange(0, 91, 15)
+    forward_deg = degrees(max((tilt.cruise_rad for tilt in model.tilts), default=0.0))
+    angles_deg = np.linspace(90, 0, 10) if model.tailsitter else np.linspace(0, forward_deg, 7)
     speeds = np.linspace(0, _FASTEST_OVER_CRUISE * model.cruise_eas_m_s, _SPEEDS)
     grid = np.stack(np.meshgrid(np.radians(angles_deg), speeds, indexing="ij"), axis=-1)
     points = grid.reshape(-1, 2)
@@ -47,8 +48,26 @@ def corridor(model: Model) -> list[CorridorRow]:
     rows = []
     for angle_deg, found in zip(angles_deg, trimmed.reshape(-1, _SPEEDS), strict=True):
         ends = speeds[found][[0, -1]].tolist() if found.any() else (None, None)
-        rows.append(CorridorRow(float(angle_deg), *ends))
+        rows.append(CorridorRow(round(float(angle_deg), 1), *ends))
     return rows
+
+
+def tilt_to_reach_deg(model: Model, eas_m_s: float, pitch_deg: float, margin: float = 1.0) -> float:
+    """The least `Q_TILT_MAX` with which a transition gets up to this speed.
+
+    ArduPilot holds the pitch, and the height by throttle. So as the wing takes the weight the
+    tilted rotors push less, and the aircraft may stop gathering speed short of `AIRSPEED_MIN`.
+    """
+    if model.pusher.rotors:
+        return 0.0
+    pitch_rad = radians(pitch_deg)
+    x_n, _, z_n = forces(model, State(trim.flow_m_s(eas_m_s, pitch_rad))).wing_force_n
+    forward_n, up_n = model.weight_n * sin(pitch_rad) - x_n, model.weight_n * cos(pitch_rad) + z_n
+    shares_n = np.array(trim.hover_thrusts_n(model))
+    up_n *= shares_n[model.forward.indices].sum() / shares_n.sum()
+    axis = np.mean([rotor.axis for rotor in model.forward.rotors], axis=0)
+    needed_rad = atan2(margin * forward_n, up_n) - atan2(axis[0], -axis[2])
+    return 90 * needed_rad / max(tilt.cruise_rad for tilt in model.tilts)
 
 
 def _residuals(model: Model) -> Callable[[Array, Array], Array]:

@@ -15,6 +15,7 @@ from airpath.core.atmosphere import SEA_LEVEL_DENSITY_KG_M3
 from airpath.core.units import GRAVITY_M_S2
 from airpath.predict import trim
 from airpath.predict.authority import mixing_gain, throw_rad
+from airpath.predict.corridor import tilt_to_reach_deg
 from airpath.predict.hover_gains import LOOP_DELAY_S, hover_params
 from airpath.predict.modes import P, Q, W, state_matrix
 from airpath.predict.performance import MID_FLIGHT_CHARGE, LevelPoint, level_point, speed_range_m_s
@@ -27,6 +28,7 @@ MIN_OVER_STALL = 1.2
 # A controller's output of 45 degrees is full travel.
 _FULL_OUTPUT_RAD = pi / 4
 _NO_APPROACH = 1 << 16
+_TRANSITION_THRUST_MARGIN = 1.6
 
 
 def suggest_params(model: Model, wiring: Wiring | None = None) -> dict[str, Params]:
@@ -44,11 +46,14 @@ def _groups(model: Model, wiring: Wiring | None) -> Iterator[tuple[str, Params]]
         return
     cruise = level_point(model, model.cruise_eas_m_s)
     slowest_m_s, fastest_m_s = speed_range_m_s(model)
-    yield "Speeds and limits", _speeds(model, cruise, slowest_m_s, fastest_m_s) | _throttle(model)
+    speeds = _speeds(model, cruise, slowest_m_s, fastest_m_s)
+    yield "Speeds and limits", speeds | _throttle(model)
     if model.surfaces:
         yield "Wing-borne gains", _wing_gains(model, wiring)
     if model.lift:
         yield "Hover", hover_params(model, wiring) | _transition(model, cruise, slowest_m_s)
+        if any(tilt.cruise_rad for tilt in model.tilts):
+            yield "Tilt", _tilt(model, speeds["AIRSPEED_MIN"], cruise.alpha_deg)
     else:
         yield "Hand launch and landing", _launch_and_landing(model)
 
@@ -132,6 +137,21 @@ def _transition(model: Model, cruise: LevelPoint, slowest_m_s: float) -> Params:
     return {
         "Q_ASSIST_SPEED": indicated_m_s(model, max(assist_m_s, slowest_m_s)),
         "Q_TRANS_DECEL": min(max(1.3 * cruise.drag_n / model.mass_kg, 1.0), 2.0),
+    }
+
+
+def _tilt(model: Model, least_m_s: float, pitch_deg: float) -> Params:
+    tilts = [tilt for tilt in model.tilts if tilt.cruise_rad]
+    most_deg_s = degrees(min(tilt.rate_rad_s for tilt in tilts))
+    if tilts[0].binary:  # The firmware only waits for such a servo, so it must know its speed.
+        return {"Q_TILT_RATE_DN": most_deg_s, "Q_TILT_RATE_UP": most_deg_s}
+    needed_deg = tilt_to_reach_deg(model, least_m_s, pitch_deg, _TRANSITION_THRUST_MARGIN)
+    return {
+        "Q_TILT_MAX": round(min(max(needed_deg, 45), 70)),
+        "Q_TILT_RATE_DN": min(20, most_deg_s),
+        "Q_TILT_RATE_UP": min(60, most_deg_s),
+        # The lift throttle must fade as the rotors turn, or it all becomes forward thrust.
+        "Q_TRANSITION_MS": 2000,
     }
 
 

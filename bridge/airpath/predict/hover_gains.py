@@ -46,11 +46,7 @@ def hover_params(model: Model, wiring: Wiring | None = None) -> Params:
     params |= {"Q_WVANE_ENABLE": _NOSE_INTO_WIND if model.has_wing else 0, "Q_WVANE_GAIN": 1}
     if model.tailsitter:
         return params | _tailsitter(model, authority, wiring)
-    if any(rotor.also_cruises for rotor in model.rotors):
-        params |= {"Q_TILT_MAX": 45, "Q_TILT_RATE_DN": 20, "Q_TILT_RATE_UP": 60}
-        # The lift throttle must fade as the rotors turn, or it all becomes forward thrust.
-        params["Q_TRANSITION_MS"] = 2000
-    return params
+    return params | ({"Q_TRIM_PITCH": degrees(model.lean_rad)} if model.lean_rad else {})
 
 
 def _axis_gains(model: Model, authority: Authority, axis: int) -> Params:

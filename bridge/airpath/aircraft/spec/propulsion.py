@@ -74,6 +74,8 @@ class RotorsSpec(Spec):
     torque_arm_m: NonNegative | None = 0.015
     cant_deg: Annotated[float, Field(ge=0, le=30)] = 0.0
     """Each rotor leans this far in the direction that helps its own yaw torque."""
+    lean_deg: Annotated[float, Field(ge=-20, le=20)] | None = None
+    """They all lean forwards this far, so that it hovers nose up, as in `Q_TRIM_PITCH`."""
     zero_thrust_inflow: Annotated[float, Field(ge=1, le=100)] | None = 2.5
     """The climb speed at which thrust vanishes, over the hover's induced velocity."""
     edgewise_drag: Fraction = EDGEWISE_DRAG

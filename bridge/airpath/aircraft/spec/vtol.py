@@ -25,6 +25,8 @@ class TiltSpec(Spec):
     """The angles at ArduPilot's lowest and highest output, whichever way the servo is reversed."""
     rate_deg_s: Positive = 400.0
     lag_s: Lag = 0.03
+    binary: bool = False
+    """A retract servo, which runs to one end or the other."""
 
     @model_validator(mode="after")
     def _passes_the_hover(self) -> Self:
