@@ -72,7 +72,8 @@ class Setup:
         model = resolve_any(aircraft)
         names_mission = scenario.mission is not None
         if scenario.mission is None:
-            path = locate("missions", "check" if model.lift else "check-plane")
+            on_wing = "check-glider" if model.uncommon_kind == "glider" else "check-plane"
+            path = locate("missions", "check" if model.lift else on_wing)
             mission = read_mission(path)
             scenario = scenario.model_copy(update={"mission": str(path)})
         else:
