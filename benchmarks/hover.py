@@ -74,7 +74,8 @@ def vibration(folder, options):
     print(f"Rotors at {rev_s:.1f} Hz; the gyro peaks at {hz[np.argmax(raw * (hz > 30))]:.1f} Hz")
     vibe = np.median([(r.VibeX, r.VibeY, r.VibeZ) for r in plain["VIBE"] if r.IMU == 0], axis=0)
     print(f"VIBE {vibe.round(2)} m/s2")
-    print(f"ESC telemetry {np.median([r.RPM for r in plain['ESC']] or [0]) / 60:.1f} Hz")
+    if plain["ESC"]:
+        print(f"ESC telemetry {np.median([r.RPM for r in plain['ESC']]) / 60:.1f} Hz")
     for name, records, filtered in (
         ("raw", plain, False),
         ("low-passed", plain, True),

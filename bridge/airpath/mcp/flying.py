@@ -159,7 +159,7 @@ class FlightTools:
         Kinds and their settings: rotor (target such as "motor_1", strength 0 to 1), pusher,
         servo_stuck (target, angle_deg), servo_floating (target), pitot_blocked (reading_m_s),
         pack (charge, capacity_scale, resistance_scale), payload (mass_kg, cg_aft_m), cg (cg_aft_m),
-        param (name, value), gcs_link (duration_s).
+        param (name, value), gcs_link (duration_s), chipped_propeller (target).
         """
         failure: dict[str, Any] = {**(settings or {}), "kind": kind}
         self._flight.fail(**failure)
