@@ -5,7 +5,7 @@ tailsitter's pitch leaves it one level speed, so it may climb or sink a little, 
 """
 
 from collections.abc import Callable
-from math import atan2, cos, degrees, radians, sin
+from math import degrees, radians
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +15,7 @@ from airpath.core.library import Array
 from airpath.physics.forces import Inputs, State, forces
 from airpath.predict import trim
 from airpath.predict.performance import MID_FLIGHT_CHARGE
+from airpath.predict.solve import solve
 
 CLIMB_M_S = 2.5
 _LOWEST_PITCH_RAD = radians(-15)
@@ -52,7 +53,7 @@ def corridor(model: Model) -> list[CorridorRow]:
     return rows
 
 
-def tilt_to_reach_deg(model: Model, eas_m_s: float, pitch_deg: float, margin: float = 1.0) -> float:
+def tilt_to_reach_deg(model: Model, eas_m_s: float, pitch_deg: float) -> float:
     """The least `Q_TILT_MAX` with which a transition gets up to this speed.
 
     ArduPilot holds the pitch, and the height by throttle. So as the wing takes the weight the
@@ -60,14 +61,19 @@ def tilt_to_reach_deg(model: Model, eas_m_s: float, pitch_deg: float, margin: fl
     """
     if model.pusher.rotors:
         return 0.0
-    pitch_rad = radians(pitch_deg)
-    x_n, _, z_n = forces(model, State(trim.flow_m_s(eas_m_s, pitch_rad))).wing_force_n
-    forward_n, up_n = model.weight_n * sin(pitch_rad) - x_n, model.weight_n * cos(pitch_rad) + z_n
-    shares_n = np.array(trim.hover_thrusts_n(model))
-    up_n *= shares_n[model.forward.indices].sum() / shares_n.sum()
-    axis = np.mean([rotor.axis for rotor in model.forward.rotors], axis=0)
-    needed_rad = atan2(margin * forward_n, up_n) - atan2(axis[0], -axis[2])
-    return 90 * needed_rad / max(tilt.cruise_rad for tilt in model.tilts)
+    residuals, forward_rad = _residuals(model), max(tilt.cruise_rad for tilt in model.tilts)
+    pitch = np.interp(radians(pitch_deg), _pitches_rad(model), (0, 1))
+
+    def left_over(unknowns: Array) -> Array:
+        tilt_rad, front, rear = unknowns
+        return residuals(np.array([tilt_rad, eas_m_s]), np.array([pitch, front, rear, 0.0, 0.5]))
+
+    failure = f"{model.name} cannot hold {eas_m_s:g} m/s on its tilted rotors"
+    return 90 * solve(left_over, (forward_rad / 2, 0.6, 0.4), failure)[0] / forward_rad
+
+
+def _pitches_rad(model: Model) -> tuple[float, float]:
+    return _LOWEST_PITCH_RAD, trim.stall(model).alpha_rad
 
 
 def _residuals(model: Model) -> Callable[[Array, Array], Array]:
@@ -81,7 +87,7 @@ def _residuals(model: Model) -> Callable[[Array, Array], Array]:
     tilting = np.array([bool(tilt.cruise_rad) for tilt in model.tilts])
     vectoring = [model.tailsitter * (t.name != "tilt_yaw") * max(t.ends_rad) for t in model.tilts]
     bus_v = [_LOADED_SHARE * part.resting_v.at(MID_FLIGHT_CHARGE) for part in model.batteries]
-    pitches_rad = (_LOWEST_PITCH_RAD, trim.stall(model).alpha_rad)
+    pitches_rad = _pitches_rad(model)
 
     def residuals(points: Array, free: Array) -> Array:
         angle_rad, speed_m_s, control = points[..., 0], points[..., 1], 2 * free[..., 4] - 1

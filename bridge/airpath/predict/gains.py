@@ -5,6 +5,7 @@ sets a crossover well inside the servos' lag. `hover_gains` has the rest. Names 
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from math import acos, asin, degrees, pi, radians, tan
 
 import numpy as np
@@ -28,15 +29,20 @@ MIN_OVER_STALL = 1.2
 # A controller's output of 45 degrees is full travel.
 _FULL_OUTPUT_RAD = pi / 4
 _NO_APPROACH = 1 << 16
-_TRANSITION_THRUST_MARGIN = 1.6
+_USUAL_TILT_DEG, _SPARE_TILT_DEG = 45.0, 6.0
 
 
 def suggest_params(model: Model, wiring: Wiring | None = None) -> dict[str, Params]:
     """Parameters in titled groups, without the wiring. By default servos run 1000 to 2000 us."""
     return {
-        title: {name: float(f"{value:.3g}") for name, value in params.items()}
+        title: {name: _rounded(value) for name, value in params.items()}
         for title, params in _groups(model, wiring)
     }
+
+
+def _rounded(value: float) -> float:
+    """A whole number may be a bitmask."""
+    return float(value if isinstance(value, int) else f"{value:.3g}")
 
 
 def _groups(model: Model, wiring: Wiring | None) -> Iterator[tuple[str, Params]]:
@@ -145,9 +151,11 @@ def _tilt(model: Model, least_m_s: float, pitch_deg: float) -> Params:
     most_deg_s = degrees(min(tilt.rate_rad_s for tilt in tilts))
     if tilts[0].binary:  # The firmware only waits for such a servo, so it must know its speed.
         return {"Q_TILT_RATE_DN": most_deg_s, "Q_TILT_RATE_UP": most_deg_s}
-    needed_deg = tilt_to_reach_deg(model, least_m_s, pitch_deg, _TRANSITION_THRUST_MARGIN)
+    needed_deg = _USUAL_TILT_DEG
+    with suppress(trim.NoTrim):
+        needed_deg = tilt_to_reach_deg(model, least_m_s, pitch_deg) + _SPARE_TILT_DEG
     return {
-        "Q_TILT_MAX": round(min(max(needed_deg, 45), 70)),
+        "Q_TILT_MAX": round(min(max(needed_deg, _USUAL_TILT_DEG), 75)),
         "Q_TILT_RATE_DN": min(20, most_deg_s),
         "Q_TILT_RATE_UP": min(60, most_deg_s),
         # The lift throttle must fade as the rotors turn, or it all becomes forward thrust.
