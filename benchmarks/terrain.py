@@ -85,24 +85,25 @@ def main() -> None:
     given = parser.parse_args()
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        place = {"sitl": given.sitl, "out": given.out or folder, "report": False}
+        out, place = given.out or folder, {"sitl": given.sitl, "report": False}
         following = write_mission(folder, ABOVE_TERRAIN)
         level = {**place, "mission": following, "physics": given.physics, "autopilot": "ardupilot"}
         hilly = {**level, "terrain": given.tile, "set": {"TERRAIN_SPACING": 30}}
         if given.peak:
-            print(peak_mb(**(hilly if given.peak == "tile" else level) | {"out": folder}))
+            print(peak_mb(**(hilly if given.peak == "tile" else level) | {"out": folder / "peak"}))
             return
 
-        crash = fly(**hilly | {"mission": write_mission(folder, ABOVE_HOME)})
+        crash = fly(**hilly | {"mission": write_mission(folder, ABOVE_HOME)}, out=out / "crash")
         print(f"Above home: {crash.outcome}: {crash.detail}", *crash.warnings, sep="\n  ")
-        result, speed = timed(**hilly)
+        result, speed = timed(**hilly, out=out / "following")
         print(f"Above terrain: {result.outcome}: {result.detail}", *result.warnings, sep="\n  ")
         print(f"  least clearance {result.metrics['min_clearance_m']:.0f} m")
         errors_m = firmware_errors_m(result.run_dir)
         rms_m, worst_m = np.sqrt(np.mean(errors_m**2)), abs(errors_m).max()
         print(f"  firmware's height above terrain: {rms_m:.2f} m rms, {worst_m:.2f} m at worst")
-        print(f"  repeats exactly: {replay(result.run_dir, **place).matches}")
-        _, level_speed = timed(**level)
+        again = replay(result.run_dir, **place, out=out / "replay")
+        print(f"  repeats exactly: {again.matches}")
+        _, level_speed = timed(**level, out=out / "level")
         print(f"Speed: {speed:.1f} against {level_speed:.1f} level, {speed / level_speed:.2f}")
 
         command = [sys.executable, *sys.argv, "--peak"]
