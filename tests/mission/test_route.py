@@ -1,7 +1,7 @@
 """The route of an aircraft whose abilities are round numbers, against closed forms."""
 
 from dataclasses import replace
-from math import log, pi, radians, tan
+from math import log, pi, radians, sin, tan
 from random import Random
 
 import pytest
@@ -30,6 +30,9 @@ class Round:
 
     def glide_sink_m_s(self, eas_m_s):
         return 2.0
+
+    def alpha_rad(self, eas_m_s):
+        return 0.0
 
 
 class Hill(Site):
@@ -76,6 +79,12 @@ def test_the_rotors_climb_and_sink_at_the_users_rates():
     slow = Flown(UP, land(0), **rates, Q_LAND_FINAL_ALT=12)
     assert slow.seconds(1) == pytest.approx(30, abs=0.6)
     assert slow.seconds(2) == pytest.approx(descent_s(30, 0.7, 0.35, 12), abs=0.7)
+
+
+def test_the_pitch_limit_holds_a_climb_back():
+    for limit_deg, climb_m_s in ((6, SPEEDS["AIRSPEED_CRUISE"] * sin(radians(6))), (40, 5)):
+        flown = Flown(UP, point(1500, 0, 900), land(3000), TECS_PITCH_MAX=limit_deg)
+        assert flown.of(2)[-1].climb_m_s == pytest.approx(climb_m_s)
 
 
 def test_a_landings_altitude_is_taken_as_the_grounds():

@@ -26,6 +26,7 @@ _DEFAULTS = {
     "LEVEL_ROLL_LIMIT": 5.0,
     "NAVL1_DAMPING": 0.75,
     "NAVL1_PERIOD": 17.0,
+    "PTCH_LIM_MAX_DEG": 20.0,
     "Q_LAND_FINAL_ALT": 6.0,
     "Q_LAND_FINAL_SPD": 0.5,
     "Q_PILOT_SPD_UP": 2.5,

@@ -33,7 +33,7 @@ class Pricing:
         self.eas_m_s = cache(self._eas_m_s)
         self._density, self._best = cache(self._density_in), cache(self._best_climb)
         self._glide, self._wing = cache(self._glide_sink_m_s), cache(self._on_wing_w)
-        self._rotors = cache(self._on_rotors_w)
+        self._rotors, self._alpha = cache(self._on_rotors_w), cache(self._alpha_rad)
 
     def true_per_equivalent(self, height_m: float) -> float:
         return 1 / sqrt(self._density(_layer(height_m)))
@@ -43,6 +43,9 @@ class Pricing:
 
     def glide_sink_m_s(self, eas_m_s: float) -> float:
         return _between(self._glide, self._speeds(eas_m_s))
+
+    def alpha_rad(self, eas_m_s: float) -> float:
+        return _between(self._alpha, self._speeds(eas_m_s))
 
     def powers_w(self, segment: Segment) -> list[float]:
         """From each battery, when it is full. Raises `NoTrim` if the aircraft cannot hover."""
@@ -130,6 +133,12 @@ class Pricing:
             if not speeds:
                 raise
             return self._glide(speeds - (1 if speeds > 0 else -1))
+
+    def _alpha_rad(self, speeds: int) -> float:
+        try:
+            return trim.balance(self._model, self._speed_m_s(speeds)).alpha_rad
+        except trim.NoTrim:
+            return self._alpha(speeds - (1 if speeds > 0 else -1)) if speeds else 0.0
 
     def _on_wing_w(self, speeds: int, climbs: int, turn: int, layer: int) -> float:
         """A corner that would stall takes its neighbour's; one short of thrust, full power."""

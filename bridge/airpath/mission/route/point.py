@@ -58,6 +58,9 @@ class Abilities(Protocol):
 
     def glide_sink_m_s(self, eas_m_s: float) -> float: ...
 
+    def alpha_rad(self, eas_m_s: float) -> float:
+        """The angle of attack in level flight."""
+
 
 def clamp(value: float, low: float, high: float) -> float:
     return max(low, min(value, high))

@@ -1,7 +1,7 @@
 """One step of flight on the wing, within the user's limits, and the transition that leads to it."""
 
 from cmath import rect
-from math import acos, atan, radians, sqrt, tan
+from math import acos, atan, radians, sin, sqrt, tan
 
 from airpath.core.errors import InputError
 from airpath.core.units import GRAVITY_M_S2
@@ -20,6 +20,7 @@ HELPING_EFFORT = 0.2
 
 _LEAST_BANK_LIMIT_RAD = radians(25)
 _LEAST_HEADWAY_M_S = 1.0
+_LEAST_CLIMB_RAD = radians(1)
 
 
 def rotor_effort(point: Point) -> float:
@@ -50,6 +51,16 @@ class Wing:
     def sink_limit_m_s(self, eas_m_s: float) -> float:
         glide_m_s = self._point.abilities.glide_sink_m_s(eas_m_s)
         return min(self._point.rules["TECS_SINK_MAX"], _DIVE_OVER_GLIDE * glide_m_s)
+
+    def _climb_limit_m_s(self, eas_m_s: float) -> float:
+        """Whatever its thrust. The angle of attack uses up part of the pitch limit."""
+        point, rules = self._point, self._point.rules
+        if point.stage == "handing over":
+            return min(rules["TECS_CLMB_MAX"], rules.in_metres("Q_WP_SPEED_UP"))
+        most_deg = rules["PTCH_LIM_MAX_DEG"]
+        most_deg = min(rules["TECS_PITCH_MAX"] or most_deg, most_deg) + rules["PTCH_TRIM_DEG"]
+        path_rad = max(radians(most_deg) - point.abilities.alpha_rad(eas_m_s), _LEAST_CLIMB_RAD)
+        return min(rules["TECS_CLMB_MAX"], eas_m_s * point.tas_ratio * sin(path_rad))
 
     def ground_speed_m_s(self, direction: complex, eas_m_s: float) -> float:
         """Along a track; 0 if the wind is too strong for it."""
@@ -83,7 +94,7 @@ class Wing:
         best_m_s = point.abilities.best_climb_m_s(eas_m_s, point.height_m)
         sink_m_s = self.sink_limit_m_s(eas_m_s)
         climb_m_s = (height_m - point.height_m) / HEIGHT_LAG_S
-        climb_m_s = clamp(climb_m_s, -sink_m_s, min(best_m_s, point.rules["TECS_CLMB_MAX"]))
+        climb_m_s = clamp(climb_m_s, -sink_m_s, min(best_m_s, self._climb_limit_m_s(eas_m_s)))
         # Speed is bought with the climb that is not being used, and sold as a glide.
         per_climb = GRAVITY_M_S2 / turning_m_s
         speeding_m_s2 = clamp(
