@@ -4,10 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 from itertools import product
+from math import exp
 from pathlib import Path
 from typing import Any
 
-from airpath.campaign.distribution import Option
+from airpath.aircraft import load_aircraft
+from airpath.campaign.distribution import Distribution, Option
 from airpath.campaign.file import read_campaign
 from airpath.core.assets import locate
 from airpath.core.cells import located
@@ -47,6 +49,10 @@ class Cases:
             scenario = load_scenario(source)
         else:
             scenario = scenario_from(self.file.scenario, path, path.parent)
+        if self.file.uncertainty:
+            with located(path):
+                vary = _estimates(scenario) | self.file.vary
+            self.file = self.file.model_copy(update={"vary": vary})
         base = _nested(scenario.model_dump(mode="json", exclude_unset=True))
         self.variants: dict[str, Table] = {}
         self.binaries: dict[str, str | None] = {}
@@ -104,6 +110,21 @@ class Cases:
             elif not _put(table, key.split("."), value):
                 inputs[key] = None
         return Case(variant, seed, inputs, table)
+
+
+def _estimates(scenario: Scenario) -> dict[str, Distribution]:
+    """A factor on each uncertain estimate, out to three standard deviations."""
+    spec = load_aircraft(scenario.aircraft, scenario.changes)
+    unsure = {name: sigma for name, sigma in (spec.uncertainty or {}).items() if sigma}
+    if not unsure:
+        raise InputError(f"uncertainty: {spec.name} has no [uncertainty] table to draw from")
+    return {
+        f"scale.{name}": Distribution(
+            log_normal=(1, sigma), min=round(exp(-3 * sigma), 6), max=round(exp(3 * sigma), 6)
+        )
+        for name, sigma in unsure.items()
+        if name not in (scenario.scale or {})
+    }
 
 
 def _nested(table: Table) -> Table:

@@ -11,7 +11,7 @@ from pydantic import AfterValidator, Field, model_validator
 
 from airpath.core.spec import NonNegative, Positive, Spec
 
-KINDS = ("grid", "choice", "uniform", "log_uniform", "normal", "weibull")
+KINDS = ("grid", "choice", "uniform", "log_uniform", "normal", "log_normal", "weibull")
 MAX_OPTIONS = 1000
 # Open-ended distributions stop here, so that the extremes can be checked before flying.
 _TAIL = NormalDist().cdf(-4)
@@ -53,6 +53,8 @@ class Distribution(Spec):
     log_uniform: tuple[Positive, Positive] | None = None
     normal: tuple[Number, Positive] | None = None
     """Mean and standard deviation."""
+    log_normal: tuple[Positive, Annotated[float, Field(gt=0, le=5)]] | None = None
+    """Median, and the standard deviation of its logarithm."""
     weibull: tuple[Positive, Annotated[float, Field(ge=0.1, le=20)]] | None = None
     """Scale and shape."""
     min: Number | None = None
@@ -65,8 +67,10 @@ class Distribution(Spec):
         weights = self.weights
         if weights is not None and not (len(weights) == len(self.choice or ()) and any(weights)):
             raise ValueError("weights go with choice, one for each value, and not all zero")
-        if (self.min, self.max) != (None, None) and not (self.normal or self.weibull):
-            raise ValueError("min and max go with normal or weibull")
+        if (self.min, self.max) != (None, None) and not (
+            self.normal or self.log_normal or self.weibull
+        ):
+            raise ValueError("min and max go with normal, log_normal or weibull")
         if not self.options and self.limits[0] >= self.limits[1]:
             bounded = self.uniform or self.log_uniform
             raise ValueError(
@@ -128,6 +132,8 @@ class Distribution(Spec):
             return f"{'each' if self.grid else 'one'} of {listed}"
         if self.normal:
             kind = "normal with mean {:g} and standard deviation {:g}".format(*self.normal)
+        elif self.log_normal:
+            kind = "log-normal with median {:g} and log deviation {:g}".format(*self.log_normal)
         elif self.weibull:
             kind = "Weibull with scale {:g} and shape {:g}".format(*self.weibull)
         else:
@@ -138,15 +144,21 @@ class Distribution(Spec):
         if self.weibull:
             scale, shape = self.weibull
             return float(scale * (-log1p(-share)) ** (1 / shape))
-        assert self.normal
-        return NormalDist(*self.normal).inv_cdf(min(max(share, _TAIL), 1 - _TAIL))
+        value = self._normal.inv_cdf(min(max(share, _TAIL), 1 - _TAIL))
+        return exp(value) if self.log_normal else value
 
     def _share_below(self, value: float) -> float:
         if self.weibull:
             scale, shape = self.weibull
             return -expm1(-((value / scale) ** shape))
+        return self._normal.cdf(log(value) if self.log_normal else value)
+
+    @property
+    def _normal(self) -> NormalDist:
+        if self.log_normal:
+            return NormalDist(log(self.log_normal[0]), self.log_normal[1])
         assert self.normal
-        return NormalDist(*self.normal).cdf(value)
+        return NormalDist(*self.normal)
 
 
 def _rounded(value: float) -> float:

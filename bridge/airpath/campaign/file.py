@@ -32,6 +32,8 @@ class CampaignFile(Spec):
     scenario: Any = Field(default_factory=dict)
     """A scenario's table, its file or a bundled name."""
     vary: dict[str, Distribution] = Field(default_factory=dict, max_length=MAX_INPUTS)
+    uncertainty: bool = False
+    """Whether each case also draws the aircraft's estimates from its `[uncertainty]`."""
     variants: dict[str, dict[str, Any]] = Field(default_factory=dict, max_length=MAX_VARIANTS)
     """Each is laid over the scenario and flies every seed. The first is the baseline."""
 

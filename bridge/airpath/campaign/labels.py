@@ -50,6 +50,8 @@ def label(key: str) -> str:
     """`changes.mass.mass_kg` as "Mass, kg". A parameter keeps ArduPilot's name."""
     if key.startswith("set."):
         return key.removeprefix("set.")
+    if key.startswith("scale."):
+        return f"Factor on {key.removeprefix('scale.').replace('_', ' ')}"
     if key in _NAMES:
         return _NAMES[key]
     suffix = next((suffix for suffix in _UNITS if key.endswith(suffix)), "")

@@ -13,6 +13,8 @@ from airpath.design.places import Place, spins
 from airpath.design.propeller import LOADED_CELL_V, LOADED_SPEED
 from airpath.params.layout import Layout
 
+# G. Giese's median for 69 packs is 0.0162 ohm Ah at once, which is 44 % of a LiPo's whole sag.
+_LIPO_OHM_AH, _LEADS_OHM = 0.0162 / 0.44, 0.003
 _NOMINAL_CELL_V = 3.7
 _PACK_SHARE, _GLIDER_PACK_SHARE, _PACK_WH_KG = 0.28, 0.03, 170.0
 _HOVER_MARGIN, _STATIC_OVER_DRAG = 2.1, 2.5
@@ -138,7 +140,10 @@ def battery(figures: Figures, layout: Layout) -> Lines:
     yield "[battery]"
     yield line("cells", cells, "assumed", figures.cells)
     yield line("capacity_ah", capacity_ah, basis, figures.capacity)
-    yield line(
-        "resistance_ohm", 0.025 * cells / capacity_ah + 0.005, "assumed: a LiPo and its leads"
-    )
-    yield 'curve = "lipo"  # assumed; or "p50b", or cell_file for a CSV'
+    yield 'curve = "lipo"  # assumed; or "li-ion", or cell_file for a CSV'
+    resistance_ohm = _LIPO_OHM_AH * cells / capacity_ah + _LEADS_OHM
+    yield line("resistance_ohm", resistance_ohm, "assumed: a LiPo and its leads, sag built up")
+    yield line("resistance_at_c", 25, "assumed: a room's temperature")
+    yield line("leads_share", round(_LEADS_OHM / resistance_ohm, 2), "assumed: 3 milliohms")
+    avionics_w = round(3 + figures.mass, 1)
+    yield line("avionics_w", avionics_w, "assumed: with the servos; payload_w adds to it")

@@ -8,6 +8,7 @@ from airpath.design.airframe import CRUISE_OVER_STALL, Airframe
 from airpath.design.figures import Figures
 from airpath.design.kinds import layout_of
 from airpath.design.lines import HEADER, gear, line
+from airpath.design.uncertainty import uncertainty_lines
 from airpath.params.layout import Layout
 
 Tables = Iterator[Iterable[str]]
@@ -23,6 +24,7 @@ def aircraft_text(figures: Figures, params_file: str, layout: Layout | None = No
     tables = (
         *(_multirotor if layout.sort == "multirotor" else _winged)(figures, layout),
         drives_text.battery(figures, layout),
+        uncertainty_lines(figures, layout),
         ["[autopilot]", f"params = [{json.dumps(params_file, ensure_ascii=False)}]"],
     )
     return "\n\n".join("\n".join(table) for table in tables) + "\n"

@@ -1,24 +1,38 @@
-"""ArduPilot's second battery monitor, which only the native plugin can feed."""
+"""A flight with two batteries. Only the native plugin can feed ArduPilot's second monitor."""
 
-import re
 from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
 
 from airpath.aircraft import Model
+from airpath.logs import measure, read_log
+from airpath.logs.measure import Measured
+from airpath.logs.run import run_signals
 
 ONE_MONITOR = (
     "both batteries are simulated, but ArduPilot sees only the one on BATT_, so no BATT2_ "
     "failsafe can fire; --physics native gives it both"
 )
 _SCRIPTING_MONITOR = 29
-_SETTINGS = re.compile(r"BATT2_(CAPACITY|WATT_MAX|(LOW|CRT|FS|ARM)_.*)|(Q_M|FWD)_BAT_IDX")
 
 
-def second_monitor(model: Model, set_aside: Mapping[str, float]) -> dict[str, float]:
-    """With the user's own limits for it, which are otherwise set aside as the hardware's."""
+def with_second_monitor(model: Model, params: Mapping[str, float]) -> dict[str, float]:
     return {
-        "BATT2_MONITOR": _SCRIPTING_MONITOR,
         "BATT2_CAPACITY": round(1000 * model.batteries[1].capacity_ah),
         "Q_M_BAT_IDX": model.battery_for(hovering=True),
         "FWD_BAT_IDX": model.battery_for(hovering=False),
-        **{name: value for name, value in set_aside.items() if _SETTINGS.fullmatch(name)},
+        **params,
+        "BATT2_MONITOR": _SCRIPTING_MONITOR,
     }
+
+
+def measure_run(run_dir: Path, model: Model) -> Measured:
+    """Hover and cruise, each with the readings of the battery that drives it."""
+    log = read_log(run_dir)
+    first = measure(log)
+    if len(model.batteries) < 2:
+        return first
+    second = measure(replace(log, signals=run_signals(run_dir, second_battery=True)))
+    if model.battery_for(hovering=True):
+        return replace(first, hover=second.hover)
+    return replace(first, cruise=second.cruise)

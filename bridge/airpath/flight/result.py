@@ -12,8 +12,8 @@ from airpath.core.steady import Cruise, Hover
 from airpath.core.version import __version__
 from airpath.flight.endings import Ending
 from airpath.flight.loop import Loop
+from airpath.flight.monitors import measure_run
 from airpath.flight.setup import Setup
-from airpath.logs import measure, read_log
 from airpath.predict import trim
 from airpath.report.view.world import waypoints_of
 from airpath.run.folder import in_folder
@@ -76,7 +76,7 @@ def _identity(loop: Loop) -> Summary:
 
 def _measured(loop: Loop, ending: Ending) -> Summary:
     follower = loop.follower
-    measured = measure(read_log(loop.run_dir))
+    measured = measure_run(loop.run_dir, loop.setup.model)
     return replace(
         _identity(loop),
         outcome=ending.outcome,

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, field_validator
 
 from airpath.aircraft import DEFAULT_AIRCRAFT
+from airpath.aircraft.spec.uncertainty import Factors
 from airpath.core.assets import locate
 from airpath.core.atmosphere import COLDEST_C, HOTTEST_C
 from airpath.core.errors import InputError, did_you_mean
@@ -34,6 +35,8 @@ class Scenario(Spec):
     aircraft: str = DEFAULT_AIRCRAFT
     changes: dict[str, Any] = Field(default_factory=dict)
     """Values laid over the aircraft file, such as `"mass.mass_kg" = 3.2`."""
+    scale: Factors | None = None
+    """Factors on the aircraft's estimates, such as `drag = 1.2`."""
     mission: str | None = None
     """Left out, the check mission."""
     params: Annotated[tuple[str, ...], Field(max_length=200)] = ()

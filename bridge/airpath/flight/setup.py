@@ -7,8 +7,9 @@ from math import hypot
 from pathlib import Path
 from typing import Any
 
-from airpath.aircraft import Model
+from airpath.aircraft import AircraftSpec, Model
 from airpath.aircraft.day import on_day
+from airpath.aircraft.estimates import scaled
 from airpath.aircraft.imported import ImportedModel, needs_own_model
 from airpath.aircraft.load import AnySpec, load_any_aircraft, stored_aircraft
 from airpath.core.actuators import Wiring
@@ -18,7 +19,7 @@ from airpath.core.errors import InputError
 from airpath.core.files import write_text
 from airpath.core.geo import Home
 from airpath.core.spec import validate
-from airpath.flight.monitors import ONE_MONITOR, second_monitor
+from airpath.flight.monitors import ONE_MONITOR, with_second_monitor
 from airpath.flight.photos import camera_for
 from airpath.flight.route import cruise_height_m, landing_spots_m
 from airpath.flight.scenario import RATES_HZ, Scenario
@@ -69,6 +70,10 @@ class Setup:
     @classmethod
     def of(cls, scenario: Scenario) -> "Setup":
         aircraft = load_any_aircraft(scenario.aircraft, scenario.changes)
+        if scenario.scale:
+            if not isinstance(aircraft, AircraftSpec):
+                raise InputError(f"scale: {aircraft.name} is a JSBSim model, and has no estimates")
+            aircraft = scaled(aircraft, scenario.scale)
         model = resolve_any(aircraft)
         names_mission = scenario.mission is not None
         if scenario.mission is None:
@@ -82,6 +87,8 @@ class Setup:
             scenario = scenario.model_copy(update={"camera": camera})
         equipment = [name for name in ("terrain", "camera") if getattr(scenario, name)]
         equipment += ["beacon"] if scenario.dock and scenario.dock.beacon else []
+        if len(model.batteries) > 1 and scenario.physics == "native":
+            equipment.append("second battery")
         chosen = flight_params(
             aircraft, model, scenario.params, scenario.set, scenario.wind, equipment
         )
@@ -161,8 +168,7 @@ class Setup:
             warnings += model.notices
         aside = chosen.layers.aside() if chosen else {}
         if len(model.batteries) > 1 and scenario.physics == "native":
-            params = second_monitor(model, aside) | params
-            aside = {name: value for name, value in aside.items() if name not in params}
+            params = with_second_monitor(model, params)
         elif len(model.batteries) > 1:
             warnings.append(ONE_MONITOR)
         if scenario.wind.measured:

@@ -31,12 +31,13 @@ def read_run(folder: Path) -> FlightLog:
     )
 
 
-def run_signals(folder: Path) -> Signals:
-    return signals_of(_blocks(folder / TRUTH))
+def run_signals(folder: Path, second_battery: bool = False) -> Signals:
+    second = {name: [f"battery_2.{name}"] for name in ("voltage_v", "current_a", "charge")}
+    return signals_of(_blocks(folder / TRUTH, NAMES | second if second_battery else NAMES))
 
 
-def _blocks(path: Path) -> Iterator[dict[str, Array]]:
-    for block in column_blocks(path, NAMES, ["time_s"]):
+def _blocks(path: Path, names: dict[str, list[str]]) -> Iterator[dict[str, Array]]:
+    for block in column_blocks(path, names, ["time_s"]):
         if not ((block["time_s"] >= 0) & (block["time_s"] <= MAX_DURATION_S)).all():
             raise InputError(
                 f"{path}: not an Airpath truth table: a time is outside 0 to {MAX_DURATION_S} s"

@@ -69,6 +69,10 @@ WITH_EQUIPMENT = {
         re.compile(r"CAM_(MAX_ROLL|AUTO_ONLY)|CAM1_(TRIGG_DIST|INTRVAL_MIN|DURATION)"),
         {"CAM1_TYPE": 1.0},
     ),
+    "second battery": (
+        re.compile(r"BATT2_(MONITOR|CAPACITY|WATT_MAX|(LOW|CRT|FS|ARM)_.*)|(Q_M|FWD)_BAT_IDX"),
+        {},
+    ),
     # The simulated camera is at the CG, square to the body, and speaks MAVLink.
     "beacon": (
         re.compile(r"PLND_(?!TYPE|BUS|YAW_ALIGN|CAM_POS|ORIENT).*"),

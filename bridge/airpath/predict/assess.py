@@ -18,6 +18,7 @@ from airpath.predict.endurance import lasts_s, usual_cutoff_v
 from airpath.predict.gains import MIN_OVER_STALL
 from airpath.predict.modes import Mode, linear_modes
 from airpath.predict.performance import RESERVE, LevelPoint
+from airpath.predict.ranges import Flying, Range, steady_ranges
 from airpath.predict.review import review, static_margin
 
 T = TypeVar("T")
@@ -64,6 +65,7 @@ class Assessment:
     corridor: list[CorridorRow] = field(default_factory=list)
     kind: str | None = None
     """Unless it is a powered plane or a quadplane."""
+    ranges: dict[str, Range] = field(default_factory=dict)
 
 
 def assess(spec: AircraftSpec, model: Model, params: Mapping[str, float]) -> Assessment:
@@ -98,6 +100,7 @@ def assess(spec: AircraftSpec, model: Model, params: Mapping[str, float]) -> Ass
             *_corridor_warnings(model, params, passage),
         ],
         corridor=passage,
+        ranges=steady_ranges(spec, Flying()),
         kind=model.uncommon_kind,
         cutoff_v=cutoff_v,
     )

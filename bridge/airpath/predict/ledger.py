@@ -38,6 +38,8 @@ class Ledger:
         self._model, self._pricing, self.charge = model, pricing, charge
         self._memories: list[float | Array] = [charge] * len(model.batteries)
         self.charges = [charge] * len(model.batteries)
+        self.hover_wh = 0.0
+        """What is spent with the lift rotors carrying most of the weight."""
         self.lowest_v = [inf] * len(model.batteries)
         self._checked_at = {False: inf, True: inf}
         self.costs: dict[tuple[int, str], Cost] = {}
@@ -82,6 +84,8 @@ class Ledger:
         if charge < self._checked_at[hovering] - _CHECKED_EVERY_CHARGE:
             self._checked_at[hovering] = charge
             self._pricing.check(hovering, batch[-1].end_height_m, charge)
+        lifting = [segment.rotor_effort > 0.5 for segment in batch]
+        self.hover_wh += float((seconds * lifting) @ powers_w.sum(axis=1)) / 3600
         cost.charge = self.charge
         cost.time_s += float(seconds.sum())
         cost.energy_wh += float(seconds @ powers_w.sum(axis=1)) / 3600

@@ -6,7 +6,7 @@ drains the battery along the way.
 
 from cmath import phase
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from math import degrees
 from pathlib import Path
 
@@ -26,6 +26,7 @@ from airpath.params import wire
 from airpath.predict.ledger import Cost, Ledger
 from airpath.predict.parameters import PITOT_KIND, PITOT_ROTOR_TERM, flight_params, with_pitot
 from airpath.predict.pricing import Pricing
+from airpath.predict.ranges import Flying, Range, mission_ranges
 from airpath.terrain import Ground, locate_terrain
 from airpath.wind import WindSpec
 
@@ -68,6 +69,9 @@ class MissionPlan:
     """Above the terrain, apart from take-offs and landings; negative where a leg meets it."""
     home_alt_m: float | None = None
     """The terrain's there. Both are None over level ground."""
+    hover_wh: float | None = None
+    """The part of the energy that is spent on the lift rotors."""
+    ranges: dict[str, Range] = field(default_factory=dict)
 
 
 def plan_mission(
@@ -83,6 +87,7 @@ def plan_mission(
     """Predict a flight on a full pack, with the aircraft's own parameters and then the files'."""
     model, home = resolve(aircraft), home or mission.home or home_at_first_place(mission)
     equipment = ["terrain"] if terrain else []
+    equipment += ["second battery"] if aircraft.forward_battery else []
     chosen = flight_params(aircraft, model, param_files, wind=wind, equipment=equipment)
     site, notices = site_for(mission, home, [locate_terrain(name) for name in terrain])
     home, mission = site.home, site.adapt(mission)
@@ -92,6 +97,9 @@ def plan_mission(
     plan = predict_mission(
         mission, model, params, home, chosen.wind, firmware, terrain=site.terrain
     )
+    if plan.energy_wh and plan.charge is not None:
+        spent = (plan.energy_wh, plan.hover_wh or 0.0, plan.charge)
+        plan = replace(plan, ranges=mission_ranges(aircraft, Flying(day=model.day), *spent))
     return replace(plan, warnings=(*plan.warnings, *mission.notices, *notices, *chosen.notices))
 
 
@@ -144,6 +152,7 @@ def predict_mission(
         charge=None if stop else ledger.charge,
         warnings=tuple(warnings),
         track_m=None if stop else sum(leg.track_m or 0.0 for leg in legs),
+        hover_wh=None if stop else ledger.hover_wh,
         charges=() if stop else tuple(ledger.charges),
         min_clearance_m=min((low.clearance_m for low in clearances.lowest.values()), default=None),
         home_alt_m=home.alt_m if terrain else None,

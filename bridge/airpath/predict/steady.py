@@ -1,6 +1,6 @@
 """An aircraft's predicted hover, cruise, stall and endurance."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import isfinite
 
 from airpath.aircraft import load_aircraft, resolve
@@ -13,6 +13,7 @@ from airpath.predict import trim
 from airpath.predict.endurance import lasts_s, usual_cutoff_v
 from airpath.predict.parameters import flight_params
 from airpath.predict.performance import flies_s
+from airpath.predict.ranges import Flying, Range, steady_ranges
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class Predicted:
     warnings: list[str]
     glide_sink_m_s: float | None = None
     """A glider's, whose cruise is its glide and whose endurance is from the top of its tow."""
+    ranges: dict[str, Range] = field(default_factory=dict)
 
 
 def predict_trim(
@@ -69,4 +71,5 @@ def predict_trim(
     if not model.propulsors and cruise.eas_m_s:
         sink_m_s = trim.glide_sink_m_s(model, cruise.eas_m_s, density_ratio=density)
     stall_m_s = trim.stall(model).eas_m_s if model.has_wing else None
-    return Predicted(model.name, hover, cruise, stall_m_s, endurance, warnings, sink_m_s)
+    ranges = steady_ranges(spec, Flying(eas_m_s, day, charge))
+    return Predicted(model.name, hover, cruise, stall_m_s, endurance, warnings, sink_m_s, ranges)

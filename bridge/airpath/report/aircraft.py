@@ -21,6 +21,7 @@ from airpath.report.aircraft_tables import (
     modes_table,
 )
 from airpath.report.page import COLOURS, Page, Section
+from airpath.report.ranges import range_blocks
 
 Lines = dict[str, Sequence[float]]
 _BLUE, _ORANGE, _GREEN, _RED, _PURPLE, _GREY = COLOURS[:6]
@@ -46,7 +47,7 @@ def aircraft_page(found: Assessment, model: Model) -> Page:
         "Predicted from the model, in still air. Angles are in degrees, and up elevator is "
         "positive. Throttle is for a full pack, and climb and the fastest speed for a half-empty "
         "one. Endurance and range end when the pack sags to that voltage, and leave out "
-        "the take-off, the landing and the avionics."
+        "the take-off and the landing."
     )
     sections = [
         Section(
@@ -56,6 +57,9 @@ def aircraft_page(found: Assessment, model: Model) -> Page:
             "Figures", tables=[t for t in (balance_table(found), modes_table(found)) if t.rows]
         ),
     ]
+    if blocks := range_blocks(found.ranges):
+        advice = [block for block in blocks if isinstance(block, str)]
+        sections.append(Section("Ranges", advice, [b for b in blocks if not isinstance(b, str)]))
     if model.has_wing:
         about = "About the CG, without the pods' drag."
         sections.append(Section("Coefficients", [about], figures=[_wing(model)]))

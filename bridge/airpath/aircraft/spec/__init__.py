@@ -24,6 +24,7 @@ from airpath.aircraft.spec.propulsion import (
     ThrustExponent,
 )
 from airpath.aircraft.spec.signals import DelaySpec, VibrationSpec
+from airpath.aircraft.spec.uncertainty import Uncertainty
 from airpath.aircraft.spec.values import (
     MAX_LENGTH_M,
     AlphaPoints,
@@ -127,6 +128,7 @@ class AircraftSpec(Spec):
     delay: DelaySpec = Field(default_factory=DelaySpec)
     gear: GearSpec
     launch: LaunchSpec | None = None
+    uncertainty: Uncertainty | None = None
     autopilot: AutopilotSpec = Field(default_factory=AutopilotSpec)
 
     def winged(self) -> Winged:

@@ -132,11 +132,19 @@ def show_one(
     """
     from airpath.design import show_aircraft
     from airpath.report.aircraft_tables import tables
+    from airpath.report.ranges import range_blocks
 
     report = out or Path(f"{Path(aircraft).stem}.aircraft.html")
     found = show_aircraft(aircraft, params or (), report, write_params)
     title = ": ".join(filter(None, (found.name, found.description)))
-    show(vars(found) | {"report": report}, as_json, title, *tables(found), "")
+    show(
+        vars(found) | {"report": report},
+        as_json,
+        title,
+        *tables(found),
+        *range_blocks(found.ranges),
+        "",
+    )
     warn(found.warnings)
     say(f"Plots: {report}")
 

@@ -56,6 +56,7 @@ def mission(
     from airpath.mission import read_mission
     from airpath.mission.rules import DEFAULT_VERSION, parse_version
     from airpath.predict.mission import plan_mission
+    from airpath.report.ranges import range_blocks
     from airpath.wind import WindSpec, parse_wind
 
     read = read_mission(locate("missions", file))
@@ -73,7 +74,7 @@ def mission(
     place = f"{start.lat_deg:.7f}, {start.lon_deg:.7f}, {start.alt_m:.1f} m" if start else "not set"
     counts = f"{len(items)} items, {len(read.fence)} fence points, {len(read.rally)} rally points"
     blocks = [f"Home: {place}. {counts}.", *_item_tables(read), *_plan_blocks(plan)]
-    show(contents | plain(plan), as_json, *blocks)
+    show(contents | plain(plan), as_json, *blocks, *range_blocks(plan.ranges))
 
 
 def _item_tables(read: "Mission") -> list[Tabular]:

@@ -27,6 +27,7 @@ def trim(
     from airpath.core.steady import TRIM_LINES
     from airpath.core.tabular import Tabular, figure
     from airpath.predict.steady import predict_trim
+    from airpath.report.ranges import range_blocks
 
     predicted = predict_trim(aircraft or DEFAULT_AIRCRAFT, eas, altitude, charge, temperature)
     warn(predicted.warnings)
@@ -45,7 +46,9 @@ def trim(
         ]
     title = f"{predicted.aircraft_name} at {altitude:g} m, charge {charge:g}"
     title += "" if temperature is None else f", {temperature:g} C"
-    show(data, as_json, Tabular(("Trim", "Predicted"), rows, title))
+    show(
+        data, as_json, Tabular(("Trim", "Predicted"), rows, title), *range_blocks(predicted.ranges)
+    )
 
 
 def register(app: typer.Typer) -> None:
