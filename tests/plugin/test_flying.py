@@ -101,7 +101,7 @@ def test_a_file_that_the_first_release_exported_flies_as_its_aircraft_does(plugi
     wind = WindSpec(
         speed_m_s=4, from_deg=270, turbulence={"severity": "light", "correlation": "single-point"}
     )
-    native, old = plugin(wind=wind, seed=7), plugin()
+    native, old = plugin(changes={"battery.sag_builds": False}, wind=wind, seed=7), plugin()
     stored = ROOT / "tests/stored/format-1/plugin.json.gz"
     old.keys = json.loads(gzip.decompress(stored.read_bytes()))
     assert old.keys["format"] == 1
@@ -109,6 +109,9 @@ def test_a_file_that_the_first_release_exported_flies_as_its_aircraft_does(plugi
     wiring = Setup.of(load_scenario()).wiring
     native.wiring = old.wiring = wiring
     native.keys = native.export()
+    # That release had no command delay, and its rotors' thrust was linear in the climb.
+    del native.keys["delay"], native.keys["drives"][0]["flow_map"]
+    native.keys["drives"][0]["zero_thrust_inflow"] = 3
     names = Airframe(format_model(native.keys), 625).channel_names
     rows = [(0, 25, *pulses(native)), (0, 12, *pulses(native, motor=1650, throttle=1500))]
     (parked, then), (_, now) = (
