@@ -30,7 +30,7 @@ _COLOURS = {
     "lift and drag": "#19c37d",
     "other": "#ff4fa3",
 }
-_LEAD_S = 3.0
+_LEAD_S = 5.0
 
 
 @dataclass(frozen=True)
@@ -83,6 +83,7 @@ class View:
             "fences": world.fences,
             "highest_m": max(heights_m),
             "terrain": terrain,
+            "dock": world.dock,
             "phases": [{"name": name, "colour": colour} for name, colour in PHASE_COLOURS.items()],
             "colours": _COLOURS,
             "forces": self.has_forces,

@@ -129,7 +129,9 @@ def of_run(folder: Path, record: RunRecord, track: Track) -> Recording:
         layout = layout_of(stored_aircraft(record.aircraft, str(folder / RECORD)))
     home = Home(*record.home) if len(record.home) in (3, 4) else None
     ground = run_ground(folder)
-    world = World(record.waypoints, heights=ground.heights_m if ground else None)
+    world = World(
+        record.waypoints, (), ground.heights_m if ground else None, record.scenario.get("dock")
+    )
     if home:
         world = _with_fences(world, folder, record.scenario, params, home)
     return Recording(folder.resolve().name, track, layout, run_marks(record), home, world, record)

@@ -1,4 +1,4 @@
-"""What surrounds a flight: its waypoints, its fences and the ground."""
+"""What surrounds a flight: its waypoints, its fences, the ground and a dock."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -41,6 +41,8 @@ class World:
     waypoints: Sequence[Waypoint] = ()
     fences: Sequence[Fence] = ()
     heights: Heights | None = field(default=None, compare=False)
+    dock: Mapping[str, Any] | None = None
+    """The scenario's table, with its place filled in."""
 
 
 def waypoints_of(mission: Mission, site: Site) -> list[Waypoint]:

@@ -10,7 +10,7 @@ export class Camera extends THREE.PerspectiveCamera {
     this.mode = "chase";
     this.rigs = {
       chase: { bearing: 0.5, elevation: 0.2, zoom: 1 },
-      orbit: { bearing: 0.8, elevation: 0.42, zoom: 1 },
+      orbit: { bearing: 0.8, elevation: 0.3, zoom: 1 },
       top: { bearing: 0, elevation: Math.PI / 2 - 1e-4, zoom: 1 },
     };
     this.pan = new THREE.Vector3();

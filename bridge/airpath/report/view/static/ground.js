@@ -40,7 +40,7 @@ const GROUND = `
     vec3 colour = mix(vec3(0.60, 0.69, 0.53), vec3(0.80, 0.74, 0.60), high);
     colour += field(at / 100.0, pixel / 100.0) * vec3(0.07, 0.045, 0.035);
     colour += field(at / 10.0, pixel / 10.0) * 0.02;
-    colour *= 0.35 + 0.92 * max(dot(normal, vec3(0.5, -0.5, -0.707)), 0.0);
+    colour *= 0.5 + 0.7 * max(dot(normal, vec3(0.35, -0.61, -0.71)), 0.0);
     colour += 0.035 * ruled(at, pixel) + 0.05 * ruled(at / 10.0, pixel / 10.0);
     colour += 0.06 * (ruled(at / 100.0, pixel / 100.0) + ruled(at / 1000.0, pixel / 1000.0));
     float level = vPlace.z / contour, rise = fwidth(level);
@@ -80,9 +80,11 @@ function hillsGeometry({ north_m, east_m, height_m }) {
 
 export class Ground extends THREE.Group {
   /** `terrain` has rising lists `north_m` and `east_m`, and `height_m` row by row; or is null. */
-  constructor(terrain) {
+  constructor(terrain, dock) {
     super();
-    this.terrain = terrain;
+    Object.assign(this, { terrain, dock });
+    // Heights are from home, which may be on top of the dock.
+    this.position.z = this.isOnDock({ x: 0, y: 0 }) ? dock.height_m : 0;
     const heights = terrain?.height_m ?? [0];
     this.lowest = heights.reduce((a, b) => Math.min(a, b));
     const relief = Math.max(heights.reduce((a, b) => Math.max(a, b)) - this.lowest, 60);
@@ -103,9 +105,22 @@ export class Ground extends THREE.Group {
     if (terrain) this.add(shaded(hillsGeometry(terrain), GROUND, { uniforms, ...underLines }));
   }
 
-  /** The point of the drawn ground that is straight below or above another. */
+  isOnDock({ x, y }) {
+    if (!this.dock) return false;
+    const { north_m, east_m, heading_deg, length_m, width_m } = this.dock;
+    const off = new THREE.Vector2(x - north_m, y - east_m);
+    off.rotateAround(new THREE.Vector2(), -THREE.MathUtils.degToRad(heading_deg));
+    return Math.abs(off.x) < length_m / 2 && Math.abs(off.y) < width_m / 2;
+  }
+
+  get dockTop() {
+    const { north_m, east_m, height_m } = this.dock;
+    return this.under({ x: north_m, y: east_m }).add(new THREE.Vector3(0, 0, -height_m));
+  }
+
+  /** The point of the drawn land that is straight below or above another. */
   under({ x, y }) {
-    if (!this.terrain) return new THREE.Vector3(x, y, 0);
+    if (!this.terrain) return new THREE.Vector3(x, y, this.position.z);
     const { north_m, east_m, height_m } = this.terrain;
     const [[row, n], [column, e]] = [within(north_m, x), within(east_m, y)];
     const at = (up, right) => height_m[(row + up) * east_m.length + column + right];
@@ -113,23 +128,45 @@ export class Ground extends THREE.Group {
       n + e < 1
         ? at(0, 0) + n * (at(1, 0) - at(0, 0)) + e * (at(0, 1) - at(0, 0))
         : at(1, 1) + (1 - n) * (at(0, 1) - at(1, 1)) + (1 - e) * (at(1, 0) - at(1, 1));
-    return new THREE.Vector3(x, y, -height);
+    return new THREE.Vector3(x, y, this.position.z - height);
+  }
+
+  /** Whether a hill stands between two points. */
+  hides(place, eye) {
+    const buried = (_, step) => {
+      const point = place.clone().lerp(eye, (step + 0.5) / 24);
+      return point.z > this.under(point).z;
+    };
+    return Boolean(this.terrain) && Array.from({ length: 24 }).some(buried);
+  }
+
+  /** The planes that keep a shadow on the dock's top, when it falls there. */
+  shadowEdges(place) {
+    if (!this.isOnDock(place)) return null;
+    const { heading_deg, length_m, width_m } = this.dock;
+    return [length_m, width_m, length_m, width_m].map((side, quarter) => {
+      const angle = THREE.MathUtils.degToRad(heading_deg + 90 * quarter);
+      const inward = new THREE.Vector3(Math.cos(angle), Math.sin(angle), 0);
+      return new THREE.Plane(inward, side / 2 - inward.dot(this.dockTop));
+    });
   }
 
   /** Flattens what is above `place` onto the slope there, as a shadow at noon. */
   shadowMatrix(place) {
-    const foot = this.under(place);
-    const north = this.under({ x: foot.x + 1, y: foot.y }).z - foot.z;
-    const east = this.under({ x: foot.x, y: foot.y + 1 }).z - foot.z;
+    const onDock = this.isOnDock(place);
+    const foot = onDock ? this.dockTop : this.under(place);
+    const slope = (x, y) => (onDock ? 0 : this.under({ x: foot.x + x, y: foot.y + y }).z - foot.z);
+    const [north, east] = [slope(1, 0), slope(0, 1)];
     const down = foot.z - 0.01 - north * foot.x - east * foot.y;
     return new THREE.Matrix4().set(1, 0, 0, 0, 0, 1, 0, 0, north, east, 1e-6, down, 0, 0, 0, 1);
   }
 
   show(camera, distance) {
-    this.sky.position.copy(camera.position);
+    const eye = camera.position.clone().sub(this.position);
+    this.sky.position.copy(eye);
     this.sky.scale.setScalar(camera.far / 2);
-    const below = Math.max(-this.lowest, camera.position.z + 0.3);
-    this.plain.position.set(camera.position.x, camera.position.y, below);
+    const below = Math.max(-this.lowest, eye.z + 0.3);
+    this.plain.position.set(eye.x, eye.y, below);
     this.plain.material.uniforms.sight.value = (this.terrain ? 6000 : 3000) + 6 * distance;
   }
 }

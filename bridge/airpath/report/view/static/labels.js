@@ -1,7 +1,13 @@
-// Text over the 3D picture. A label that would cover an earlier one is left out.
+// Text over the 3D picture. A label that would cover an earlier one is left out, and one
+// behind a hill is faint.
 
 const MAX_LABELS = 40;
 const MAX_CHARACTERS = 42;
+
+function shortened(text) {
+  const [gist] = text.split(": ");
+  return gist.length > MAX_CHARACTERS ? `${gist.slice(0, MAX_CHARACTERS - 1)}…` : gist;
+}
 
 export class Labels {
   constructor(canvas) {
@@ -18,7 +24,7 @@ export class Labels {
   }
 
   /** Each has `text` and `place`; and may have a `dot`'s colour, and a least distance, `beyond`. */
-  draw(labels, camera) {
+  draw(labels, camera, ground) {
     const { pen, width, height } = this;
     const taken = [];
     pen.clearRect(0, 0, width, height);
@@ -28,6 +34,8 @@ export class Labels {
       if (hidden || place.distanceTo(camera.position) < beyond) continue;
       const [x, y] = [((1 + seen.x) * width) / 2, ((1 - seen.y) * height) / 2];
       pen.strokeStyle = "#1c2430";
+      pen.globalAlpha =
+        taken.length < MAX_LABELS && ground.hides(place, camera.position) ? 0.35 : 1;
       if (dot && !taken.some((box) => Math.hypot(box.x - x, box.y - y) < 4)) {
         Object.assign(pen, { fillStyle: dot, lineWidth: 1.5 });
         pen.beginPath();
@@ -36,7 +44,7 @@ export class Labels {
         pen.stroke();
       }
       if (taken.length === MAX_LABELS) continue;
-      const short = text.length > MAX_CHARACTERS ? `${text.slice(0, MAX_CHARACTERS - 1)}…` : text;
+      const short = text.length > MAX_CHARACTERS ? shortened(text) : text;
       const length = pen.measureText(short).width + 8;
       const left = Math.min(x + 7, width - length);
       const covers = (box) =>

@@ -70,7 +70,7 @@ export class Player {
   show() {
     const { find, time, track, playing } = this;
     this.slider.value = time;
-    find(".clock").textContent = `${fixed(time, 1)} / ${fixed(track.end, 0)} s`;
+    find(".clock").textContent = `${fixed(time, 1)} / ${fixed(track.end, 1)} s`;
     find(".play").setAttribute("aria-label", playing ? "Pause" : "Play");
     find(".follow").hidden = !this.live;
     find(".follow").setAttribute("aria-pressed", this.following);

@@ -3,12 +3,15 @@
 const VERTEX = `
   attribute vec3 along, tint;
   attribute float time;
-  uniform float width;
+  uniform float width, near;
   varying vec3 vTint, vPlace;
   varying float vTime;
   void main() {
     vec3 place = (modelViewMatrix * vec4(position, 1.0)).xyz;
-    vec3 across = cross(mat3(modelViewMatrix) * along, place);
+    vec3 line = mat3(modelViewMatrix) * along;
+    // An end behind the camera is brought round to just in front, or its width would be negative.
+    if (place.z > -near) place -= line * (place.z + near) / line.z;
+    vec3 across = cross(line, place);
     place += across / max(length(across), 1e-9) * place.z * width / 2.0;
     vTint = tint;
     vTime = time;
@@ -29,7 +32,7 @@ const SIZES = { position: 3, along: 3, tint: 3, time: 1 };
 
 export class Ribbon extends THREE.Mesh {
   constructor(pixels, opacity = 1) {
-    const uniforms = { opacity: { value: opacity }, width: {}, now: {}, clear: {} };
+    const uniforms = { opacity: { value: opacity }, width: {}, near: {}, now: {}, clear: {} };
     const shaders = { vertexShader: VERTEX, fragmentShader: FRAGMENT, uniforms };
     const blending = { transparent: true, depthWrite: false, side: THREE.DoubleSide };
     super(new THREE.BufferGeometry(), new THREE.ShaderMaterial({ ...shaders, ...blending }));
@@ -83,10 +86,11 @@ export class Ribbon extends THREE.Mesh {
   }
 
   /** It fades out nearer to the camera than `clear`, where it would hide the aircraft. */
-  show(now, radiansPerPixel, clear) {
+  show(now, radiansPerPixel, near, clear) {
     const { uniforms } = this.material;
     uniforms.now.value = now;
     uniforms.width.value = this.pixels * radiansPerPixel;
+    uniforms.near.value = near;
     uniforms.clear.value = clear;
   }
 }

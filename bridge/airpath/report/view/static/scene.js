@@ -68,6 +68,7 @@ class Flier extends THREE.Group {
       copy.scale.setScalar(scale);
     }
     this.flattened.matrix.copy(this.ground.shadowMatrix(this.place));
+    this.shadow.only.clippingPlanes = this.ground.shadowEdges(this.place);
     this.plumb.empty();
     this.plumb.segment(foot, this.place, INK);
   }
@@ -87,9 +88,10 @@ export class Scene extends THREE.Scene {
     const { flight, other } = data;
     const colours = data.phases.map(({ colour }) => new THREE.Color(colour));
     Object.assign(this, { stage, renderer, marks: flight.marks, time: flight.track.start });
+    renderer.localClippingEnabled = true;
     this.labels = new Labels(stage.querySelector(".labels"));
     this.camera = new Camera(flight.shape.span_m);
-    this.ground = new Ground(data.terrain);
+    this.ground = new Ground(data.terrain, data.dock);
     this.site = new Site(data, this.ground, flight.shape.span_m);
     this.fliers = [new Flier(flight, this.ground, (phase) => colours[phase])];
     if (other) {
@@ -154,11 +156,11 @@ export class Scene extends THREE.Scene {
     this.ground.show(camera, camera.distance);
     const clear = close ? camera.distance : camera.near;
     this.traverse((part) => {
-      if (part instanceof Ribbon) part.show(time, field / this.labels.height, clear);
+      if (part instanceof Ribbon) part.show(time, field / this.labels.height, camera.near, clear);
     });
     this.renderer.render(this, camera);
     const labels = [...this.#troubles(span), ...(air.visible ? air.labels : [])];
-    this.labels.draw([...labels, ...this.site.labels], camera);
+    this.labels.draw([...labels, ...this.site.labels], camera, this.ground);
     return scale;
   }
 

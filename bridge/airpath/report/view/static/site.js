@@ -13,7 +13,9 @@ export class Site extends THREE.Group {
     this.route = new Ribbon(1.6, 0.9);
     this.posts = new Ribbon(1, 0.5);
     this.edges = new Ribbon(2, 0.95);
-    this.add(this.route, this.posts, this.edges, pad(ground, span));
+    this.add(this.route, this.posts, this.edges);
+    if (ground.dock) this.add(platform(ground.dock, ground.dockTop));
+    if (!ground.isOnDock({ x: 0, y: 0 })) this.add(pad(ground, span));
     this.plan(waypoints);
     for (const fence of fences) this.#addFence(fence, highest_m);
   }
@@ -56,6 +58,17 @@ export class Site extends THREE.Group {
 export function veil(color, opacity) {
   const options = { transparent: true, depthWrite: false, side: THREE.DoubleSide };
   return new THREE.MeshBasicMaterial({ color, opacity, ...options });
+}
+
+/** A dock, with a ring round where a landing is captured. */
+function platform({ heading_deg, length_m, width_m, height_m, window }, top) {
+  const block = new THREE.BoxGeometry(length_m, width_m, height_m).translate(0, 0, height_m / 2);
+  const dock = new THREE.Mesh(block, new THREE.MeshLambertMaterial({ color: "#7d8896" }));
+  const ring = new THREE.RingGeometry(0.85 * window.position_m, window.position_m, 48);
+  dock.add(new THREE.Mesh(ring.translate(0, 0, -0.005), veil("#ffd23f", 1)));
+  dock.position.copy(top);
+  dock.rotation.z = THREE.MathUtils.degToRad(heading_deg);
+  return dock;
 }
 
 /** A ring on the ground at home, which shows how well a landing went. */

@@ -57,12 +57,15 @@ export class Air extends THREE.Group {
     const scale = high * Math.min(HEIGHTS_PER_M_S, 0.35 / wind.length());
     const scaled = (vector) => vector.clone().multiplyScalar(scale);
     const aside = Math.max(0.5 * camera.aspect - 0.26, 0.2);
-    const anchor = camera.localToWorld(new THREE.Vector3(-aside * high, 0.2 * high, -depth));
+    const anchor = camera.localToWorld(new THREE.Vector3(-aside * high, 0.18 * high, -depth));
     const from = anchor.addScaledVector(scaled(wind), -0.5);
     this.wind.point(from, scaled(wind), 0.005 * high);
     this.gust.point(from.clone().add(scaled(wind)), scaled(gust), 0.004 * high);
+    const corner = camera.localToWorld(
+      new THREE.Vector3(-(aside + 0.16) * high, 0.24 * high, -depth),
+    );
     this.labels = this.wind.visible
-      ? [{ text: `wind ${wind.length().toFixed(1)} m/s`, place: from }]
+      ? [{ text: `wind ${wind.length().toFixed(1)} m/s`, place: corner }]
       : [];
     this.specks.visible = close && !Number.isNaN(state.value("gust_north_m_s"));
     this.#carry(state, wind.add(gust), elapsed, 9 * camera.span);
