@@ -86,6 +86,7 @@ def test_a_log_is_laid_over_a_run_from_take_off_and_from_its_own_home(run, examp
     takeoffs_s = [track["time_s"][np.argmax(track["phase"] > 0)] for track in (first, second)]
     assert takeoffs_s[1] - takeoffs_s[0] == pytest.approx(2, abs=0.011)
     assert second["north_m"][-1] - example.signals.north_m[-1] == pytest.approx(111.3, abs=0.1)
+    assert (tmp_path / "both.html").read_text().count('"dash":"dot"') >= 7
     assert MARKUP in [mark["text"] for mark in data["flight"]["marks"]]
     assert not re.search("<img src=x|<b>run", (tmp_path / "both.html").read_text())
     # A home far away is put on the first one's.

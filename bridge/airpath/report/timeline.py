@@ -22,6 +22,8 @@ _PANEL_PX, _GAP_PX, _STRIP_PX = 125, 34, 40
 class Panel:
     title: str
     lines: Sequence[tuple[str, Array]]
+    dotted: Sequence[Array] = ()
+    """A second flight's, line for line and in the same colours."""
 
 
 def signal_panels(signals: Signals) -> list[Panel]:
@@ -66,9 +68,9 @@ def timeline(
     Beside the 3D view, which names the phases' colours, it needs no `key` of its own.
     """
     known = [
-        Panel(panel.title, lines)
+        panel
         for panel in panels
-        if (lines := [line for line in panel.lines if np.isfinite(line[1]).any()])
+        if any(np.isfinite(values).any() for values in (*dict(panel.lines).values(), *panel.dotted))
     ]
     total_px = _STRIP_PX + len(known) * (_PANEL_PX + _GAP_PX)
     figure = go.Figure([*_phase_bars(phases), _message_marks(messages)]).update_traces(
@@ -84,18 +86,7 @@ def timeline(
         layout["annotations"].append(
             heading | {"xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "bottom"}
         )
-        for colour, (name, values) in zip(COLOURS, panel.lines, strict=False):
-            rows = thin(values)
-            figure.add_scatter(
-                x=time_s[rows].astype("f4"),
-                y=values[rows].astype("f4"),
-                name=name,
-                mode="lines",
-                line={"color": colour, "width": 1.3},
-                yaxis=f"y{number}",
-                legend=f"legend{number}",
-                showlegend=len(panel.lines) > 1,
-            )
+        figure.add_traces(_lines(time_s, panel, number))
     strip_bottom = 1 - _STRIP_PX / total_px
     return figure.update_layout(
         layout,
@@ -110,6 +101,31 @@ def timeline(
         | {"fixedrange": True},
         shapes=[_shade(phase, strip_bottom) for phase in phases[:_MAX_MARKS]],
     )
+
+
+def _lines(time_s: Array, panel: Panel, number: int) -> list[Any]:
+    lines = [(*line, colour, "solid") for line, colour in zip(panel.lines, COLOURS, strict=False)]
+    lines += [
+        (name, values, colour, "dot")
+        for (name, _, colour, _), values in zip(lines, panel.dotted, strict=False)
+    ]
+    lines = [line for line in lines if np.isfinite(line[1]).any()]
+    solid = {name for name, _, _, dash in lines if dash == "solid"}
+    return [
+        go.Scatter(
+            x=time_s[rows := thin(values)].astype("f4"),
+            y=values[rows].astype("f4"),
+            name=name,
+            legendgroup=f"{number} {name}",
+            mode="lines",
+            line={"color": colour, "width": 1.3, "dash": dash},
+            yaxis=f"y{number}",
+            legend=f"legend{number}",
+            showlegend=len({line[0] for line in lines}) > 1
+            and (dash == "solid" or name not in solid),
+        )
+        for name, values, colour, dash in lines
+    ]
 
 
 def _legend(y: float, **place: Any) -> dict[str, Any]:

@@ -60,7 +60,7 @@ class View:
         shown = ["wind"] * self.has_wind + ["gust"] * self._has("gust_north_m_s")
         shown += ["thrust", "lift and drag"] * self.has_forces
         key = [(name, _COLOURS[name]) for name in shown]
-        return [*key, (self.other.name, _COLOURS["other"])] if self.other else key
+        return [*key, (f"laid over: {self.other.name}", _COLOURS["other"])] if self.other else key
 
     def json(self) -> str:
         flight, world = self.flight, self.flight.world

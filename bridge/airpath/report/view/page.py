@@ -46,7 +46,7 @@ def view_page(first: Recording, second: Recording | None = None) -> Page:
     else:
         notes.append("A campaign keeps a coarse track; `airpath replay` gives the whole flight.")
     if second:
-        notes.append(f"{second.name} is laid over it in pink, with the take-offs lined up.")
+        notes.append(f"{second.name} is laid over it, pink or dotted, with the take-offs lined up.")
     if not first.layout.mass_kg:
         notes.append("The aircraft is drawn as a typical one of its kind.")
     return Page(

@@ -1,6 +1,7 @@
 """What the plots beside the view take from its recording."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -39,10 +40,10 @@ def paired_panels(first: Recording, second: Recording | None) -> list[Panel]:
     if not (second and second.signals):
         return panels
     other_s = second.signals.time_s
-    for place, theirs in enumerate(suited(signal_panels(second.signals), second, other_s)):
-        lines = [
-            (f"2nd {name}", np.interp(time_s, other_s, values, np.nan, np.nan))
-            for name, values in theirs.lines
-        ]
-        panels[place] = Panel(theirs.title, [*panels[place].lines, *lines])
-    return panels
+    theirs = suited(signal_panels(second.signals), replace(second, layout=first.layout), other_s)
+    return [
+        replace(
+            ours, dotted=[np.interp(time_s, other_s, v, np.nan, np.nan) for _, v in other.lines]
+        )
+        for ours, other in zip(panels, theirs, strict=True)
+    ]

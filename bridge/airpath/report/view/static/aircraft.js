@@ -149,6 +149,7 @@ export class Aircraft extends THREE.Group {
   /** Each propeller's place and thrust. */
   thrusts(state) {
     return this.propellers.map(({ part, mount }) => ({
+      pushes: part.pushes,
       place: mount.getWorldPosition(new THREE.Vector3()),
       force: ALONG_Y.clone()
         .transformDirection(mount.matrixWorld)

@@ -17,7 +17,7 @@ function wind(state) {
   const { x, y } = state.vector("wind");
   const speed = Math.hypot(x, y);
   if (Number.isNaN(state.value("wind_north_m_s"))) return ["–", ""];
-  return speed < 0.05 ? ["calm", ""] : [fixed(speed, 1), `m/s, ${bearing(Math.atan2(-y, -x))}°`];
+  return speed < 0.05 ? ["calm", ""] : [fixed(speed, 1), `m/s ${bearing(Math.atan2(-y, -x))}°`];
 }
 
 function readouts({ flight, other, terrain }) {

@@ -97,13 +97,13 @@ export class Scene extends THREE.Scene {
     if (other) {
       const color = new THREE.Color(data.colours.other);
       const paint = new THREE.MeshPhongMaterial({ color, side: THREE.DoubleSide });
-      Object.assign(paint, { transparent: true, opacity: 0.6 });
+      Object.assign(paint, { transparent: true, opacity: 0.45 });
       this.fliers.push(new Flier(other, this.ground, () => color, paint));
     }
     this.air = new Air(data.colours);
     this.forces = new Forces(this.fliers[0].aircraft, data.colours);
     this.shown = { air: true, forces: data.forces };
-    const daylight = new THREE.HemisphereLight("#ffffff", "#8b9482", 0.6);
+    const daylight = new THREE.HemisphereLight("#ffffff", "#8b9482", 0.66);
     const sun = new THREE.DirectionalLight("#fff6e8", 0.3);
     // From the camera, so that the side of a wing that is seen is never dark.
     this.lamp = new THREE.DirectionalLight("#ffffff", 0.3);

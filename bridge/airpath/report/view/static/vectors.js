@@ -104,9 +104,11 @@ export class Forces extends THREE.Group {
     const drawn = (force) => force.multiplyScalar(scale).clampLength(0, span_m);
     // No channel holds lift and drag, but they are what is left of the mass times acceleration.
     const rest = specificForce(state).multiplyScalar(mass_kg);
-    aircraft.thrusts(state).forEach(({ place, force }, i) => {
+    aircraft.thrusts(state).forEach(({ place, force, pushes }, i) => {
       rest.sub(force);
-      this.thrusts[i].point(place, drawn(force), 0.005 * span_m);
+      const arrow = drawn(force);
+      // A pusher's arrow ends at it, or it would be inside the body.
+      this.thrusts[i].point(pushes ? place.sub(arrow) : place, arrow, 0.005 * span_m);
     });
     this.air.point(aircraft.position, drawn(rest), 0.007 * span_m);
   }
