@@ -19,8 +19,10 @@ from airpath import AirpathError, Result, check, fly
 from airpath.aircraft import load_aircraft
 from airpath.core.geo import Home
 from airpath.design import new_aircraft
+from airpath.flight.setup import Setup
 from airpath.params import read_params, vehicle_kind
 from airpath.params.upgrade import upgrade
+from airpath.predict.mission import predict_mission
 
 HOME = Home(47.0, 8.0, 100.0)
 WIND = {"speed_m_s": 4.0, "from_deg": 290.0, "turbulence": {"severity": "light"}}
@@ -38,6 +40,9 @@ VARIANTS: dict[str, dict[str, Any]] = {
     "binary-tri": KINDS["tilt-tri"] | {"vtol": "tilt-tri", "tilt": "binary"},
     "tricopter": KINDS["quadplane"] | {"rotors": 3},
     "multirotor": {"mass": 2, "vtol": "multirotor"},
+    "flaps": {"mass": 2.5, "span": 1.6, "rotors": 0, "flaps": "flaps"},
+    "flaperons": {"mass": 2.5, "span": 1.6, "rotors": 0, "flaps": "flaperons"},
+    "glider": {"mass": 1.5, "span": 2.4, "rotors": 0, "motors": 0},
 }
 # Each one's parameter file and published figures. The rest is `aircraft new`'s estimate,
 # but for the MiniHawk's pitch and the area of the Convergence's delta wing, which are assumed.
@@ -52,20 +57,28 @@ REAL = {
 
 def flown(aircraft: Path, out: Path, options: argparse.Namespace, **more: Any) -> Result:
     """Up to 25 m, half a minute of cruise, and down."""
-    speed_m_s, mission = load_aircraft(aircraft).cruise_eas_m_s, aircraft.with_suffix(".waypoints")
+    spec, mission = load_aircraft(aircraft), aircraft.with_suffix(".waypoints")
+    speed_m_s, is_long = spec.cruise_eas_m_s, options.check_mission or not spec.rotors
     rows = ["NAV_VTOL_TAKEOFF 0 0 25", f"NAV_WAYPOINT {40 * speed_m_s} 0 25"]
     mission.write_text(waypoints([*rows, f"NAV_VTOL_LAND {52 * speed_m_s} 0 0"], HOME))
     return (fly if options.wind or more else check)(
         aircraft=str(aircraft),
-        mission=mission,
+        mission=None if is_long else mission,
         autopilot="ardupilot",
         physics=options.physics,
-        time_limit_s=260,
+        time_limit_s=600 if is_long else 260,
         out=out,
         report=False,
         **({"wind": WIND, "seed": options.seed} if options.wind else {}),
         **more,
     )
+
+
+def predicted_wh(result: Result) -> float | None:
+    run = Setup.of_run(result.run_dir)
+    return predict_mission(
+        run.mission, run.model, run.params, run.home, run.scenario.wind
+    ).energy_wh
 
 
 def summary(result: Result) -> str:
@@ -79,7 +92,7 @@ def summary(result: Result) -> str:
         f"hover {shown(result.hover.throttle)}",
         f"cruise {shown(result.cruise.throttle)} at {shown(result.cruise.eas_m_s, '.1f')} m/s",
         f"sinks {shown(result.metrics['transition_sink_m'], '.1f')} m",
-        f"{shown(result.metrics['energy_wh'], '.1f')} Wh",
+        f"{shown(result.metrics['energy_wh'], '.1f')} Wh for {shown(predicted_wh(result), '.1f')}",
         ", ".join(event.text for event in result.events) or "no events",
         str(result.fingerprint)[:8],
     )
@@ -147,6 +160,7 @@ def main() -> None:
     parser.add_argument("--physics", default="jsbsim")
     parser.add_argument("--wind", action="store_true", help="4 m/s, with light turbulence")
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--check-mission", action="store_true", help="`check`'s own, longer one")
     parser.add_argument("--fly", action="store_true")
     parser.add_argument("--keep", type=Path, help="a new folder for the aircraft and the runs")
     options = parser.parse_args()

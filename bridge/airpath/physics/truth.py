@@ -1,7 +1,7 @@
 """From the core's named channels to `Truth`, which adds how ArduPilot would put the outputs."""
 
 from collections.abc import Sequence
-from math import radians
+from math import nan, radians
 from operator import itemgetter
 
 from airpath.aircraft.model import Model
@@ -30,6 +30,7 @@ class TruthReader:
             [f"{part.name}.{channel}" for part in model.rotors] for channel in ("duty", "command")
         )
         self._roles = Roles(model)
+        self._wingless = model.uncommon_kind == "multirotor" and not model.forward.rotors
         self._forward_duties, self._forward_thrusts = (
             [f"{name}.{channel}" for name in model.forward.names]
             for channel in ("duty", "thrust_n")
@@ -77,7 +78,7 @@ class TruthReader:
             elevon_deg=elevon_deg,
             elevon_us=self._model.elevator_us(radians(elevon_deg), wiring),
             aileron_deg=_mean([now[name] * mix for name, mix in self._aileron]),
-            throttle=_mean(forward(self._forward_duties)),
+            throttle=nan if self._wingless else _mean(forward(self._forward_duties)),
             hover_throttle=lifting,
             saturated=float(saturated and not now["on_ground"]),
         )
