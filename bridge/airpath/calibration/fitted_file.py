@@ -6,8 +6,10 @@ from typing import Any
 
 import tomlkit
 
+from airpath.aircraft import load_aircraft
 from airpath.aircraft.spec import FORMAT
 from airpath.calibration.calibrate import Calibration
+from airpath.calibration.narrowing import narrowed
 from airpath.core.assets import bundled, locate
 from airpath.core.errors import InputError
 from airpath.core.files import write_new_text
@@ -31,6 +33,9 @@ def write_aircraft(calibration: Calibration, path: Path) -> Path:
     description = f"{base.stem}, calibrated from the {kind} log(s) {logs}"
     document = tomlkit.document()
     document.update(format=FORMAT, extends=extends, description=_printable(description[:2000]))
+    intervals = {v.name: (v.low, v.high) for v in calibration.values.values() if v.low and v.high}
+    if unsure := narrowed(load_aircraft(base, calibration.changes), intervals):
+        document["uncertainty"] = unsure
     notes = {
         v.key: f"fitted: {v.name} {v.value:.4g}, 95 % from {v.low:.4g} to {v.high:.4g}"
         for v in calibration.values.values()

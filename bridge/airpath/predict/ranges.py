@@ -113,6 +113,9 @@ def steady_ranges(spec: AircraftSpec, flying: Flying) -> dict[str, Range]:
     A file with no `[uncertainty]` has none.
     """
     usual, shifts = _shifts(spec, flying)
+    if (spec.uncertainty or {}).get("pusher_power") == 0:
+        # A calibration knows only drag over the propeller's efficiency.
+        shifts.pop("drag_n", None)
     return {name: Range.about(usual[name], moves) for name, moves in shifts.items() if moves}
 
 
