@@ -17,7 +17,9 @@ from airpath.physics.forces import Inputs, State, forces
 from airpath.physics.keys import model_keys
 from airpath.predict import trim
 from airpath.predict.corridor import corridor
+from airpath.predict.mission import plan_mission
 from airpath.predict.steady import predict_trim
+from flight import made_up
 
 FILE = """Q_ENABLE 1
 Q_FRAME_CLASS 1
@@ -163,3 +165,21 @@ def test_a_binary_servo_runs_to_one_end_or_the_other(tmp_path):
 def test_show_warns_of_a_tilt_too_small_to_finish_the_transition(write):
     warnings = show_aircraft("tilt-tri", [write("low.parm", "Q_TILT_MAX 20")]).warnings
     assert ["never reach AIRSPEED_MIN" in warning for warning in warnings] == [True]
+
+
+def hop(*items):
+    return made_up.mission(*(made_up.item(*item) for item in items))
+
+
+def test_a_tailsitters_landing_starts_from_the_top_of_its_pull_up():
+    route = hop(("NAV_VTOL_TAKEOFF", None, 25), ("NAV_WAYPOINT", 600, 25), ("NAV_VTOL_LAND", 900))
+    landings = [plan_mission(route, load_aircraft(n)).legs[-1] for n in ("tailsitter", "tilt-tri")]
+    speed_height_m = 15**2 / (2 * 9.8)
+    assert 1 < (landings[0].time_s - landings[1].time_s) * 1.5 / speed_height_m < 2
+
+
+@pytest.mark.parametrize(("distance_m", "too_far"), [(1500, False), (4000, True)])
+def test_a_gliders_mission_must_lie_within_its_glide(glider, distance_m, too_far):
+    route = hop(("NAV_TAKEOFF", None, 100), ("NAV_WAYPOINT", distance_m, 100))
+    warnings = plan_mission(route, load_aircraft(glider)).warnings
+    assert any("cannot glide as far as item 2" in warning for warning in warnings) == too_far

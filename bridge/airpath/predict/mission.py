@@ -115,7 +115,7 @@ def predict_mission(
 ) -> MissionPlan:
     """`params` are all that the flight starts with."""
     rules, site = (
-        Rules(_with_speeds(model, params), bool(model.lift), firmware),
+        Rules(_with_speeds(model, _as_tailsitter(model, params)), bool(model.lift), firmware),
         Site(home, terrain),
     )
     steps = one_pass(mission, rules, site)
@@ -182,6 +182,14 @@ def _glide_warnings(
             if height_m < 0:
                 yield f"{model.name} cannot glide as far as item {leg.seq}"
                 return
+
+
+def _as_tailsitter(model: Model, params: Mapping[str, float]) -> Mapping[str, float]:
+    """With what the firmware sets by itself for one."""
+    if not model.tailsitter:
+        return params
+    usual = {"Q_TRANS_DECEL": 6.0, "Q_TRANSITION_MS": 2000.0} if len(model.rotors) < 3 else {}
+    return {"Q_TAILSIT_ENABLE": 1.0, **usual, **params}
 
 
 def _with_speeds(model: Model, params: Mapping[str, float]) -> Mapping[str, float]:

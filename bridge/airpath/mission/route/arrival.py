@@ -4,6 +4,7 @@ from cmath import phase
 from collections.abc import Callable
 from math import degrees, radians, sin, sqrt
 
+from airpath.core.units import GRAVITY_M_S2
 from airpath.mission.route import guidance
 from airpath.mission.route.point import Point, Segments, ramp, unit
 from airpath.mission.route.rotorborne import Rotorborne
@@ -15,6 +16,8 @@ _SLOWS_FROM_S, _SLOW_BY_S = 60.0, 20.0
 _OFF_COURSE_RAD, _LINED_UP_RAD, _BREAK_OUT_RAD = radians(60), radians(30), radians(10)
 _GENTLE_TURN_RAD = radians(45)
 _LONG_CRAWL_S = 30.0
+# Read from simulated flights of ArduPlane 4.6. The zoom is in heights of the speed's own energy.
+_ZOOM, _PULL_UP_S, _PULL_UP_SPEED, _PULL_UP_EFFORT = 1.5, 3.0, 0.6, 0.9
 
 
 class Arrival:
@@ -34,8 +37,10 @@ class Arrival:
         if not (rules.bit("Q_OPTIONS", _NO_APPROACH) or away_m < rules["Q_APPROACH_DIST"]):
             if away_m >= 1.5 * self._rules.stopping_m(rules.cruise_ias_m_s):
                 yield from self._approach(line, height_m or (lambda _: kept_m))
-            if point.stage == "wing":
+            if point.stage == "wing" and not rules["Q_TAILSIT_ENABLE"]:
                 yield from self._airbrake(line)
+        if point.stage == "wing" and rules["Q_TAILSIT_ENABLE"]:
+            yield from self._pull_up()
         was_flying, began_s = point.stage not in ("ground", "rotors"), point.time_s
         yield from self._rotors.stop_at(spot_m, hover_height_m)
         if was_flying and (spent_s := point.time_s - began_s) > _LONG_CRAWL_S:
@@ -105,6 +110,14 @@ class Arrival:
             eas_m_s = point.eas_near_cruise(ias_m_s)
             wing.check_headway(unit(line.end_m - point.spot_m), eas_m_s)
             yield wing.step(line.steer(point), height_m(away_m), eas_m_s)
+
+    def _pull_up(self) -> Segments:
+        """A tailsitter loses its speed by climbing, at hover throttle."""
+        point = self._point
+        rise_m = _ZOOM * (point.eas_m_s * point.tas_ratio) ** 2 / (2 * GRAVITY_M_S2)
+        point.velocity_m_s *= _PULL_UP_SPEED
+        point.stage, point.bank_rad = "rotors", 0.0
+        yield point.move(rise_m / _PULL_UP_S, _PULL_UP_EFFORT, seconds=_PULL_UP_S)
 
     def _airbrake(self, line: Line) -> Segments:
         """At `AIRSPEED_MIN` with the rotors running, while the speed suits the distance."""
