@@ -23,7 +23,7 @@ from airpath.params.upgrade import upgrade
 
 HOME = Home(47.0, 8.0, 100.0)
 SPAN_M, AREA_M2 = 2.1, 0.55
-SPEED_TOLERANCE, THROTTLE_TOLERANCE = 0.05, 0.05
+SPEED_TOLERANCE = 0.05
 TIME_LIMIT_S = 400.0
 
 
@@ -52,7 +52,8 @@ def try_file(file: Path, params: dict[str, float], folder: Path, physics: str) -
     rules, figures = Rules(params), figures_for(params)
     speed_m_s, mission = rules.cruise_ias_m_s, folder / "mission.waypoints"
     aircraft, _ = new_aircraft(folder / "generic.toml", figures)
-    rows = ["NAV_VTOL_TAKEOFF 0 0 25", f"NAV_WAYPOINT {45 * speed_m_s} 0 25"]
+    up_m = max(25, rules["Q_ASSIST_ALT"] + 15)
+    rows = [f"NAV_VTOL_TAKEOFF 0 0 {up_m}", f"NAV_WAYPOINT {45 * speed_m_s} 0 {up_m}"]
     land_m = 50 * speed_m_s + 1.6 * rules.stopping_m(speed_m_s)
     mission.write_text(waypoints([*rows, f"NAV_VTOL_LAND {land_m} 0 0"], HOME))
     try:
@@ -71,14 +72,13 @@ def try_file(file: Path, params: dict[str, float], folder: Path, physics: str) -
         return "stopped", " ".join(str(error).split())
     if not flown.passed:
         return flown.outcome, f"{figures['mass']} kg; {flown.detail}"
-    if rules.uses_airspeed:
-        found = flown.cruise.eas_m_s or 0.0
-        close, text = abs(found / speed_m_s - 1) <= SPEED_TOLERANCE, f"m/s for {speed_m_s:g}"
-    else:
-        found, asked = flown.cruise.throttle or 0.0, rules["TRIM_THROTTLE"] / 100
-        close, text = abs(found - asked) <= THROTTLE_TOLERANCE, f"throttle for {asked:g}, no pitot"
-    outcome = "flew as asked" if close else "flew at another speed"
-    return outcome, f"{figures['mass']} kg; {found:.2f} {text}"
+    if flown.cruise.eas_m_s is None:
+        return "never cruised on the wing alone", f"{figures['mass']} kg"
+    text = f"{figures['mass']} kg; {flown.cruise.eas_m_s:.2f} m/s for {speed_m_s:g}"
+    if not rules.uses_airspeed:
+        return "flew with no airspeed sensor", text
+    close = abs(flown.cruise.eas_m_s / speed_m_s - 1) <= SPEED_TOLERANCE
+    return "flew at its speed" if close else "flew at another speed", text
 
 
 def main() -> None:
