@@ -14,8 +14,16 @@ from airpath.design import new_aircraft
 from airpath.params import read_params
 
 STRIVER = {
-    **{"mass": 6.8, "span": 2.1, "area": 0.59, "cruise": 20, "cells": 6, "capacity": 22},
-    **{"rotor_prop": "15x5", "rotor_kv": 460, "prop": "16x12", "kv": 430},
+    "mass": 6.8,
+    "span": 2.1,
+    "area": 0.59,
+    "cruise": 20,
+    "cells": 6,
+    "capacity": 22,
+    "rotor_prop": "15x5",
+    "rotor_kv": 460,
+    "prop": "16x12",
+    "kv": 430,
 }
 CASES = {
     "As modelled": {},

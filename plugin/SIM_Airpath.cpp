@@ -91,6 +91,7 @@ public:
         time_advance();
         update_mag_field_bf();
         adjust_frame_time(constrain_float(sitl->loop_rate_hz, rate_hz - 1, rate_hz + 1));
+        link_.pause_for_scripts();
         report();
     }
 

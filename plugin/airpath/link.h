@@ -4,6 +4,7 @@
 
 #include <netinet/in.h>
 #include <sys/socket.h>
+#include <unistd.h>
 
 #include "channels.h"
 
@@ -29,23 +30,35 @@ public:
     }
 
     // Returns an empty string, or why the flight cannot go on.
-    std::string exchange(Airframe &airframe) const {
+    std::string exchange(Airframe &airframe) {
         const std::vector<double> record = link_record(airframe);
-        char has_commands = 0;
-        if (::send(socket_, record.data(), record.size() * sizeof(double), 0) <= 0 ||
-            !wait(has_commands)) {
+        if (::send(socket_, record.data(), record.size() * sizeof(double), 0) <= 0 || !wait()) {
             return "Airpath is not listening; to fly without it, use --model airpath:FILE";
         }
         // A file, because a measured wind does not fit in a datagram.
         const auto obey = [&](const Reader &top) { airframe.obey(top); };
-        return has_commands ? read_json_file("commands.json", obey) : "";
+        return answer_.has_commands ? read_json_file("commands.json", obey) : "";
+    }
+
+    // Each frame. Lua scripts wait on the real clock, and would fall behind the simulated one.
+    void pause_for_scripts() {
+        if (answer_.pause_every_frames && ++frames_ % answer_.pause_every_frames == 0) {
+            ::usleep(answer_.pause_us);
+        }
     }
 
 private:
-    int socket_ = -1;
+    struct Answer {
+        uint8_t has_commands, pause_every_frames;
+        uint16_t pause_us;
+    };
 
-    bool wait(char &answer) const {
-        while (::recv(socket_, &answer, 1, 0) < 0) {
+    int socket_ = -1;
+    uint32_t frames_ = 0;
+    Answer answer_ = {};
+
+    bool wait() {
+        while (::recv(socket_, &answer_, sizeof(answer_), 0) < 0) {
             if (errno != EINTR) {
                 return false;
             }

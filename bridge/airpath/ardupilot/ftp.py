@@ -12,7 +12,7 @@ from typing import NamedTuple, Self
 from airpath.ardupilot.station import Message
 
 _HEAD = struct.Struct("<HBBBBBxI")
-_CLOSE, _CREATE, _WRITE, _ACK = 1, 6, 7, 128
+_CLOSE, _CREATE, _WRITE, _OPEN_TO_WRITE, _RENAME, _ACK = 1, 6, 7, 11, 13, 128
 # The pause doubles for each tick without an answer, in case the machine is busy.
 _PAUSES_S = tuple(0.005 * 2**tick for tick in range(8))
 _MAX_HELD = 50
@@ -35,6 +35,14 @@ class Request(NamedTuple):
     @property
     def creates_file(self) -> bool:
         return self.operation == _CREATE
+
+    @property
+    def changes_the_card(self) -> bool:
+        """Names that begin with @, such as the mission's, are not files on it."""
+        is_virtual = self.data.lstrip(b"/").startswith((b"@MISSION/", b"@PARAM/"))
+        return self.operation == _RENAME or (
+            self.operation in (_CREATE, _OPEN_TO_WRITE) and not is_virtual
+        )
 
     @property
     def writes(self) -> bool:

@@ -3,9 +3,11 @@
 import shlex
 from pathlib import Path
 
+from airpath.ardupilot.scripts import FOLDER
 from airpath.campaign.columns import tightest
 from airpath.campaign.folder import CaseResult, Manifest, case_folder
 from airpath.core.tabular import figure
+from airpath.run.folder import INPUTS
 from airpath.run.record import SUCCESSES
 
 
@@ -29,4 +31,6 @@ def explain(row: CaseResult, manifest: Manifest) -> str:
 def replay_command(row: CaseResult, manifest: Manifest, folder: Path) -> str:
     binary = manifest.firmware.get(row.variant)
     sitl = ("--sitl", binary.path) if binary else ()
-    return shlex.join(("airpath", "replay", str(case_folder(folder, row.case)), *sitl))
+    run = case_folder(folder, row.case)
+    lua = ("--lua", str(scripts)) if (scripts := run / INPUTS / FOLDER).is_dir() else ()
+    return shlex.join(("airpath", "replay", str(run), *sitl, *lua))

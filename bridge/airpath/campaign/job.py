@@ -16,6 +16,7 @@ class Job:
     firmware: Firmware | None
     """None for the built-in pilot."""
     versions: dict[str, str]
+    scripts: dict[str, bytes] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from airpath.ardupilot.firmware import HOW_TO_GET_ARDUPILOT, Firmware, inspect_firmware
+from airpath.ardupilot.scripts import Scripts
 from airpath.campaign import binaries
 from airpath.campaign.cases import Case, Cases
 from airpath.campaign.folder import Binary, Manifest
@@ -25,7 +26,10 @@ def versions() -> dict[str, str]:
 
 
 class Plan:
-    def __init__(self, path: Path, sitl: binaries.Sitl = None) -> None:
+    def __init__(
+        self, path: Path, sitl: binaries.Sitl = None, scripts: Scripts | None = None
+    ) -> None:
+        self._scripts = dict(scripts or {})
         given = binaries.by_name(sitl)
         self.cases = Cases(path, [name for name in given if name != binaries.UNNAMED])
         self.firmware: dict[str, Firmware] = {}
@@ -35,6 +39,8 @@ class Plan:
         self._pilots: dict[str, None] = {}
         self._limits: dict[str, set[str]] = {}
         self._digest = hashlib.sha256()
+        for name, content in self._scripts.items():
+            self._digest.update(name.encode() + hashlib.sha256(content).digest())
         extremes = []
         for case in self.cases.extremes():
             with located(self._place(case)):
@@ -66,7 +72,9 @@ class Plan:
         for case, scenario in extremes:
             firmware = self._firmware_of(case, scenario)
             with located(self._place(case)):
-                choose_backend(Setup.of(scenario), firmware.path if firmware else None)
+                choose_backend(
+                    Setup.of(scenario, self._scripts), firmware.path if firmware else None
+                )
                 table, _ = self._inputs.pack(scenario)
             self._note_pilot(scenario, firmware)
             self._digest.update(json.dumps(table, sort_keys=True).encode())
@@ -102,7 +110,7 @@ class Plan:
         # Settled here, so that it does not depend on what a worker has installed.
         firmware = self._firmware_of(case, scenario)
         table["autopilot"] = "ardupilot" if firmware else "builtin"
-        return Job(table, files, firmware, self._versions)
+        return Job(table, files, firmware, self._versions, self._scripts)
 
     def manifest(self) -> Manifest:
         return Manifest(

@@ -5,6 +5,7 @@ from contextlib import closing
 from importlib.util import find_spec
 from pathlib import Path
 
+from airpath.ardupilot.scripts import Named, read_scripts
 from airpath.campaign.binaries import Sitl
 from airpath.campaign.dispatch import CampaignProgress, Dispatcher, Pool
 from airpath.campaign.junit import check_junit_path
@@ -26,11 +27,13 @@ def run_campaign(
     limit: int | None = None,
     watch: Callable[[CampaignProgress], None] | None = None,
     junit: Path | str | None = None,
+    lua: Named = None,
 ) -> CampaignResult:
     """Fly a campaign's file or bundled name, or the rest of it if `out` holds a part.
 
     `sitl` is one binary, or several by the names that variants choose them by.
     `scheduler` is a Dask scheduler's address, and `limit` flies only so many of the first cases.
+    `lua` names the Lua scripts that every case runs.
     `watch` is called after each case, and about twice a second between them.
     """
     if workers is not None and not 1 <= workers <= MAX_WORKERS:
@@ -38,7 +41,7 @@ def run_campaign(
     if limit is not None and limit < 1:
         raise InputError(f"the limit is 1 or more, not {limit}")
     path = locate("campaigns", campaign)
-    plan = Plan(path, sitl)
+    plan = Plan(path, sitl, read_scripts(lua))
     with closing(Store(_folder(path, out), plan)) as store:
         if junit:
             check_junit_path(Path(junit))

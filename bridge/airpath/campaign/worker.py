@@ -11,6 +11,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 
 from airpath.ardupilot.firmware import inspect_firmware
+from airpath.ardupilot.scripts import write_scripts
 from airpath.campaign.job import Job, JobResult
 from airpath.core.errors import AirpathError
 from airpath.core.plain import plain
@@ -33,7 +34,8 @@ def fly_job(job: Job, folder: Path) -> JobResult:
     flight, sitl = None, job.firmware.path if job.firmware else None
     try:
         scenario = scenario_from(job.scenario, "scenario", folder)
-        flight = Flight(scenario, sitl=sitl, out=folder / "run", report=False)
+        lua = write_scripts(job.scripts, folder) if job.scripts else None
+        flight = Flight(scenario, sitl=sitl, lua=lua, out=folder / "run", report=False)
         with flight:
             flight.fly_mission()
     except OSError:
@@ -49,7 +51,8 @@ def fly_job(job: Job, folder: Path) -> JobResult:
         name: _margin(bounds, result.metrics[name])
         for name, bounds in scenario.requirements.items()
     }
-    kept = [*(run / name for name in (RECORD, PARAMS, JOURNAL, HASHES)), *(run / INPUTS).iterdir()]
+    inputs = filter(Path.is_file, (run / INPUTS).rglob("*"))
+    kept = [*(run / name for name in (RECORD, PARAMS, JOURNAL, HASHES)), *inputs]
     return JobResult(
         result.outcome,
         result.detail,

@@ -62,6 +62,10 @@ Physics = Annotated[
     str | None,
     Option(metavar="jsbsim|native|stock", help="JSBSim, the C++ plugin, or SITL's own model."),
 ]
+Lua = Annotated[
+    list[Path] | None,
+    Option(metavar="FILE", help="A Lua script for ArduPilot to run, or a folder. Repeatable."),
+]
 Out = Annotated[Path | None, Option(metavar="DIR", help="The run folder. [default: under runs/]")]
 
 

@@ -8,6 +8,7 @@ from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self
 
 from airpath.aircraft.imported import ImportedModel
+from airpath.ardupilot.scripts import Named, read_scripts
 from airpath.core.assets import locate
 from airpath.core.errors import AirpathError, FlightError, InputError
 from airpath.core.phases import Phase
@@ -45,6 +46,7 @@ class Flight:
 
     `scenario` is a file, a bundled name or a `Scenario`, and `options` are laid over it: any of a
     scenario's keys, with `wind="5@270"` and `turbulence="light"` as on the command line.
+    `lua` names Lua scripts, or folders of them, for ArduPilot to run.
 
     With ArduPilot the block starts booted, disarmed and with the mission uploaded. The built-in
     pilot starts its mission by itself, and takes no MAVLink.
@@ -57,9 +59,10 @@ class Flight:
         sitl: Path | str | None = None,
         out: Path | str | None = None,
         report: bool = True,
+        lua: Named = None,
         **options: Any,
     ) -> None:
-        self._setup = Setup.of(load_scenario(scenario, **options))
+        self._setup = Setup.of(load_scenario(scenario, **options), read_scripts(lua))
         self._sitl, self._out, self._wants_report = sitl, out, report
         self._loop: Loop | None = None
         self._operator: Operator | None = None

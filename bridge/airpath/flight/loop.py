@@ -14,12 +14,13 @@ from airpath.flight.backends.choose import choose_backend
 from airpath.flight.changes import Changes
 from airpath.flight.endings import Ending
 from airpath.flight.follow import Follower
+from airpath.flight.lua import ScriptWatch
 from airpath.flight.setup import Setup
 from airpath.mission import Mission
 from airpath.physics.truth import NO_GROUND
 from airpath.run.folder import TRUTH, in_folder, new_run_folder
 from airpath.run.journal import Journal
-from airpath.run.record import Said, Summary, Verdict
+from airpath.run.record import Event, Said, Summary, Verdict
 from airpath.run.truth import TICK_HZ, TruthWriter
 from airpath.wind import WindSpec
 
@@ -49,6 +50,7 @@ class Loop:
         self.on_message: list[Callable[[str], None]] = []
         self.checks: list[Callable[[Summary], list[Verdict]]] = []
         """Requirements beyond the scenario's."""
+        self.lua: ScriptWatch | None = None
         with ExitStack() as stack:
             self._truth_file = stack.enter_context(closing(TruthWriter(self.run_dir / TRUTH)))
             self._journal = stack.enter_context(closing(Journal(self.run_dir)))
@@ -65,6 +67,10 @@ class Loop:
                 UploadWatch(setup.mission, self._adopt, self.judge.redirected).join(
                     self.backend.station
                 )
+                if setup.scripts:
+                    self.lua = ScriptWatch(self.backend.station, lambda: self.time_s)
+                    self.on_message.append(self.lua.hear)
+                    self.checks.append(self.lua.verdicts)
             self.advance()
             self._stack = stack.pop_all()
 
@@ -79,6 +85,11 @@ class Loop:
     @property
     def phase(self) -> Phase:
         return self.follower.phases.phase
+
+    @property
+    def events(self) -> list[Event]:
+        errors = self.lua.errors if self.lua else ()
+        return sorted([*self.judge.events, *errors], key=lambda event: event.time_s)
 
     def advance(self) -> None:
         if self.over:

@@ -1,7 +1,7 @@
 """Operating ArduPilot as a ground station does: boot, modes, arming, guided flight, sticks."""
 
 import struct
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from math import inf, nan
 from typing import Any
@@ -60,7 +60,12 @@ class Operator:
             )
         for kind, rate_hz in _STREAMS_HZ.items():
             station.stream(kind, rate_hz)
-        self.client.fetch_params()
+        if loop.lua:
+            loop.lua.give_params(
+                self.client, loop.run_until, loop.setup.params, loop.setup.user_params
+            )
+        else:
+            self.client.fetch_params()
         names = loop.setup.user_params - {PITOT_KIND, PITOT_ROTOR_TERM}
         if unknown := unknown_names(names, station.params):
             loop.inputs["params_unknown"] = unknown
@@ -110,8 +115,7 @@ class Operator:
     def start_in(self, mode: str, timeout_s: float) -> None:
         """Arm in `mode`. The mode comes first, because the arming checks depend on it."""
         deadline_s = self._loop.time_s + timeout_s
-        if not self._loop.run_until(self._has_position, timeout_s):
-            self._refuse_to_arm()
+        self._await(self._has_position, timeout_s)
         self.set_mode(mode)
         if not self._station.armed:
             self.arm(deadline_s - self._loop.time_s)
@@ -124,7 +128,15 @@ class Operator:
             health = getattr(status, "onboard_control_sensors_health", 0)
             return bool(health & mavlink.MAV_SYS_STATUS_PREARM_CHECK) and self._has_position()
 
-        if not self._loop.run_until(ready, timeout_s):
+        self._await(ready, timeout_s)
+
+    def _await(self, ready: Callable[[], bool], timeout_s: float) -> None:
+        """A script's error blocks arming for good, and is the flight's own failure."""
+        lua = self._loop.lua if not self._station.armed else None
+        came = self._loop.run_until(lambda: ready() or (lua and lua.errors), timeout_s)
+        if lua and lua.errors:
+            raise FlightError(f'a Lua script failed before take-off: "{lua.errors[0].text}"')
+        if not came:
             self._refuse_to_arm()
 
     def _has_position(self) -> bool:

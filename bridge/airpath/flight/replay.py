@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from airpath.ardupilot.scripts import FOLDER, Named, read_scripts
 from airpath.core.errors import AirpathError, InputError
 from airpath.flight.endings import Ending
 from airpath.flight.loop import FlightOver, Loop
@@ -41,10 +42,20 @@ def replay(
     sitl: Path | str | None = None,
     out: Path | str | None = None,
     report: bool = True,
+    lua: Named = None,
 ) -> Replayed:
-    """Give a new flight the journal's inputs at their frames. No script is run."""
+    """Give a new flight the journal's inputs at their frames.
+
+    No Python script is run, and a Lua script only if `lua` names it.
+    """
     folder = Path(run)
-    record, setup, hashes = read_record(folder), Setup.of_run(folder), read_hashes(folder)
+    record, scripts, hashes = read_record(folder), read_scripts(lua), read_hashes(folder)
+    if record.lua and not scripts:
+        raise InputError(
+            f"{folder} was flown with Lua scripts, which are code and run only when you name them: "
+            f"read them, then add --lua {folder / INPUTS / FOLDER}"
+        )
+    setup = Setup.of_run(folder, scripts)
     autopilot = "builtin" if record.autopilot == "builtin" else "ardupilot"
     scenario = setup.scenario.model_copy(update={"autopilot": autopilot})
     length_s = record.sim_time_s or len(hashes)
@@ -93,6 +104,8 @@ def _fly(loop: Loop, folder: Path, hashes: list[str], last_tick: int) -> float |
     for path in (folder / INPUTS).glob("*"):
         if path.is_file() and not (copy := loop.run_dir / INPUTS / path.name).exists():
             shutil.copyfile(path, copy)
+    if loop.lua and loop.backend.station:
+        loop.backend.station.sent_watchers.append(_refuse_upload)
     loop.every_second(compare)
     with suppress(FlightOver):
         for entry in read_journal(folder):
@@ -100,6 +113,13 @@ def _fly(loop: Loop, folder: Path, hashes: list[str], last_tick: int) -> float |
             loop.changes.apply(entry.kind, entry.value)
         advance_to(last_tick)
     return min(differing_s, default=None)
+
+
+def _refuse_upload(message: Any) -> None:
+    from airpath.ardupilot.ftp import Request, is_ftp
+
+    if is_ftp(message) and Request.of(message).changes_the_card:
+        raise InputError("the run uploads a file, which could be a script that you have not named")
 
 
 def _ending(loop: Loop, record: RunRecord, diverged_at_s: float | None) -> Ending:
@@ -127,4 +147,5 @@ def _gap(then: Path, now: Path) -> tuple[float | None, float | None]:
 def _provenance(record: RunRecord) -> dict[str, Any]:
     sha256 = record.firmware_sha256
     firmware = f"{record.firmware} (SHA-256 {sha256:.12})" if sha256 else None
-    return {"firmware": firmware, **record.versions}
+    lua = ", ".join(f"{name} ({digest:.8})" for name, digest in record.lua.items()) or None
+    return {"firmware": firmware, "Lua": lua, **record.versions}

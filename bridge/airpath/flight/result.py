@@ -4,6 +4,7 @@ import platform
 import time
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from hashlib import sha256
 from importlib.metadata import version
 from pathlib import Path
 
@@ -71,6 +72,7 @@ def _identity(loop: Loop) -> Summary:
         physics=loop.backend.name,
         firmware=firmware.version if firmware else None,
         seed=loop.setup.scenario.seed,
+        lua={name: sha256(text).hexdigest() for name, text in loop.setup.scripts.items()},
     )
 
 
@@ -94,7 +96,7 @@ def _measured(loop: Loop, ending: Ending) -> Summary:
             *(follower.photos.warnings() if follower.photos else ()),
         ],
         skipped_items=list(ending.skipped),
-        events=loop.judge.events,
+        events=loop.events,
     )
 
 

@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Callable
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, field, replace
 from math import hypot
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,7 @@ from airpath.aircraft.day import on_day
 from airpath.aircraft.estimates import scaled
 from airpath.aircraft.imported import ImportedModel, needs_own_model
 from airpath.aircraft.load import AnySpec, load_any_aircraft, stored_aircraft
+from airpath.ardupilot.scripts import Scripts, write_scripts
 from airpath.core.actuators import Wiring
 from airpath.core.assets import locate
 from airpath.core.atmosphere import Day
@@ -29,7 +30,7 @@ from airpath.mission.rules import Rules
 from airpath.mission.site import Site
 from airpath.mission.terrain import require_terrain, site_for
 from airpath.params import format_params, read_params, wire
-from airpath.params.hardware import opens_ports
+from airpath.params.hardware import WITH_EQUIPMENT, opens_ports
 from airpath.params.rangefinders import rangefinder_keys
 from airpath.physics import Physics
 from airpath.physics.imported.resolve import resolve_any
@@ -62,13 +63,15 @@ class Setup:
     wiring: Wiring
     warnings: tuple[str, ...]
     terrain: Ground | None = None
+    scripts: Scripts = field(default_factory=dict)
+    """Lua. They are code, so they come from the caller and never from a scenario or a run."""
 
     @property
     def site(self) -> Site:
         return Site(self.home, self.terrain)
 
     @classmethod
-    def of(cls, scenario: Scenario) -> "Setup":
+    def of(cls, scenario: Scenario, scripts: Scripts | None = None) -> "Setup":
         aircraft = load_any_aircraft(scenario.aircraft, scenario.changes)
         if scenario.scale:
             if not isinstance(aircraft, AircraftSpec):
@@ -89,6 +92,7 @@ class Setup:
         equipment += ["beacon"] if scenario.dock and scenario.dock.beacon else []
         if len(model.batteries) > 1 and scenario.physics == "native":
             equipment.append("second battery")
+        equipment += ["scripts"] if scripts else []
         chosen = flight_params(
             aircraft, model, scenario.params, scenario.set, scenario.wind, equipment
         )
@@ -110,10 +114,10 @@ class Setup:
         if setup.terrain and names_mission:
             rules = Rules(setup.params, bool(model.lift))
             require_terrain(one_pass(setup.mission, rules, setup.site), setup.site)
-        return setup
+        return setup._running(scripts)
 
     @classmethod
-    def of_run(cls, folder: Path) -> "Setup":
+    def of_run(cls, folder: Path, scripts: Scripts | None = None) -> "Setup":
         """The set-up of an earlier flight, from its folder alone."""
         record, source = read_record(folder), str(folder / RECORD)
         aircraft = stored_aircraft(record.aircraft, source)
@@ -122,8 +126,20 @@ class Setup:
         scenario = _with_stored_terrain(scenario, folder.absolute())
         mission, params = read_mission(Path(str(scenario.mission))), read_params(folder / PARAMS)
         # The folder may be someone else's.
-        params = {name: value for name, value in params.items() if not opens_ports(name)}
-        return cls._assemble(scenario, aircraft, resolve_any(aircraft), mission, params)
+        kept = {name: value for name, value in params.items() if not opens_ports(name)}
+        if scripts:
+            names, usual = WITH_EQUIPMENT["scripts"]
+            kept |= usual | {name: params[name] for name in filter(names.fullmatch, params)}
+        setup = cls._assemble(scenario, aircraft, resolve_any(aircraft), mission, kept)
+        return setup._running(scripts)
+
+    def _running(self, scripts: Scripts | None) -> "Setup":
+        if not scripts:
+            return self
+        if self.scenario.physics == "stock":
+            raise InputError("stock physics cannot keep a Lua script's time: use jsbsim or native")
+        warning = "ArduPilot runs Lua in a thread of its own, so this flight may not repeat exactly"
+        return replace(self, scripts=scripts, warnings=(*self.warnings, warning))
 
     @classmethod
     def _assemble(
@@ -234,6 +250,7 @@ class Setup:
         scenario = _with_stored_terrain(_with_files(self.scenario, copy), Path())
         if self.terrain and self.terrain.grid:
             (folder / INPUTS / STORED_NAME).write_bytes(stored_bytes(self.terrain.grid))
+        write_scripts(self.scripts, folder / INPUTS)
         write_text(folder / PARAMS, format_params(self.params))
         return {
             "home": astuple(self.home),

@@ -63,6 +63,11 @@ _GROUPS = {
 }
 # What carries over once the scenario has such a thing, and what it then starts from.
 WITH_EQUIPMENT = {
+    # A board's heap says nothing of what its scripts need on a 64-bit computer.
+    "scripts": (
+        re.compile(r"SCR_(USER\d|VM_I_COUNT|DEBUG_OPTS|(LD|RUN)_CHECKSUM)"),
+        {"SCR_ENABLE": 1.0, "SCR_HEAP_SIZE": 2.0**21},
+    ),
     "terrain": (re.compile(r"TERRAIN_(?!OPTIONS).*"), {"TERRAIN_ENABLE": 1.0}),
     # A servo trigger needs no output, and reports each photo as every kind of camera does.
     "camera": (

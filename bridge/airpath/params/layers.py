@@ -61,8 +61,8 @@ class Layers:
 
     def not_simulated(self) -> dict[str, str]:
         passed_on = {name for name in self.by_name if why_aside(name, self.asked[name])}
-        for names, _ in map(WITH_EQUIPMENT.__getitem__, self.equipment):
-            passed_on.update(filter(names.fullmatch, self.asked))
+        for names, usual in map(WITH_EQUIPMENT.__getitem__, self.equipment):
+            passed_on.update(filter(names.fullmatch, self.asked), usual)
         found = not_simulated({n: v for n, v in self.asked.items() if n not in passed_on})
         return {what: why for what, why in found.items() if what != "flaps" or not self.has_flaps}
 
@@ -73,4 +73,6 @@ class Layers:
         if features := self.not_simulated():
             listed = ", ".join(f"{feature} ({why})" for feature, why in features.items())
             notices.append(f"not simulated, so the flight goes without: {listed}")
+        if "Lua scripts" in features:
+            notices.append("to run the aircraft's scripts, name them with --lua")
         return notices

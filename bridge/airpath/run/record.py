@@ -24,7 +24,9 @@ FAILURE_SAID = "Airpath: failure: "
 """How the message begins that marks a scenario's or a script's failure."""
 _MAX_BYTES = 64 * 2**20
 
-EventKind = Literal["failsafe", "fence", "overshoot", "stall", "fault", "diversion", "touchdown"]
+EventKind = Literal[
+    "failsafe", "fence", "overshoot", "stall", "fault", "diversion", "touchdown", "script"
+]
 
 
 @dataclass(frozen=True)
@@ -92,6 +94,8 @@ class Summary:
     warnings: list[str] = field(default_factory=list)
     skipped_items: list[int] = field(default_factory=list)
     events: list[Event] = field(default_factory=list)
+    lua: dict[str, str] = field(default_factory=dict)
+    """The SHA-256 of each Lua file, by its name. A flight that has any may not repeat exactly."""
 
 
 @dataclass(frozen=True)

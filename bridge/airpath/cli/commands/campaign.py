@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
+from airpath.cli import flight_options as opt
 from airpath.cli.output import JsonOption, warn
 from airpath.core.errors import InputError
 
@@ -39,6 +40,7 @@ def campaign(
     junit: Annotated[
         Path | None, Option(metavar="FILE", help="Also write JUnit XML, a test for each case.")
     ] = None,
+    lua: opt.Lua = None,
     as_json: JsonOption = False,
 ) -> None:
     """Fly many cases, and report the pass rate. Run it again to resume.
@@ -61,6 +63,7 @@ def campaign(
                 limit=limit,
                 watch=progress,
                 junit=junit,
+                lua=lua,
             )
     show_campaign(result, as_json, progress)
     if not all(variant.pass_rate.value >= min_pass_rate for variant in result.variants):

@@ -47,6 +47,7 @@ def live(
     temperature: opt.Temperature = None,
     sitl: opt.Sitl = None,
     physics: opt.Physics = None,
+    lua: opt.Lua = None,
     out: opt.Out = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -83,6 +84,7 @@ def live(
             temperature_c=temperature,
             sitl=sitl,
             physics=physics,
+            lua=lua,
             out=out,
         )
     show_result(result, as_json, progress)

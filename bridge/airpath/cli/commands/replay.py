@@ -12,6 +12,7 @@ from airpath.cli.output import JsonOption, say
 def replay(
     run: Annotated[Path, typer.Argument(help="A run folder.")],
     sitl: opt.Sitl = None,
+    lua: opt.Lua = None,
     out: opt.Out = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -23,7 +24,7 @@ def replay(
     from airpath.flight.replay import replay
 
     with even_if_unsaved(as_json):
-        replayed = replay(run, sitl=sitl, out=out)
+        replayed = replay(run, sitl=sitl, out=out, lua=lua)
     extra = {key: value for key, value in vars(replayed).items() if key != "result"}
     show_result(replayed.result, as_json, extra=extra)
     if replayed.matches:

@@ -39,6 +39,8 @@ def _builtin(setup: Setup) -> Backend:
         needs = "--autopilot ardupilot"
     elif scenario.physics != "jsbsim":
         needs = f"{scenario.physics} physics"
+    elif setup.scripts:
+        needs = "a Lua script"
     elif kinds := [failure.kind for failure in scenario.failures if failure.needs_ardupilot]:
         needs = f"a {kinds[0]} failure"
     elif scenario.dock and (scenario.dock.beacon or scenario.dock.gps_error_m):

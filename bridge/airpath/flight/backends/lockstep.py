@@ -1,5 +1,6 @@
 """Real ArduPilot flying JSBSim, frame by frame over the JSON link."""
 
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -48,7 +49,12 @@ class LockstepBackend(SitlBackend, Bridged):
 
     def _exchange(self) -> None:
         self._between_ticks = False
-        self._link.serve(self.physics, len(self.frames_per_tick))
+        left, (every, pause_us) = len(self.frames_per_tick), self.pause
+        while every and (frames := every - self._link.frames % every) <= left:
+            self._link.serve(self.physics, frames)
+            time.sleep(pause_us / 1e6)
+            left -= frames
+        self._link.serve(self.physics, left)
         self._between_ticks = True
 
     def close(self) -> None:

@@ -27,6 +27,7 @@ from airpath.run.truth import Phase, Truth
 from airpath.wind import WindSpec
 
 _COMMANDS_FILE = "commands.json"
+_ANSWER = struct.Struct("=BBH")
 
 
 class LinkRecord:
@@ -116,7 +117,7 @@ class NativeBackend(SitlBackend, CoreBackend):
             commands, self._commands = self._commands, []
             if commands:
                 write_text(self.folder / _COMMANDS_FILE, core_json({"commands": commands}))
-            self._socket.send(b"\1" if commands else b"\0")
+            self._socket.send(_ANSWER.pack(bool(commands), *self.pause))
         while True:
             try:
                 record, sender = self._socket.recvfrom(65535)

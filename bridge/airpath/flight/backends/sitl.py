@@ -12,11 +12,13 @@ from airpath.ardupilot.firmware import Firmware
 from airpath.ardupilot.ftp import FtpPacer
 from airpath.ardupilot.log_end import await_log_end
 from airpath.ardupilot.process import SitlProcess
+from airpath.ardupilot.scripts import Pause, write_scripts
 from airpath.ardupilot.station import Station
 from airpath.ardupilot.vtol import VtolIntent
 from airpath.core.files import write_text
 from airpath.flight.backends.base import Backend
 from airpath.flight.setup import Setup
+from airpath.mission.rules import DEFAULT_VERSION, parse_version
 from airpath.params import format_params
 from airpath.run.truth import PilotStatus
 
@@ -35,6 +37,11 @@ class SitlBackend(Backend):
         self._intent = VtolIntent()
         self._log_bytes: dict[Path, int] = {}
         self.stack.callback(self._keep_logs)
+        self.pause = Pause()
+        if setup.scripts:
+            write_scripts(setup.scripts, self.folder)
+            version = parse_version(firmware.version) if firmware.version else DEFAULT_VERSION
+            self.pause = Pause.for_scripts(setup.scenario.rate_hz, version)
         self.stack.enter_context(one_core())
 
     def attach(self, process: SitlProcess, station: Station) -> None:
