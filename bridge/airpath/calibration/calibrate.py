@@ -1,20 +1,23 @@
 """Fitting an aircraft file to flight logs."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from math import log, sqrt
+from itertools import compress
+from math import isfinite, log, sqrt
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from airpath.aircraft import DEFAULT_AIRCRAFT, AircraftSpec, load_aircraft, resolve
+from airpath.aircraft.load import change_aircraft
 from airpath.calibration.evidence import QUANTITIES, Evidence
-from airpath.calibration.fit import Problem, Solution, why_unfit
+from airpath.calibration.fit import TOO_LITTLE, Problem, Solution, why_unfit
 from airpath.calibration.noise import Z_95
 from airpath.calibration.preparation import prepared
-from airpath.calibration.unknowns import DEFAULT, Unknown, choose, unknowns_of
-from airpath.calibration.windows import WINDOW_S, cut_windows
+from airpath.calibration.starting import from_parameters
+from airpath.calibration.unknowns import DEFAULT, EXTRAS, NEEDS, Unknown, choose, unknowns_of
+from airpath.calibration.windows import cut_windows
 from airpath.core.actuators import SITL_PITOT_RATIO
 from airpath.core.errors import InputError
 from airpath.core.tabular import MISSING, Tabular, figure
@@ -25,6 +28,8 @@ from airpath.logs.series import Array
 _REMEDIES = {"airspeed": "pitot", "pitch": "lift", "cruise_current": "pusher_power"}
 # A few held-out stretches scatter by about this much.
 _WORSE = 1.1
+# Past this many times the lightest, a mass is in grams or is only the payload's.
+_HEAVIEST = 4
 
 
 @dataclass(frozen=True)
@@ -97,14 +102,26 @@ def calibrate(
     aircraft: str | Path = DEFAULT_AIRCRAFT,
     *,
     fit: Sequence[str] = (),
-    mass_kg: float | None = None,
+    mass_kg: float | Sequence[float] | None = None,
+    log_params: bool = False,
 ) -> Calibration:
-    """Fit the values named in `fit`, or the usual ones, and take all the others as known."""
-    given = {} if mass_kg is None else {"mass.mass_kg": mass_kg}
+    """Fit the values named in `fit`, or the usual ones, and take all the others as known.
+
+    `mass_kg` may have one for each log, and the result then has the first's. `log_params` starts
+    from what the first log's parameters say about the aircraft.
+    """
+    masses_kg = _masses(logs, mass_kg)
+    given: dict[str, Any] = {"mass.mass_kg": masses_kg[0]} if masses_kg else {}
     spec = load_aircraft(aircraft, given)
+    if log_params:
+        given |= from_parameters(spec, logs[0])
+        spec = change_aircraft(spec, given)
     unknowns = choose(spec, fit)
-    evidence, warnings = _gather(spec, logs)
-    problem, solution = _solve(Problem(spec, unknowns or _usual(spec), evidence), may_add=not fit)
+    evidence, warnings = _gather(spec, logs, masses_kg or [spec.mass.mass_kg] * len(logs))
+    if fit:
+        problem, solution = _solve(Problem(spec, unknowns, evidence), may_add=False)
+    else:
+        problem, solution = _solve_usual(spec, evidence)
     unfit = why_unfit(problem.unknowns, solution.covariance)
     kept = np.array([unknown.name not in unfit for unknown in problem.unknowns])
     trial = problem.steps_from(~evidence.held_out, solution)
@@ -113,21 +130,38 @@ def calibrate(
         aircraft=str(aircraft),
         logs=[flight.path for flight in logs],
         simulated=all(flight.simulated for flight in logs),
-        values=_estimates(problem, solution, unfit),
+        values=({} if fit else _untried(spec)) | _estimates(problem, solution, unfit),
         held_out=held_out,
         changes=given | _changes(problem, solution.steps * kept),
         warnings=warnings + _doubts(problem, solution) + _worsened(evidence, held_out),
     )
 
 
-def _gather(spec: AircraftSpec, logs: Sequence[FlightLog]) -> tuple[Evidence, list[str]]:
+def _masses(logs: Sequence[FlightLog], mass_kg: float | Sequence[float] | None) -> list[float]:
+    """One for each log, or none."""
     if not logs:
         raise InputError("calibration needs at least one log")
     if len({flight.path.resolve() for flight in logs}) < len(logs):
         raise InputError("the same log is listed twice")
+    masses_kg = [] if mass_kg is None else np.ravel(mass_kg).astype(float).tolist()
+    if len(masses_kg) not in (0, 1, len(logs)):
+        raise InputError(
+            f"there are {len(masses_kg)} masses for {len(logs)} log(s): give one, or one for each"
+        )
+    for each_kg in masses_kg:
+        if not (isfinite(each_kg) and 0 < each_kg <= _HEAVIEST * min(masses_kg)):
+            listed = ", ".join(f"{each_kg:g}" for each_kg in masses_kg)
+            raise InputError(f"mass {listed}: give the whole aircraft's, as flown, in kg")
+    return masses_kg * len(logs) if len(masses_kg) == 1 else masses_kg
+
+
+def _gather(
+    spec: AircraftSpec, logs: Sequence[FlightLog], masses_kg: Sequence[float]
+) -> tuple[Evidence, list[str]]:
     model, cut, warnings = resolve(spec), [], []
-    for flight in logs:
-        windows, notes = prepared(cut_windows(flight), spec, model)
+    for flight, mass_kg in zip(logs, masses_kg, strict=True):
+        as_logged = replace(cut_windows(flight), payload_kg=mass_kg - model.mass_kg)
+        windows, notes = prepared(as_logged, spec, model)
         cut.append(windows)
         warnings += [f"{flight.path.name}: {text}" for text in (*windows.measured.warnings, *notes)]
     evidence = Evidence(model, cut)
@@ -137,9 +171,33 @@ def _gather(spec: AircraftSpec, logs: Sequence[FlightLog]) -> tuple[Evidence, li
     return evidence, warnings
 
 
-def _usual(spec: AircraftSpec) -> list[Unknown]:
+def _usual(spec: AircraftSpec, names: Iterable[str]) -> list[Unknown]:
     known = unknowns_of(spec)
-    return [known[name] for name in DEFAULT if known[name].start(spec) is not None]
+    wanted = (known[name] for name in names if spec.wing or name != "cg")
+    return [unknown for unknown in wanted if unknown.start(spec) is not None]
+
+
+def _untried(spec: AircraftSpec) -> dict[str, Estimate]:
+    return {
+        u.name: Estimate(u.name, u.key, u.value(spec, 0), None, None, None, TOO_LITTLE)
+        for u in _usual(spec, DEFAULT)
+    }
+
+
+def _solve_usual(spec: AircraftSpec, evidence: Evidence) -> tuple[Problem, Solution]:
+    def shows(quantity: str) -> bool:
+        return bool(evidence.usable[quantity].any())
+
+    main = _usual(spec, (name for name in DEFAULT if name not in NEEDS or shows(NEEDS[name])))
+    extras = _usual(spec, (name for name, quantity in EXTRAS.items() if shows(quantity)))
+    problem, solution = _solve(Problem(spec, [*main, *extras], evidence), may_add=True)
+    # An extra that is left unsettled must not keep a share of the fit that is never written.
+    for extra in reversed(extras):
+        if extra.name in why_unfit(problem.unknowns, solution.covariance):
+            kept = [unknown is not extra for unknown in problem.unknowns]
+            problem = replace(problem, unknowns=list(compress(problem.unknowns, kept)))
+            solution = problem.solve(solution.steps[kept])
+    return problem, solution
 
 
 def _solve(problem: Problem, may_add: bool) -> tuple[Problem, Solution]:
@@ -202,7 +260,7 @@ def _check(evidence: Evidence, errors: Mapping[str, Any]) -> list[HeldOut]:
         if rows.any():
             both = (evidence.first[name].error[rows], errors[name][rows])
             before, after = (sqrt(np.mean(error**2)) for error in both)
-            seconds = float(rows.sum() * WINDOW_S)
+            seconds = evidence.seconds(name, rows)
             checks.append(HeldOut(quantity.label, quantity.unit, seconds, before, after))
     return checks
 

@@ -10,6 +10,7 @@ from typing import Any
 from airpath.aircraft import DEFAULT_AIRCRAFT, load_aircraft, resolve
 from airpath.calibration import readings
 from airpath.calibration.compare_transition import with_flown_transition
+from airpath.calibration.energy import FlightEnergy, flight_energy
 from airpath.calibration.figures import KINDS, Figure, Reading, Tolerance, judge
 from airpath.calibration.preparation import prepared
 from airpath.calibration.series import Series, logged_series, modelled_series
@@ -30,6 +31,7 @@ class Comparison:
     figures: Sequence[Figure]
     clouds: Sequence[Cloud]
     warnings: Sequence[str]
+    energy: FlightEnergy | None = None
 
     @property
     def passed(self) -> bool:
@@ -48,9 +50,14 @@ class Comparison:
             "passed": self.passed,
             "against": self.against,
             "figures": self.figures,
+            "energy": self.energy.summary() if self.energy else self._energies_as_flown(),
             "logs": [describe.summary(flight.log, flight.measured) for flight in self.flights],
             "warnings": self.warnings,
         }
+
+    def _energies_as_flown(self) -> dict[str, float | None]:
+        first, second = (describe.flight_energy_wh(w.log, w.measured) for w in self.flights)
+        return {"log_wh": first, "model_wh": second}
 
     @property
     def misses(self) -> list[str]:
@@ -93,6 +100,7 @@ class Comparison:
             self.tables(),
             self.clouds,
             self.warnings,
+            self.energy.model_w if self.energy else None,
         )
 
 
@@ -106,21 +114,22 @@ def compare(
 ) -> Comparison:
     """The model follows the logged path, at the log's airspeed, air density and pack voltage.
 
-    A transition depends on the autopilot, so the model has figures for it only with `fly`.
+    The height lost in a transition depends on the autopilot, so the model has it only with `fly`.
     """
     changes = {} if mass_kg is None else {"mass.mass_kg": mass_kg}
     spec = load_aircraft(aircraft, changes)
     model, as_logged = resolve(spec), _flown(log)
     windows, notes = prepared(as_logged, spec, model)
-    series, more = modelled_series(model, windows)
-    found = readings.against_model(model, windows, series)
-    notes += more + _unsettled(found)
+    energy = flight_energy(model, windows)
+    series, more = modelled_series(model, windows, energy.model_w)
+    found = readings.against_model(model, windows, series, energy)
+    notes += more + energy.warnings + _unsettled(found)
     if any(reading.name == "transition_sink" for reading in found):
         if fly:
             found, note = with_flown_transition(found, windows, model, aircraft, changes)
             notes.append(note)
         else:
-            notes.append("the model's transition is not compared: add --fly to fly it")
+            notes.append("the height lost in transition is not compared: add --fly to fly it")
     return _checked(
         Comparison(
             flights=[as_logged],
@@ -128,6 +137,7 @@ def compare(
             figures=[judge(reading, tolerances or {}) for reading in found],
             clouds=_clouds(windows, series, "log", 0) + _clouds(windows, series, "model", 1),
             warnings=[*windows.measured.warnings, *notes],
+            energy=energy,
         )
     )
 

@@ -9,12 +9,13 @@ import numpy as np
 
 from airpath.aircraft import Model
 from airpath.calibration import sensors
+from airpath.calibration.along_path import BLOCK_S, POWERS, AlongPath
 from airpath.calibration.noise import covariance
 from airpath.calibration.on_rotors import HoverInputs, hover_responses
 from airpath.calibration.on_wing import OnWing
 from airpath.calibration.pack import pack_voltage, wrong_pack
 from airpath.calibration.pairs import Pair
-from airpath.calibration.windows import Windows
+from airpath.calibration.windows import WINDOW_S, Windows
 from airpath.logs.series import Array, Mask
 
 
@@ -26,6 +27,8 @@ class Quantity:
     """The steady error that the method may leave, however long the log."""
     relative: bool = False
     """Whether `bias` is a share of the value."""
+    daily: float = 0.0
+    """A further error that is each log's own, in the same terms."""
 
 
 QUANTITIES = {
@@ -38,12 +41,19 @@ QUANTITIES = {
     "thrust": Quantity("Thrust in cruise", "N", 0.004, relative=True),
     "cruise_current": Quantity("Current in cruise", "A", 0.005, relative=True),
     "voltage": Quantity("Pack voltage", "V", 0.01),
+    # A path does not show rising air, nor how hard the autopilot worked to hold it.
+    "rotor_power": Quantity("Power on the rotors", "W", 0.01, relative=True, daily=0.02),
+    "transition_power": Quantity("Power in transition", "W", 0.2, relative=True, daily=0.1),
+    "wing_power": Quantity("Power on the wing", "W", 0.01, relative=True, daily=0.02),
+    "lean": Quantity("Lean into the airflow", "deg", 0.5, daily=0.3),
 }
 SIGNIFICANT_SIGMAS = 3.0
 _INFLOW_ERROR_PER_M_S = 0.005
 _WING_LIFT_ERROR = 0.5
 _HELD_OUT_EVERY = 4
-_BLOCK_S = 10.0
+# A stopped or windmilling propeller's drag is too little known to say anything about the wing's.
+_LEAST_THROTTLE = 0.1
+_LEVEL_DEG = 10.0
 # Far enough apart that no two logs' errors are taken to be related.
 _LOG_SPACING_S = 1e6
 
@@ -56,7 +66,7 @@ class Evidence:
     def __init__(self, model: Model, logs: Sequence[Windows]) -> None:
         self._model, self.logs = model, logs
         self._hovers = [HoverInputs(model, windows) for windows in logs]
-        self._cruises = [windows.on_wing & windows.steady for windows in logs]
+        self._cruises = [_under_power(windows) for windows in logs]
         self.warnings = [warning for w in logs if (warning := wrong_pack(model, w))]
         stalls = [
             OnWing(model, w, chosen).stalled for w, chosen in zip(logs, self._cruises, strict=True)
@@ -69,13 +79,23 @@ class Evidence:
             )
         for chosen, stalled in zip(self._cruises, stalls, strict=True):
             chosen[np.flatnonzero(chosen)[stalled]] = False
+        self._paths = [
+            AlongPath(model, windows, _covered(windows, hover))
+            for windows, hover in zip(logs, self._hovers, strict=True)
+        ]
+        self._log = np.concatenate([np.full(len(w.rows), i) for i, w in enumerate(logs)])
         self.time_s = np.concatenate([w.time_s + i * _LOG_SPACING_S for i, w in enumerate(logs)])
         self._climb_m_s = np.concatenate([w.mean(w.log.signals.climb_m_s) for w in logs])
         self.gust_rate_hz = np.concatenate([hover.gust_rate_hz for hover in self._hovers])
         self._wing_lift_m_s2 = np.concatenate([hover.wing_lift_m_s2 for hover in self._hovers])
         self.first = self.pairs(model)
         self.usable = {name: np.isfinite(pair.error) for name, pair in self.first.items()}
-        self.held_out: Mask = self.time_s // _BLOCK_S % _HELD_OUT_EVERY == 1
+        self.held_out: Mask = self.time_s // BLOCK_S % _HELD_OUT_EVERY == 1
+
+    def seconds(self, name: str, rows: Mask) -> float:
+        if name in (*POWERS, "lean"):
+            return float(np.concatenate([path.seconds[name] for path in self._paths])[rows].sum())
+        return float(rows.sum() * WINDOW_S)
 
     def pairs(self, model: Model) -> dict[str, Pair]:
         return self._pairs(model, self.logs, self._hovers)
@@ -119,13 +139,18 @@ class Evidence:
         self, model: Model, logs: Sequence[Windows], hovers: Sequence[HoverInputs]
     ) -> dict[str, Pair]:
         per_log = []
-        for windows, hover, cruise in zip(logs, hovers, self._cruises, strict=True):
-            found = {"voltage": pack_voltage(model, windows)}
+        each = zip(logs, hovers, self._cruises, self._paths, strict=True)
+        for windows, hover, cruise, path in each:
+            found = {"voltage": pack_voltage(model, windows), **path.pairs(model, windows)}
             for chosen, pairs in (
                 (hover.chosen, hover_responses(model, hover)),
                 (cruise, OnWing(model, windows, cruise).responses()),
             ):
                 found |= {name: pair.spread_over(chosen) for name, pair in pairs.items()}
+            # In a turn, sideslip and the compass would pass for errors in these.
+            level = ~(windows.mean(np.abs(windows.log.signals.roll_deg)) > _LEVEL_DEG)
+            for name in ("pitch", "airspeed"):
+                found[name] = Pair(*np.where(level | windows.steady, found[name], np.nan))
             per_log.append(found)
         return {
             name: Pair(*np.concatenate([found[name] for found in per_log], axis=1))
@@ -141,6 +166,8 @@ class Evidence:
         """Of one quantity's errors in the windows `rows`: scatter, and steady errors."""
         time_s, bias = self.time_s[rows], self.bias(name)
         patterns = [np.full(len(time_s), bias), *self._sag_slopes[name][rows].T]
+        if share := QUANTITIES[name].daily / QUANTITIES[name].bias:
+            patterns += [share * bias * (self._log[rows] == i) for i in range(len(self.logs))]
         if name == "lift":
             lift = self.first[name].logged[rows]
             patterns.append(_INFLOW_ERROR_PER_M_S * lift * self._climb_m_s[rows])
@@ -168,3 +195,16 @@ class Evidence:
             return False
         doubt = hypot(self.scatter(name, errors), self.sensor_doubt(name))
         return bool(abs(errors[rows].mean()) > SIGNIFICANT_SIGMAS * doubt)
+
+
+def _under_power(windows: Windows) -> Mask:
+    """Flight on the wing, with its turns, climbs and changes of speed."""
+    throttles = windows.log.signals.throttle[windows.rows]
+    return windows.on_wing & (windows.steady | (throttles > _LEAST_THROTTLE).all(axis=1))
+
+
+def _covered(windows: Windows, hover: HoverInputs) -> Mask:
+    """Where the logged commands already say all that the path would."""
+    signals = windows.log.signals
+    commanded = np.isfinite(windows.mean(signals.throttle + signals.accel_z_m_s2))
+    return hover.chosen | (windows.on_wing & commanded)

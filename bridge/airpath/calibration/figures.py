@@ -69,6 +69,7 @@ KINDS = {
         Tolerance(5),
         ("mass.cg_station_m", "pusher.thrust_scale"),
     ),
+    "flight_energy": Kind("Energy", "Whole flight", "Wh", 2, Tolerance(10, True), ()),
     "energy": Kind("Energy", "Energy", "Wh", 2, Tolerance(10, True), ()),
 }
 

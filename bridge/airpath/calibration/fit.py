@@ -14,16 +14,18 @@ from scipy.linalg import cholesky, solve_triangular
 
 from airpath.aircraft import AircraftSpec, Model, resolve
 from airpath.aircraft.load import change_aircraft
+from airpath.calibration.along_path import POWERS
 from airpath.calibration.evidence import Evidence
 from airpath.calibration.unknowns import INSEPARABLE, Unknown
 from airpath.core.errors import InputError
 from airpath.logs.series import Array, Mask
 
 Errors = Mapping[str, Array]
+TOO_LITTLE = "the logs say too little about it"
 
 # No model of a rotor or a battery is good enough to calibrate a sensor. These are matched as they
 # were logged, and the sensors' errors only widen the intervals.
-_TAKEN_AS_READ = ("lift", "hover_current", "voltage")
+_TAKEN_AS_READ = ("lift", "hover_current", "voltage", *POWERS)
 _MAX_ITERATIONS = 12
 _PROBE_STEPS = 0.02
 _LONGEST_STEP = 1.5
@@ -131,7 +133,7 @@ def why_unfit(unknowns: Sequence[Unknown], covariance: Array) -> dict[str, str]:
     correlation = np.abs(covariance / np.outer(sigmas, sigmas)) - np.eye(len(names))
     reasons, tangled = {}, {}
     for index in np.flatnonzero(sigmas > _MEASURED_SIGMA):
-        reasons[names[index]] = "the logs say too little about it"
+        reasons[names[index]] = TOO_LITTLE
         if correlation[index].max() > _TANGLED_CORRELATION:
             partner = names[correlation[index].argmax()]
             tangled[names[index], partner] = "they have the same effect in these logs"

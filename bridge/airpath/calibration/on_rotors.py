@@ -10,11 +10,13 @@ import numpy as np
 
 from airpath.aircraft import Model
 from airpath.calibration.pairs import Pair, shift_to_match
-from airpath.calibration.windows import Windows
+from airpath.calibration.windows import Windows, thrust_scale
 from airpath.core.atmosphere import SEA_LEVEL_DENSITY_KG_M3
-from airpath.core.frames import body_to_ned
+from airpath.logs import quaternions
 from airpath.logs.series import Array, Mask
+from airpath.logs.table import ACCELERATIONS, ATTITUDE
 from airpath.physics.forces import Forces, Inputs, State, forces
+from airpath.predict.hover import hover_axes
 from airpath.predict.trim import forward_duties
 
 _WIND_LIMITS_M_S = (-12.0, 12.0)
@@ -31,7 +33,10 @@ def logged_duties(model: Model, windows: Windows) -> Array:
     log, count = windows.log, len(model.rotors)
     if log.rotor_duties and len(log.rotor_duties) == count:
         return np.transpose(log.rotor_duties)
-    signals, scale = log.signals, windows.thrust_scale
+    signals, scale = log.signals, thrust_scale(windows.params)
+    if model.tailsitter and log.full_rate.outputs:
+        # Its motors are on the forward throttle's outputs.
+        return np.tile(signals.throttle[:, None], count)
     duty = np.full(len(signals.time_s), nan)
     inputs = np.c_[signals.hover_throttle, _density_ratio(windows), _resting_v(model, windows)]
     rows = windows.rows[windows.on_rotors].ravel()
@@ -55,16 +60,14 @@ class HoverInputs:
     def __init__(self, model: Model, windows: Windows) -> None:
         signals, duties = windows.log.signals, logged_duties(model, windows)
         self.windows = windows
-        needed = np.c_[
-            duties,
-            signals.voltage_v,
-            signals.density_kg_m3,
-            signals.climb_m_s,
-            signals.accel_z_m_s2,
-        ]
-        needed = np.c_[needed, signals.accel_x_m_s2, signals.accel_y_m_s2]
-        needed = np.c_[needed, signals.roll_deg, signals.pitch_deg]
+        self._axes = hover_axes(model)
+        felt, attitude = signals.vectors(ACCELERATIONS), signals.vectors(ATTITUDE)
+        needed = np.c_[duties, felt, attitude, signals.voltage_v, signals.density_kg_m3]
+        needed = np.c_[needed, signals.climb_m_s]
         self.chosen: Mask = windows.on_rotors & np.isfinite(needed[windows.rows]).all(axis=(1, 2))
+        self.chosen &= bool(model.lift)
+        self.felt_m_s2 = self.mean(felt) @ self._axes.T
+        """Forward, right and down as it hovers."""
         # Thrust is convex in duty, so each motor's root mean square stands for the window.
         self.duties = np.sqrt((duties[windows.rows[self.chosen]] ** 2).mean(axis=1))
         self.voltage_v = self.mean(signals.voltage_v)
@@ -74,7 +77,7 @@ class HoverInputs:
         self.wing_lift_m_s2 = np.full(len(self.chosen), nan)
         """For every window: the part of the lift that rests on that wind being right."""
         wing_force_n = self.forces(model, self.air_m_s).wing_force_n
-        self.wing_lift_m_s2[self.chosen] = -wing_force_n[:, 2] / model.mass_kg
+        self.wing_lift_m_s2[self.chosen] = self.lift_n(wing_force_n) / windows.mass_kg(model)
         # Such lift rests on a strong wind, which may only be the model's way to a sideways force.
         self._keep(~(np.abs(self.wing_lift_m_s2[self.chosen]) > _MOST_WING_LIFT_M_S2))
         self.gust_rate_hz = np.full(len(self.chosen), nan)
@@ -87,7 +90,10 @@ class HoverInputs:
         self.chosen[np.flatnonzero(self.chosen)[~kept]] = False
         self.duties, self.voltage_v = self.duties[kept], self.voltage_v[kept]
         self.density_ratio, self.throttle = self.density_ratio[kept], self.throttle[kept]
-        self.air_m_s = self.air_m_s[kept]
+        self.air_m_s, self.felt_m_s2 = self.air_m_s[kept], self.felt_m_s2[kept]
+
+    def lift_n(self, force_n: Array) -> Array:
+        return np.asarray(-force_n @ self._axes[2])
 
     def mean(self, signal: Array) -> Array:
         return np.asarray(signal[self.windows.rows[self.chosen]].mean(axis=1))
@@ -102,19 +108,21 @@ class HoverInputs:
 
     def _find_air(self, model: Model) -> Array:
         signals = self.windows.log.signals
-        angles = np.radians(np.c_[self.mean(signals.roll_deg), self.mean(signals.pitch_deg)])
-        attitudes = np.reshape(
-            [body_to_ned(roll, pitch, 0.0) for roll, pitch in angles], (-1, 3, 3)
-        )
-        felt = np.c_[self.mean(signals.accel_x_m_s2), self.mean(signals.accel_y_m_s2)]
+        attitudes = signals.vectors(ATTITUDE)[self.windows.rows[self.chosen]]
+        # The wind is found along and across the heading.
+        facing_north = quaternions.from_euler(0.0, 0.0, -quaternions.heading_deg(attitudes))
+        tilts = quaternions.product(facing_north, attitudes)
+        tilts = (tilts * np.sign(tilts[..., :1])).sum(axis=1)
+        to_body = quaternions.inverse(tilts / np.linalg.norm(tilts, axis=1, keepdims=True))
+        felt, per_kg = self.felt_m_s2[:, :2], self._axes[:2].T / self.windows.mass_kg(model)
         sink_m_s = -self.mean(signals.climb_m_s)
 
         def air(level: Array, down_m_s: Array) -> Array:
-            return np.asarray(np.einsum("nij,ni->nj", attitudes, np.c_[level, down_m_s]))
+            return quaternions.rotate(to_body, np.c_[level, down_m_s])
 
         def solve(guess: Array, down_m_s: Array, damping: float) -> Array:
             def pushed(level: Array) -> Array:
-                return self.forces(model, air(level, down_m_s)).force_n[:, :2] / model.mass_kg
+                return np.asarray(self.forces(model, air(level, down_m_s)).force_n @ per_kg)
 
             level = guess
             for _ in range(3):
@@ -134,7 +142,7 @@ class HoverInputs:
 def _lift_and_current(model: Model, inputs: HoverInputs, shift: Array) -> tuple[Array, Array]:
     found = inputs.forces(model, inputs.air_m_s, np.nan_to_num(shift))
     current_a = found.battery_currents_a.sum(axis=-1)
-    return -found.force_n[:, 2], np.where(np.isfinite(shift), current_a, nan)
+    return inputs.lift_n(found.force_n), np.where(np.isfinite(shift), current_a, nan)
 
 
 def hover_responses(model: Model, inputs: HoverInputs) -> dict[str, Pair]:
@@ -142,15 +150,15 @@ def hover_responses(model: Model, inputs: HoverInputs) -> dict[str, Pair]:
     signals = inputs.windows.log.signals
     lift_n, current_a = _lift_and_current(model, inputs, np.zeros(len(inputs.duties)))
     return {
-        "lift": Pair(-inputs.mean(signals.accel_z_m_s2), lift_n / model.mass_kg),
+        "lift": Pair(-inputs.felt_m_s2[:, 2], lift_n / inputs.windows.mass_kg(model)),
         "hover_current": Pair(inputs.mean(signals.current_a), current_a),
     }
 
 
 def hover_demands(model: Model, inputs: HoverInputs) -> dict[str, Pair]:
     """The throttle and power with which the model would follow the logged path."""
-    signals, scale = inputs.windows.log.signals, inputs.windows.thrust_scale
-    needed_n = -model.mass_kg * inputs.mean(signals.accel_z_m_s2)
+    signals, scale = inputs.windows.log.signals, thrust_scale(inputs.windows.params)
+    needed_n = -inputs.windows.mass_kg(model) * inputs.felt_m_s2[:, 2]
     shift = shift_to_match(lambda shift: _lift_and_current(model, inputs, shift)[0], needed_n)
     _, current_a = _lift_and_current(model, inputs, shift)
     resting_v = inputs.mean(_resting_v(model, inputs.windows))

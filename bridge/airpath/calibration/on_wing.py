@@ -16,8 +16,15 @@ from airpath.calibration.pairs import Pair, shift_to_match
 from airpath.calibration.windows import Windows
 from airpath.core.atmosphere import SEA_LEVEL_DENSITY_KG_M3
 from airpath.logs.series import Array, Mask, first_known
-from airpath.physics.forces import Inputs, State, forces
-from airpath.predict.trim import flow_m_s, forward_duties, pitch_deflections, stall
+from airpath.physics.forces import Forces, Inputs, State, forces
+from airpath.predict.trim import (
+    cruise_tilts,
+    flow_m_s,
+    forward_duties,
+    has_elevator,
+    pitch_deflections,
+    stall,
+)
 
 _LOWEST_ALPHA_DEG = -8.0
 _ALPHA_STEPS = 64
@@ -37,7 +44,8 @@ class Polar(NamedTuple):
 
     @classmethod
     def of(cls, model: Model) -> "Polar":
-        alphas = np.linspace(np.radians(_LOWEST_ALPHA_DEG), stall(model).alpha_rad, _ALPHA_STEPS)
+        highest_rad = stall(model).alpha_rad if model.has_wing else 0.0
+        alphas = np.linspace(np.radians(_LOWEST_ALPHA_DEG), highest_rad, _ALPHA_STEPS)
         flows = flow_m_s(1.0, alphas)
 
         def loads(elevator_rad: float, rate: float) -> Array:
@@ -49,7 +57,7 @@ class Polar(NamedTuple):
         return cls(
             alphas,
             plain,
-            (loads(_PROBE, 0.0) - plain) / _PROBE,
+            (loads(_PROBE, 0.0) - loads(-_PROBE, 0.0)) / (2 * _PROBE),
             (loads(0.0, _PROBE) - plain) / _PROBE,
             forces(model, State(flows)).pitot_m_s,
         )
@@ -79,17 +87,26 @@ class OnWing:
             raw_m_s, reading = windows.gps_eas_m_s[rows], np.ones_like(polar.reading)
         raw_m_s, reading = np.maximum(raw_m_s, 1.0), np.maximum(reading, 0.1)
         rate = self._pitch_rate_rad_s * np.sqrt(self._density_ratio) / raw_m_s
-        elevator = np.nan_to_num(self._elevator_rad)
-        trimmed = -polar.plain[2] / polar.per_elevator[2]
-        # With no servo output in the log, the elevon is wherever the model trims.
-        elevators = np.where(
-            np.isfinite(self._elevator_rad)[..., None], elevator[..., None], trimmed
+        trimmed = _share(-polar.plain[2], polar.per_elevator[2])
+        pressure_pa, mass_kg = 0.5 * SEA_LEVEL_DENSITY_KG_M3 * raw_m_s**2, windows.mass_kg(model)
+
+        def alpha_for(normal_m2: Array, elevator_rad: Array, rate: Array) -> Array:
+            # With no servo output in the log, the elevon is wherever the model trims.
+            elevators = first_known(elevator_rad[..., None], trimmed)
+            down = polar.plain[1] + polar.per_elevator[1] * elevators
+            down += polar.per_pitch_rate[1] * rate[..., None] * reading
+            return _crossing(polar.alpha_rad, -down / reading**2, normal_m2)
+
+        normal_m2 = -mass_kg * signals.accel_z_m_s2[rows] / pressure_pa
+        usual_rad = alpha_for(*(x.mean(axis=1) for x in (normal_m2, self._elevator_rad, rate)))
+        powered = self._from_motors(
+            usual_rad,
+            raw_m_s.mean(axis=1) / np.interp(usual_rad, polar.alpha_rad, reading),
+            first_known(
+                self._elevator_rad.mean(axis=1), np.interp(usual_rad, polar.alpha_rad, trimmed)
+            ),
         )
-        down = polar.plain[1] + polar.per_elevator[1] * elevators
-        down += polar.per_pitch_rate[1] * rate[..., None] * reading
-        pressure_pa = 0.5 * SEA_LEVEL_DENSITY_KG_M3 * raw_m_s**2
-        normal = -model.mass_kg * signals.accel_z_m_s2[rows] / pressure_pa
-        alpha_rad = _crossing(polar.alpha_rad, -down / reading**2, normal)
+        alpha_rad = alpha_for(normal_m2 + powered[1] / pressure_pa, self._elevator_rad, rate)
 
         self.alpha_rad = alpha_rad
         self.stalled: Mask = (alpha_rad >= polar.alpha_rad[-1]).mean(axis=1) > 0.2
@@ -103,10 +120,36 @@ class OnWing:
             polar.at(polar.plain, alpha_rad)
             + polar.at(polar.per_pitch_rate, alpha_rad) * rate * share
         )
-        forward_n, self._down_n, moment_n_m = pressure_pa * loads + control * elevator
-        self._needed_n = model.mass_kg * signals.accel_x_m_s2[rows] - forward_n
-        moment_n_m += model.pusher.positions_m[0][2] * self._needed_n
-        self._trim_rad = elevator.mean(axis=1) - moment_n_m.mean(axis=1) / control[2].mean(axis=1)
+        forward_n, self._down_n, moment_n_m = pressure_pa * loads + control * elevator + powered
+        self._needed_n = mass_kg * signals.accel_x_m_s2[rows] - forward_n
+        moment_n_m += _thrust_line_m(model) * self._needed_n
+        untrimmed_rad = _share(moment_n_m.mean(axis=1), control[2].mean(axis=1))
+        self._trim_rad = elevator.mean(axis=1) - untrimmed_rad
+
+    def _from_motors(self, alpha_rad: Array, eas_m_s: Array, elevator_rad: Array) -> Array:
+        """What they add in each window besides their thrust, such as a slipstream's lift."""
+        signals, ratio = self._windows.log.signals, self._density_ratio.mean(axis=1)
+        duty, bus_v = self._logged(signals.throttle), self._logged(signals.voltage_v)
+        state = State(flow_m_s(eas_m_s / np.sqrt(ratio), alpha_rad), density_ratio=ratio)
+        found = self._powered(state, duty, bus_v, elevator_rad)
+        thrust_n = found.thrusts_n[:, self._model.forward.indices].sum(axis=1)
+        forward_n, _, down_n = (found.force_n - found.wing_force_n).T
+        moment_n_m = (found.moment_n_m - found.wing_moment_n_m)[:, 1]
+        moment_n_m = moment_n_m - _thrust_line_m(self._model) * thrust_n
+        loads = np.where(np.isfinite(duty + bus_v), [forward_n - thrust_n, down_n, moment_n_m], 0.0)
+        return np.asarray(np.nan_to_num(loads)[..., None])
+
+    def _powered(
+        self, state: State, duty: Array, bus_v: Array, elevator_rad: Array | float = 0.0
+    ) -> Forces:
+        model = self._model
+        inputs = Inputs(
+            pitch_deflections(model, elevator_rad),
+            forward_duties(model, np.nan_to_num(duty)),
+            bus_v=np.nan_to_num(bus_v)[..., None],
+            tilts_rad=cruise_tilts(model),
+        )
+        return forces(model, state, inputs)
 
     def _logged(self, signal: Array) -> Array:
         return self._windows.mean(signal)[self._chosen]
@@ -117,10 +160,9 @@ class OnWing:
         duty = np.maximum(signals.throttle[self._rows].T + shift, 0.0).T
         bus_v = signals.voltage_v[self._rows]
         state = State(flow_m_s(self._tas_m_s, self.alpha_rad), density_ratio=self._density_ratio)
-        found = forces(
-            model, state, Inputs(None, forward_duties(model, duty), bus_v=bus_v[..., None])
-        )
-        sums = [found.thrusts_n.sum(axis=-1), found.battery_currents_a.sum(axis=-1)]
+        found = self._powered(state, duty, bus_v)
+        thrust_n = found.thrusts_n[..., model.forward.indices].sum(axis=-1)
+        sums = [thrust_n, found.battery_currents_a.sum(axis=-1)]
         known = np.isfinite(duty + bus_v + self._tas_m_s + self._density_ratio)
         return np.asarray(np.where(known, sums, nan).mean(axis=2))
 
@@ -160,9 +202,21 @@ class OnWing:
 def elevator_rad(model: Model, windows: Windows) -> Array:
     """The pitch surfaces' deflection, from the servo output and the aircraft's linkage."""
     log, servo = windows.log, model.servo
+    if not has_elevator(model):
+        return nan * log.signals.time_s
     offset_us = (log.signals.elevon_us - servo.neutral_us) * (-1 if log.elevon_reversed else 1)
     from_servo = np.clip(offset_us / servo.us_per_rad, -servo.travel_rad, servo.travel_rad)
     return first_known(np.radians(log.signals.elevon_deg), from_servo)
+
+
+def _thrust_line_m(model: Model) -> float:
+    """How far below the CG the forward thrust acts."""
+    return sum(z_m for _, _, z_m in model.forward.positions_m) / max(len(model.forward.rotors), 1)
+
+
+def _share(part: Array, whole: Array) -> Array:
+    """Zero where there is no whole, as with no elevator."""
+    return np.divide(part, whole, out=0 * part, where=whole != 0)
 
 
 def _crossing(x: Array, curves: Array, levels: Array) -> Array:

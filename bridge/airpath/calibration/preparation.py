@@ -11,6 +11,7 @@ from airpath.calibration.on_wing import OnWing
 from airpath.calibration.windows import Windows
 from airpath.core.actuators import SITL_PITOT_RATIO
 from airpath.core.atmosphere import SEA_LEVEL_DENSITY_KG_M3
+from airpath.core.errors import InputError
 from airpath.logs import quaternions
 from airpath.logs.batteries import counted, on_one_bus
 from airpath.logs.kinematics import named, specific_force_ned
@@ -29,6 +30,7 @@ _MOST_BIAS_M_S2 = 1.0
 def prepared(windows: Windows, spec: AircraftSpec, model: Model) -> tuple[Windows, list[str]]:
     """The windows with what the log lacks filled in, and notes on what was assumed."""
     notes: list[str] = []
+    windows = _as_this_aircraft(windows, model)
     files = [read_params(Path(name)) for name in spec.autopilot.params]
     own = {name: value for layer in (*files, spec.autopilot.set) for name, value in layer.items()}
     # A log that has its parameters leaves out only those that its firmware lacks.
@@ -41,10 +43,31 @@ def prepared(windows: Windows, spec: AircraftSpec, model: Model) -> tuple[Window
         windows = windows.having(
             density_kg_m3=np.full(len(signals.time_s), SEA_LEVEL_DENSITY_KG_M3)
         )
-    throttles = first_known(signals.throttle, signals.hover_throttle, *windows.log.rotor_duties)
-    if not (np.isfinite(signals.quat_w).any() and np.isfinite(throttles).any()):
-        notes.append("the model needs both attitude and throttles, so only its battery is used")
+    if not shows_commands(windows):
+        notes.append("without both attitude and throttles, the log shows power but not thrust")
     return _with_pitot_scale(windows, spec, model, notes), notes
+
+
+def shows_commands(windows: Windows) -> bool:
+    signals = windows.log.signals
+    throttles = first_known(signals.throttle, signals.hover_throttle, *windows.log.rotor_duties)
+    return bool(np.isfinite(signals.quat_w).any() and np.isfinite(throttles).any())
+
+
+def _as_this_aircraft(windows: Windows, model: Model) -> Windows:
+    log = windows.log
+    if log.vehicle == "copter" and not model.lift:
+        raise InputError(f"{log.path} was flown on rotors, and {model.name} has none")
+    if not model.has_wing and windows.on_wing.any():
+        if log.kind != "csv":
+            raise InputError(f"{log.path} was flown on a wing, and {model.name} has none")
+        # The wing was only guessed at, from the speed.
+        windows = replace(windows, on_wing=windows.on_wing & False, lifted=windows.phase != "ground")
+    if log.rotor_duties and model.forward.rotors and not model.pusher.rotors:
+        # The rotors that cruise are those that are still running.
+        running = np.sort(log.rotor_duties, axis=0)[-len(model.forward.rotors) :]
+        windows = windows.having(throttle=running.mean(axis=0))
+    return windows
 
 
 def _with_terminal_voltage(windows: Windows, model: Model, notes: list[str]) -> Windows:

@@ -6,16 +6,17 @@ from math import hypot, inf, nan
 import numpy as np
 
 from airpath.aircraft import Model
+from airpath.calibration.energy import FlightEnergy
 from airpath.calibration.figures import Reading
 from airpath.calibration.noise import standard_error
 from airpath.calibration.on_wing import OnWing
 from airpath.calibration.pack import logged_resistance_ohm
-from airpath.calibration.series import Series
+from airpath.calibration.series import PATH_SHARE, Series
 from airpath.calibration.windows import WINDOW_S, Windows
 from airpath.logs.events import assist_onsets, transition_sinks_m
 from airpath.logs.measure import SAME_SPEED_M_S
 from airpath.logs.parameters import motor_param
-from airpath.logs.series import RATE_HZ, Mask, mean, runs
+from airpath.logs.series import RATE_HZ, Mask, first_known, mean, runs
 from airpath.predict.trim import NoTrim, eas_for_indicated
 
 # A phase's ends are known no better than this, so a sliver of one cannot fail a comparison.
@@ -29,7 +30,8 @@ _CRUISE = ("airspeed", "elevon", "servo", "pitch", "throttle", "power")
 
 def speed_groups(windows: Windows) -> list[tuple[float, Mask]]:
     """The steady cruise windows, grouped by the indicated speed that was being held."""
-    ias_m_s = windows.mean(windows.log.signals.ias_m_s)
+    signals = windows.log.signals
+    ias_m_s = windows.mean(first_known(signals.ias_m_s, windows.gps_eas_m_s))
     groups: list[tuple[float, Mask]] = []
     for rows in sorted(runs(windows.on_wing & windows.steady), key=lambda r: mean(ias_m_s[r])):
         if not groups or mean(ias_m_s[rows]) - groups[-1][0] > 1.2 * SAME_SPEED_M_S:
@@ -51,7 +53,8 @@ def log_readings(windows: Windows, series: Series) -> list[Reading]:
         throttle, settled = _learned_throttle(windows)
         learned = readings[0]._replace(logged=throttle, spread=nan, settled=settled)
         readings.insert(1, learned._replace(name="learned_hover_throttle"))
-    for ias_m_s, chosen in speed_groups(windows) or [(nan, np.zeros_like(hovering))]:
+    no_cruise = [] if windows.log.vehicle == "copter" else [(nan, np.zeros_like(hovering))]
+    for ias_m_s, chosen in speed_groups(windows) or no_cruise:
         where = f"{ias_m_s:.1f} m/s indicated" if np.isfinite(ias_m_s) else "cruise"
         readings += [item._replace(where=where, ias_m_s=ias_m_s) for item in read(_CRUISE, chosen)]
     return [*readings, *_events(windows), *_energies(windows, series)]
@@ -66,8 +69,8 @@ def _reading(name: str, series: Series, windows: Windows, chosen: Mask) -> Readi
     logged = pair.logged[rows]
     if not both.any():
         doubt = standard_error(windows.time_s, np.where(rows, pair.logged, nan), rows)
-    elif windows.on_rotors[rows].all():
-        errors = np.where(windows.on_rotors, pair.error, nan)
+    elif series.gust_rate_hz is not None and np.isfinite(series.gust_rate_hz[rows]).all():
+        errors = np.where(np.isfinite(series.gust_rate_hz), pair.error, nan)
         doubt = standard_error(windows.time_s, errors, rows, series.gust_rate_hz)
     else:
         errors = np.where(rows | (windows.on_wing & windows.steady), pair.error, nan)
@@ -122,7 +125,7 @@ def _energies(windows: Windows, series: Series) -> Iterator[Reading]:
         alike = [phase for phase in phases if (phase.name, phase.on_rotors) == (name, on_rotors)]
         hours = sum(phase.end_s - phase.start_s for phase in alike) / 3600
         energy_wh = sum(nan if phase.energy_wh is None else phase.energy_wh for phase in alike)
-        chosen = (windows.phase == name) & (windows.on_rotors if on_rotors else windows.on_wing)
+        chosen = (windows.phase == name) & (windows.lifted == on_rotors)
         watts = _reading("power", series, windows, chosen)
         modelled_wh = energy_wh - (watts.logged - watts.reference) * hours
         where = name if name == "transition" else f"{name} on {'rotors' if on_rotors else 'wing'}"
@@ -130,10 +133,12 @@ def _energies(windows: Windows, series: Series) -> Iterator[Reading]:
         yield Reading("energy", energy_wh, nan, modelled_wh, doubt, where)
 
 
-def against_model(model: Model, windows: Windows, series: Series) -> list[Reading]:
+def against_model(
+    model: Model, windows: Windows, series: Series, energy: FlightEnergy
+) -> list[Reading]:
     threshold_m_s = windows.params.get("Q_ASSIST_SPEED", 0.0)
     references = {}
-    if threshold_m_s > 0:
+    if threshold_m_s > 0 and model.has_wing:
         references["assist_ias"] = threshold_m_s
         try:
             references["assist_eas"] = eas_for_indicated(
@@ -145,6 +150,8 @@ def against_model(model: Model, windows: Windows, series: Series) -> list[Readin
         reading._replace(reference=references.get(reading.name, reading.reference))
         for reading in log_readings(windows, series)
     ]
+    log_wh, model_wh = (nan if wh is None else wh for wh in (energy.log_wh, energy.model_wh))
+    readings.append(Reading("flight_energy", log_wh, nan, model_wh, PATH_SHARE * model_wh))
     stalled = OnWing(model, windows, windows.on_wing & windows.steady).stalled
     if stalled.any():
         readings.append(Reading("stalled", 0.0, nan, 100 * float(stalled.mean()), 0.0))

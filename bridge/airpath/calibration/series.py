@@ -15,6 +15,9 @@ from airpath.calibration.pairs import Pair, shift_to_match
 from airpath.calibration.windows import Windows
 from airpath.logs.series import Array, Mask, first_known, mean
 
+# One standard deviation of the power along a path, with the current sensor's error in it.
+PATH_SHARE, _TRANSITION_SHARE = 0.03, 0.08
+
 
 @dataclass(frozen=True)
 class Series:
@@ -42,8 +45,8 @@ def logged_series(windows: Windows) -> Series:
     return Series({name: Pair(windows.mean(signal), blank) for name, signal in columns.items()})
 
 
-def modelled_series(model: Model, windows: Windows) -> tuple[Series, list[str]]:
-    """With notes on what the reader should know about them."""
+def modelled_series(model: Model, windows: Windows, path_w: Array) -> tuple[Series, list[str]]:
+    """With notes on them. `path_w`, the power along the path, serves where the commands do not."""
     evidence = checked = Evidence(model, [windows])
     notes = evidence.warnings
     # A wrong pitot or lift line would otherwise show up again as wrong drag and trim.
@@ -64,6 +67,15 @@ def modelled_series(model: Model, windows: Windows) -> tuple[Series, list[str]]:
     }
     shifts["pitch"][0] = sensors.LEVEL_DEG
     pairs["airspeed"] = Pair(pairs["airspeed"].logged, checked.first["airspeed"].modelled)
+    signals, power_w = windows.log.signals, windows.mean(path_w)
+    for name, modelled in (
+        ("power", power_w),
+        ("hover_current", power_w / windows.mean(signals.voltage_v)),
+    ):
+        by_path = np.isnan(pairs[name].modelled)
+        pairs[name] = Pair(pairs[name].logged, first_known(pairs[name].modelled, modelled))
+        share = np.where(windows.phase == "transition", _TRANSITION_SHARE, PATH_SHARE)
+        shifts[name] = np.vstack([np.where(by_path, 0, shifts[name]), by_path * share * modelled])
     return Series(pairs, shifts, evidence.gust_rate_hz), notes
 
 

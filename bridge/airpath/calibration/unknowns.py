@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from math import exp
+from math import exp, inf
 from typing import Any
 
 from airpath.aircraft import AircraftSpec
@@ -18,6 +18,7 @@ class Unknown:
     prior: float
     """A share of the value, or for an `additive` one an amount."""
     additive: bool = False
+    most: float = inf
 
     def start(self, spec: AircraftSpec) -> float | None:
         """The file's value, or None if this aircraft has none."""
@@ -29,7 +30,8 @@ class Unknown:
     def value(self, spec: AircraftSpec, steps: float) -> float:
         start = self.start(spec)
         assert start is not None
-        return start + self.prior * steps if self.additive else start * exp(self.prior * steps)
+        moved = start + self.prior * steps if self.additive else start * exp(self.prior * steps)
+        return min(moved, self.most)
 
     def changes(self, spec: AircraftSpec, steps: float) -> dict[str, Any]:
         return {self.key: self.value(spec, steps)}
@@ -55,6 +57,16 @@ class _PitotScale(Unknown):
 
 DEFAULT = ("cg", "drag", "rotor_thrust", "rotor_power", "resistance", "capacity")
 
+NEEDS = {"cg": "elevon", "rotor_thrust": "lift"}
+"""Without these quantities, a value would only be bent to suit the power."""
+
+EXTRAS = {
+    "rotor_drag": "lean",
+    "body_drag": "lean",
+    "pusher_power": "wing_power",
+}
+"""Tried where the logs have the quantity, and kept only if they settle it."""
+
 INSEPARABLE = {
     ("mass", "rotor_thrust"): "a hover shows only thrust over weight; weigh the aircraft",
     ("drag", "pusher_thrust"): "cruise shows only drag over the propeller's thrust and efficiency",
@@ -63,9 +75,9 @@ INSEPARABLE = {
 
 
 def unknowns_of(spec: AircraftSpec) -> dict[str, Unknown]:
-    drive = spec.pusher.model if spec.pusher else "table"
+    kind = spec.pusher.model if spec.pusher else "table"
     length_m = spec.wing.chord_m if spec.wing else 0.2
-    pusher_power = f"pusher.{drive}.{'current_a' if drive == 'momentum' else 'cp_factor'}"
+    pusher_power = f"pusher.{kind}.{'current_a' if kind == 'momentum' else 'cp_factor'}"
     every = (
         Unknown("cg", "mass.cg_station_m", 0.05 * length_m, additive=True),
         Unknown("cm0", "wing.cm0", 0.02, additive=True),
@@ -75,6 +87,8 @@ def unknowns_of(spec: AircraftSpec) -> dict[str, Unknown]:
         Unknown("mass", "mass.mass_kg", 0.1),
         Unknown("rotor_thrust", "rotors.thrust_scale", 0.2),
         Unknown("rotor_power", "rotors.power_scale", 0.25),
+        Unknown("rotor_drag", "rotors.edgewise_drag", 0.7, most=1.0),
+        Unknown("body_drag", "body.pod_cda_m2", 0.7),
         Unknown("pusher_thrust", "pusher.thrust_scale", 0.25),
         Unknown("pusher_power", pusher_power, 0.25),
         Unknown("resistance", "battery.resistance_ohm", 0.5),

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from airpath.aircraft import Model
 from airpath.core.actuators import SITL_PITOT_RATIO, ThrustScale
 from airpath.logs import FlightLog, Measured, measure
 from airpath.logs.airspeed import air_data, equivalent
@@ -21,6 +22,7 @@ MAX_WINDOWS = 600
 _SAMPLES = round(WINDOW_S * RATE_HZ)
 _BEFORE_TAKEOFF_S = 10.0
 _GROUND_EFFECT_M = 1.5
+_HOVERING_M_S = 3.0
 
 
 @dataclass(frozen=True)
@@ -32,11 +34,17 @@ class Windows:
     phase: NDArray[np.str_]
     flight: NDArray[np.intp]
     on_wing: Mask
+    lifted: Mask
+    """In the air with the rotors running, whatever else it is doing."""
+    aloft: Mask
+    """Clear of the ground."""
     on_rotors: Mask
     """Hovering, climbing or descending, clear of the ground. A transition is on neither."""
     steady: Mask
     gps_tas_m_s: Array
     """True airspeed that does not rest on the pitot. It has a value for each sample."""
+    wind_m_s: NDArray[np.complex128]
+    """North and east, likewise."""
     pitot_usable: bool
     params: Mapping[str, float]
     """As flown."""
@@ -45,6 +53,11 @@ class Windows:
     shows_battery: bool = True
     """Whether the voltage is one battery's, as it was measured."""
     sag_is_assumed: bool = False
+    payload_kg: float = 0.0
+    """What this flight weighed over the model."""
+
+    def mass_kg(self, model: Model) -> float:
+        return model.mass_kg + self.payload_kg
 
     def having(self, **signals: Array) -> "Windows":
         return replace(self, log=replace(self.log, signals=replace(self.log.signals, **signals)))
@@ -73,17 +86,17 @@ class Windows:
         changed = np.sqrt(np.nan_to_num(signals.airspeed_ratio / self.airspeed_ratio, nan=1.0))
         return np.asarray(signals.ias_m_s / np.maximum(changed, 0.1) / self.airspeed_gain)
 
-    @property
-    def thrust_scale(self) -> ThrustScale:
-        params, usual = self.params, ThrustScale()
-        scale = ThrustScale(
-            min(max(motor_param(params, "THST_EXPO", usual.expo), -1.0), 1.0),
-            motor_param(params, "SPIN_MIN", usual.spin_min),
-            motor_param(params, "SPIN_MAX", usual.spin_max),
-            motor_param(params, "BAT_VOLT_MIN"),
-            motor_param(params, "BAT_VOLT_MAX"),
-        )
-        return scale if scale.spin_min < scale.spin_max else usual
+
+def thrust_scale(params: Mapping[str, float]) -> ThrustScale:
+    usual = ThrustScale()
+    scale = ThrustScale(
+        min(max(motor_param(params, "THST_EXPO", usual.expo), -1.0), 1.0),
+        motor_param(params, "SPIN_MIN", usual.spin_min),
+        motor_param(params, "SPIN_MAX", usual.spin_max),
+        motor_param(params, "BAT_VOLT_MIN"),
+        motor_param(params, "BAT_VOLT_MAX"),
+    )
+    return scale if 0 <= scale.spin_min < scale.spin_max <= 1 else usual
 
 
 def cut_windows(log: FlightLog) -> Windows:
@@ -98,7 +111,9 @@ def cut_windows(log: FlightLog) -> Windows:
     for stretch in (hovers or slow_descent_rows(signals, measured.phases)) + cruises:
         steady[stretch] = True
     phases = [phase for _, phase, _ in found]
-    lifted = np.array([phase.on_rotors and phase.name != "transition" for phase in phases], bool)
+    lifted = np.array([phase.on_rotors for phase in phases], bool)
+    names = np.array([phase.name for phase in phases], str)
+    slow = (signals.ground_speed_m_s[rows] < _HOVERING_M_S).all(axis=1)
     aloft = (signals.height_m[rows] > _GROUND_EFFECT_M).all(axis=1)
     pitot_usable = log.has_pitot is not False and not air.pitot_fault
     # A table's true airspeed may itself come from the pitot; with no pitot it has the gusts.
@@ -107,12 +122,15 @@ def cut_windows(log: FlightLog) -> Windows:
         log=log,
         measured=measured,
         rows=rows,
-        phase=np.array([phase.name for phase in phases], str),
+        phase=names,
         flight=np.array([flight for *_, flight in found], np.intp),
         on_wing=np.array([wing_borne(phase) for phase in phases], bool),
-        on_rotors=lifted & aloft & (signals.ground_speed_m_s[rows] < 3).all(axis=1),
+        lifted=lifted,
+        aloft=aloft,
+        on_rotors=lifted & aloft & slow & (names != "transition"),
         steady=steady[rows].all(axis=1),
         gps_tas_m_s=first_known(*airspeeds[:: 1 if pitot_usable else -1]),
+        wind_m_s=air.wind_m_s,
         pitot_usable=pitot_usable,
         params=log.flown_params,
     )

@@ -3,6 +3,7 @@
 Over a flight, ground velocity is the wind plus a fixed multiple of the indicated speed along the
 heading. That is linear in complex numbers, where the multiple's angle takes up any compass error.
 It needs headings that differ, and takes the wind as steady and the same at every height.
+A multirotor shows the wind by its lean, since its drag goes as its speed through the air.
 """
 
 from collections.abc import Sequence
@@ -14,15 +15,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from airpath.core.atmosphere import SEA_LEVEL_DENSITY_KG_M3
-from airpath.logs.phases import Period, rows_of, wing_borne
+from airpath.logs import quaternions
+from airpath.logs.phases import Period, is_wingless, rows_of, wing_borne
 from airpath.logs.series import RATE_HZ, Array, Mask, mean, median, runs
-from airpath.logs.table import FlightLog, Signals
+from airpath.logs.table import ACCELERATIONS, ATTITUDE, FlightLog, Signals
+from airpath.wind import WindSpec
 
 _LEAST_S = 15.0
 # Two equal legs 65 degrees apart spread this much.
 _LEAST_HEADING_SPREAD = 0.29
 _PLAUSIBLE_READING = (0.75, 1.3)
 _STEPS_WITHOUT_HEADING = 5
+_LEAST_SPEED_SPREAD_M_S = 1.5
+_LEAST_DRAG_PER_S = 0.03
+_PROFILE_HEIGHTS_M = (0.0, 0.5, 1.0, 2.0, 4.0, 8.0, 15.0, 30.0, 60.0, 120.0, 300.0)
 
 
 @dataclass(frozen=True)
@@ -41,6 +47,8 @@ class AirData:
     pitot_fault: str | None
     wind: MeanWind | None
     """Of the flight that was longest on the wing."""
+    wind_m_s: NDArray[np.complex128]
+    """North and east, for each sample. Off the wing it is weaker nearer the ground."""
 
 
 def air_data(log: FlightLog, phases: Sequence[Period]) -> AirData:
@@ -55,18 +63,46 @@ def air_data(log: FlightLog, phases: Sequence[Period]) -> AirData:
     trusted = not fault and (signals.ias_m_s[usable] > 5).sum() > 0.9 * usable.sum()
     speed = signals.ias_m_s if trusted else np.ones(len(ground))
     usable &= speed > (5 if trusted else 0)
-    tas_m_s, winds = np.full(len(ground), nan), []
+    wind_m_s, winds = np.full(len(ground), nan, complex), []
+    wingless = is_wingless(signals, phases)
     for flight in {phase.flight for phase in phases} - {None}:
         rows = rows_of(signals, (phase for phase in phases if phase.flight == flight))
         fit = rows & usable
         yaw_deg = signals.yaw_deg[fit] if has_heading else None
-        if (wind := _fitted_wind(ground[fit], speed[fit], yaw_deg)) is not None:
-            tas_m_s[rows] = np.hypot(np.abs(ground[rows] - wind), signals.climb_m_s[rows])
+        if wingless and (wind := _wind_by_lean(signals, fit := rows)) is not None:
+            wind_m_s[rows] = wind
+            winds.append((fit.sum(), _mean_wind(wind, signals.height_m[fit], "fitted to the lean")))
+        elif not wingless and (wind := _fitted_wind(ground[fit], speed[fit], yaw_deg)) is not None:
             winds.append((fit.sum(), _mean_wind(wind, signals.height_m[fit], "fitted to GPS")))
+            lower = _profile(signals.height_m[rows], mean(signals.height_m[fit]))
+            wind_m_s[rows] = wind * np.where(on_wing[rows], 1.0, lower)
+    tas_m_s = np.hypot(np.abs(ground - wind_m_s), signals.climb_m_s)
     if has_pitot:
         fault = fault or _implausible(signals, on_wing, tas_m_s)
     longest = max(winds, key=lambda pair: pair[0], default=None)
-    return AirData(tas_m_s, fault, longest[1] if longest else _logged_wind(signals, phases))
+    usual = longest[1] if longest else _logged_wind(signals, phases)
+    logged_m_s = signals.wind_north_m_s + 1j * signals.wind_east_m_s
+    return AirData(tas_m_s, fault, usual, np.where(np.isfinite(wind_m_s), wind_m_s, logged_m_s))
+
+
+def _profile(height_m: Array, known_at_m: float) -> Array:
+    """The wind at each height over that at a known one, by the usual logarithmic profile."""
+    shares = [WindSpec().shear(height_m) for height_m in _PROFILE_HEIGHTS_M]
+    known = np.interp(max(known_at_m, 2.0), _PROFILE_HEIGHTS_M, shares)
+    return np.asarray(np.nan_to_num(np.interp(height_m, _PROFILE_HEIGHTS_M, shares) / known, nan=1))
+
+
+def _wind_by_lean(signals: Signals, rows: Mask) -> complex | None:
+    """The force square to the thrust is a fixed multiple of the wind less the ground velocity."""
+    felt = signals.vectors(ACCELERATIONS)[rows] * (1.0, 1.0, 0.0)
+    drag = quaternions.rotate(signals.vectors(ATTITUDE)[rows], felt) @ (1, 1j, 0)
+    ground = (signals.v_north_m_s + 1j * signals.v_east_m_s)[rows]
+    known = np.isfinite(drag + ground)
+    if known.sum() <= _LEAST_S * RATE_HZ or ground[known].std() < _LEAST_SPEED_SPREAD_M_S:
+        return None
+    drag, ground = drag[known], ground[known]
+    per_m_s = -np.vdot(ground - ground.mean(), drag).real / (len(ground) * ground.var())
+    return complex(ground.mean() + drag.mean() / per_m_s) if per_m_s > _LEAST_DRAG_PER_S else None
 
 
 def _fitted_wind(ground: NDArray[Any], speed: Array, yaw_deg: Array | None) -> complex | None:

@@ -9,9 +9,9 @@ from plotly.subplots import make_subplots
 
 from airpath.core.tabular import Tabular
 from airpath.logs import FlightLog, Measured, describe
-from airpath.logs.series import Array
+from airpath.logs.series import Array, smooth
 from airpath.report.page import COLOURS, Page, Section
-from airpath.report.timeline import signal_panels, timeline
+from airpath.report.timeline import Panel, signal_panels, timeline
 
 _MAX_MESSAGES = 1000
 
@@ -34,13 +34,14 @@ def write_comparison_report(
     tables: Sequence[Tabular],
     clouds: Sequence[Cloud],
     warnings: Sequence[str],
+    model_w: Array | None = None,
 ) -> Path:
     spread = "Spread is the standard deviation of the log's two-second means."
     sections = [Section("Figures", [spread], tables)]
     if clouds := [cloud for cloud in clouds if np.isfinite(cloud.values + cloud.ias_m_s).any()]:
         sections.append(Section("Steady cruise by airspeed", figures=[_scatter(clouds)]))
     for log, measured in flights:
-        sections += _flight(log, measured)
+        sections += _flight(log, measured, model_w)
     return Page(
         title=f"{flights[0][0].path.name} against {against}",
         subtitle=" ".join(f"{describe.heading(log)}." for log, _ in flights),
@@ -74,9 +75,12 @@ def _scatter(clouds: Sequence[Cloud]) -> Any:
     return figure.update_xaxes(title="Indicated airspeed, m/s").update_layout(height=340 * rows)
 
 
-def _flight(log: FlightLog, measured: Measured) -> list[Section]:
+def _flight(log: FlightLog, measured: Measured, model_w: Array | None) -> list[Section]:
     signals = log.signals
-    history = timeline(signals.time_s, signal_panels(signals), measured.phases, log.messages)
+    powers = [("log", smooth(signals.voltage_v * signals.current_a, 1.0))]
+    powers += [] if model_w is None else [("model, from the path", model_w)]
+    panels = [Panel("Power, W", powers), *signal_panels(signals)]
+    history = timeline(signals.time_s, panels, measured.phases, log.messages)
     lines = [(f"{m.time_s:.1f}", m.text) for m in log.messages[:_MAX_MESSAGES]]
     tables = [*describe.tables(log, measured), Tabular(("Time, s", "Message"), lines, "Messages")]
     return [
