@@ -1,7 +1,7 @@
 """Fitting an aircraft file to flight logs."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import compress
 from math import isfinite, log, sqrt
 from pathlib import Path
@@ -9,12 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from airpath.aircraft import DEFAULT_AIRCRAFT, AircraftSpec, load_aircraft, resolve
+from airpath.aircraft import DEFAULT_AIRCRAFT, AircraftSpec, load_aircraft
 from airpath.aircraft.load import change_aircraft
 from airpath.calibration.evidence import QUANTITIES, Evidence
 from airpath.calibration.fit import TOO_LITTLE, Problem, Solution, why_unfit
 from airpath.calibration.noise import Z_95
-from airpath.calibration.preparation import prepared
+from airpath.calibration.preparation import on_the_day, prepared
 from airpath.calibration.starting import from_parameters
 from airpath.calibration.unknowns import DEFAULT, EXTRAS, NEEDS, Unknown, choose, unknowns_of
 from airpath.calibration.windows import cut_windows
@@ -66,6 +66,8 @@ class Calibration:
     changes: Mapping[str, Any]
     """By dotted key, as `load_aircraft` takes them."""
     warnings: Sequence[str]
+    params: Mapping[str, float] = field(default_factory=dict, repr=False)
+    """The log's, if the new aircraft is to fly with them."""
 
     @property
     def fitted(self) -> bool:
@@ -134,6 +136,7 @@ def calibrate(
         held_out=held_out,
         changes=given | _changes(problem, solution.steps * kept),
         warnings=warnings + _doubts(problem, solution) + _worsened(evidence, held_out),
+        params=logs[0].flown_params if log_params else {},
     )
 
 
@@ -158,7 +161,7 @@ def _masses(logs: Sequence[FlightLog], mass_kg: float | Sequence[float] | None) 
 def _gather(
     spec: AircraftSpec, logs: Sequence[FlightLog], masses_kg: Sequence[float]
 ) -> tuple[Evidence, list[str]]:
-    model, cut, warnings = resolve(spec), [], []
+    model, cut, warnings = on_the_day(spec, logs[0]), [], []
     for flight, mass_kg in zip(logs, masses_kg, strict=True):
         as_logged = replace(cut_windows(flight), payload_kg=mass_kg - model.mass_kg)
         windows, notes = prepared(as_logged, spec, model)

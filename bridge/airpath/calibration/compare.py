@@ -7,12 +7,12 @@ from math import isfinite
 from pathlib import Path
 from typing import Any
 
-from airpath.aircraft import DEFAULT_AIRCRAFT, load_aircraft, resolve
+from airpath.aircraft import DEFAULT_AIRCRAFT, load_aircraft
 from airpath.calibration import readings
 from airpath.calibration.compare_transition import with_flown_transition
 from airpath.calibration.energy import FlightEnergy, flight_energy
 from airpath.calibration.figures import KINDS, Figure, Reading, Tolerance, judge
-from airpath.calibration.preparation import prepared
+from airpath.calibration.preparation import on_the_day, prepared
 from airpath.calibration.series import Series, logged_series, modelled_series
 from airpath.calibration.windows import Windows, cut_windows
 from airpath.core.errors import InputError
@@ -118,7 +118,7 @@ def compare(
     """
     changes = {} if mass_kg is None else {"mass.mass_kg": mass_kg}
     spec = load_aircraft(aircraft, changes)
-    model, as_logged = resolve(spec), _flown(log)
+    model, as_logged = on_the_day(spec, log), _flown(log)
     windows, notes = prepared(as_logged, spec, model)
     energy = flight_energy(model, windows)
     series, more = modelled_series(model, windows, energy.model_w)

@@ -12,10 +12,11 @@ from typing import Any
 import numpy as np
 from scipy.linalg import cholesky, solve_triangular
 
-from airpath.aircraft import AircraftSpec, Model, resolve
+from airpath.aircraft import AircraftSpec, Model
 from airpath.aircraft.load import change_aircraft
 from airpath.calibration.along_path import POWERS
 from airpath.calibration.evidence import Evidence
+from airpath.calibration.preparation import on_the_day
 from airpath.calibration.unknowns import INSEPARABLE, Unknown
 from airpath.core.errors import InputError
 from airpath.logs.series import Array, Mask
@@ -65,7 +66,8 @@ class Problem:
 
     def _model(self, steps: Array) -> Model:
         try:
-            return resolve(change_aircraft(self.spec, self.changes(steps)))
+            spec = change_aircraft(self.spec, self.changes(steps))
+            return on_the_day(spec, self.evidence.logs[0].log)
         except InputError as error:
             raise InputError(
                 f"the fit runs to an impossible aircraft ({error}); "

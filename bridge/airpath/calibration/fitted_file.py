@@ -13,13 +13,14 @@ from airpath.calibration.narrowing import narrowed
 from airpath.core.assets import bundled, locate
 from airpath.core.errors import InputError
 from airpath.core.files import write_new_text
+from airpath.params import format_params
 
 
-def new_file_for(aircraft: str | Path, out: Path | None) -> Path:
+def new_file_for(aircraft: str | Path, out: Path | None, with_params: bool = False) -> Path:
     """Where the result will go, refused now if that would replace a file."""
     path = out or Path(f"{Path(aircraft).name.removesuffix('.toml')}-calibrated.toml")
-    if os.path.lexists(path):
-        raise InputError(f"{path} already exists; name another file with --out")
+    for taken in filter(os.path.lexists, [path, *[_params_beside(path)] * with_params]):
+        raise InputError(f"{taken} already exists; name another file with --out")
     return path
 
 
@@ -41,15 +42,23 @@ def write_aircraft(calibration: Calibration, path: Path) -> Path:
         for v in calibration.values.values()
         if v.value is not None
     }
+    others = "from the log's parameters" if calibration.params else "fitted"
     for key, value in calibration.changes.items():
         *path_in_file, name = key.split(".")
         table: Any = document
         for part in path_in_file:
             table = table.setdefault(part, {})
         table[name] = _rounded(value)
-        table.item(name).comment(notes.get(key, "given" if key == "mass.mass_kg" else "fitted"))
+        table.item(name).comment(notes.get(key, "given" if key == "mass.mass_kg" else others))
+    if calibration.params:
+        write_new_text(_params_beside(path), format_params(calibration.params))
+        document["autopilot"] = {"params": [_params_beside(path).name]}
     write_new_text(path, tomlkit.dumps(document))
     return path
+
+
+def _params_beside(path: Path) -> Path:
+    return path.with_name(f"{path.name.removesuffix('.toml')}.parm")
 
 
 def _printable(text: str) -> str:

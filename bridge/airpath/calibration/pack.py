@@ -5,9 +5,14 @@ from math import nan
 import numpy as np
 
 from airpath.aircraft import Model
+from airpath.aircraft.electrical import Battery
 from airpath.calibration.pairs import Pair
 from airpath.calibration.windows import Windows
-from airpath.logs.series import RATE_HZ, Array, median
+from airpath.logs.series import RATE_HZ, Array, first_known, median
+from airpath.physics.discharge import drain
+
+# The samples in each step of the battery.
+_STEP = 5
 
 
 def wrong_pack(model: Model, windows: Windows) -> str | None:
@@ -20,36 +25,54 @@ def wrong_pack(model: Model, windows: Windows) -> str | None:
 
 def pack_voltage(model: Model, windows: Windows) -> Pair:
     """The terminal voltage, from the starting charge that suits each flight best."""
+    resting_v, sag_v = _resting_and_sag_v(model, windows)
+    return Pair(windows.mean(windows.log.signals.voltage_v), resting_v - sag_v)
+
+
+def _resting_and_sag_v(model: Model, windows: Windows) -> Array:
     signals, battery = windows.log.signals, model.battery
-    logged_v, current_a = windows.mean(signals.voltage_v), windows.mean(signals.current_a)
-    known = np.isfinite(signals.current_a)
+    found, known = np.full((2, len(windows.rows)), nan), np.isfinite(signals.current_a)
     if wrong_pack(model, windows) or not (windows.shows_battery and known.any()):
-        return Pair(logged_v, np.full(len(logged_v), nan))
+        return found
+    logged_v, current_a = windows.mean(signals.voltage_v), windows.mean(signals.current_a)
     # Charge is still drawn while nothing is logged.
     drawn_a = np.interp(signals.time_s, signals.time_s[known], signals.current_a[known])
-    used = windows.mean(np.cumsum(drawn_a)) / RATE_HZ / 3600 / battery.capacity_ah
+    drawn_ah = np.cumsum(drawn_a) / RATE_HZ / 3600
     # The curve runs on past full, as a sensor that reads high would have it.
     x, y = battery.resting_v.x, battery.resting_v.y
     charges, volts = np.r_[x, x[-1] + 5 * (x[-1] - x[-2])], np.r_[y, y[-1] + 5 * (y[-1] - y[-2])]
-    sag_v = current_a * battery.resistance_ohm
-    start = np.interp(logged_v + sag_v, volts, charges) + used
-    modelled_v = np.full(len(logged_v), nan)
     for flight in np.unique(windows.flight):
-        rows = (windows.flight == flight) & np.isfinite(start)
-        if rows.any():
-            charge = start[rows].mean() - used[rows]
-            modelled_v[rows] = np.interp(charge, charges, volts) - sag_v[rows]
-    return Pair(logged_v, modelled_v)
+        if not (chosen := (windows.flight == flight) & np.isfinite(logged_v + current_a)).any():
+            continue
+        rows = windows.rows[chosen]
+        first = rows[0, 0]
+        used = (drawn_ah[rows].mean(axis=1) - drawn_ah[first]) / battery.capacity_ah
+        sag_v = current_a[chosen] * battery.resistance_ohm
+        rough = np.mean(np.interp(logged_v[chosen] + sag_v, volts, charges) + used)
+        each_v = _sag_v(battery, min(float(rough), 1.0), drawn_a[first : rows[-1, -1] + 1])
+        sag_v = first_known(each_v[rows - first].mean(axis=1), sag_v)
+        start = np.mean(np.interp(logged_v[chosen] + sag_v, volts, charges) + used)
+        found[:, chosen] = np.interp(start - used, charges, volts), sag_v
+    return found
+
+
+def _sag_v(battery: Battery, charge: float, current_a: Array) -> Array:
+    """At each sample, as it builds and recovers."""
+    steps_a = np.pad(current_a, (0, -len(current_a) % _STEP), "edge").reshape(-1, _STEP).mean(axis=1)
+    drained = drain(battery, charge, np.full(len(steps_a), _STEP / RATE_HZ), current_a=steps_a)
+    return np.repeat(drained.resting_v - drained.voltage_v, _STEP)
 
 
 def logged_resistance_ohm(model: Model, windows: Windows) -> tuple[float, float] | None:
     """The pack's resistance and its standard error, from each sudden change of current."""
-    signals = windows.log.signals
-    error_v, current_a = pack_voltage(model, windows).error, windows.mean(signals.current_a)
-    steps: Array = np.diff([error_v, current_a])
+    signals, (resting_v, sag_v) = windows.log.signals, _resting_and_sag_v(model, windows)
+    current_a, own_ohm = windows.mean(signals.current_a), model.battery.resistance_ohm
+    # What the model's sag would be, were its resistance one ohm.
+    felt_a = sag_v / own_ohm if own_ohm else current_a
+    steps: Array = np.diff([windows.mean(signals.voltage_v) - resting_v, felt_a])
     step_v, step_a = steps[:, (np.diff(windows.flight) == 0) & np.isfinite(steps).all(axis=0)]
-    if len(step_a) < 3 or np.abs(step_a).max() < 0.2 * np.nanmax(current_a):
+    if len(step_a) < 3 or np.abs(step_a).max() < 0.1 * np.nanmax(current_a):
         return None
-    extra_ohm = -(step_v @ step_a) / (step_a @ step_a)
-    scatter = np.linalg.norm(step_a * (step_v + extra_ohm * step_a)) / (step_a @ step_a)
-    return model.battery.resistance_ohm + float(extra_ohm), float(scatter)
+    ohm = -(step_v @ step_a) / (step_a @ step_a)
+    scatter = np.linalg.norm(step_a * (step_v + ohm * step_a)) / (step_a @ step_a)
+    return float(ohm), float(scatter)

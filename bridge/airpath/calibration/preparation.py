@@ -6,13 +6,14 @@ from pathlib import Path
 
 import numpy as np
 
-from airpath.aircraft import AircraftSpec, Model
+from airpath.aircraft import AircraftSpec, Model, resolve
+from airpath.aircraft.battery import in_air_at
 from airpath.calibration.on_wing import OnWing
 from airpath.calibration.windows import Windows
 from airpath.core.actuators import SITL_PITOT_RATIO
 from airpath.core.atmosphere import SEA_LEVEL_DENSITY_KG_M3
 from airpath.core.errors import InputError
-from airpath.logs import quaternions
+from airpath.logs import FlightLog, quaternions
 from airpath.logs.batteries import counted, on_one_bus
 from airpath.logs.kinematics import named, specific_force_ned
 from airpath.logs.series import first_known, mean
@@ -25,6 +26,10 @@ TRUE_PITOT_RATIO = 2 / SEA_LEVEL_DENSITY_KG_M3
 _LEAST_WINDOWS = 5
 # More than this is a jump of the estimated velocity.
 _MOST_BIAS_M_S2 = 1.0
+
+
+def on_the_day(spec: AircraftSpec, log: FlightLog) -> Model:
+    return in_air_at(resolve(spec), spec, log.temperature_c)
 
 
 def prepared(windows: Windows, spec: AircraftSpec, model: Model) -> tuple[Windows, list[str]]:
@@ -72,8 +77,8 @@ def _as_this_aircraft(windows: Windows, model: Model) -> Windows:
 
 def _with_terminal_voltage(windows: Windows, model: Model, notes: list[str]) -> Windows:
     monitors, signals = counted(windows.log.monitors), windows.log.signals
-    if not on_one_bus(monitors):
-        notes.append("the motors have separate batteries, so the model's one battery is left out")
+    if not on_one_bus(monitors) or len(model.batteries) > 1:
+        notes.append("the motors have separate batteries, which are not compared or fitted")
         windows = replace(windows, shows_battery=False)
     if not any(monitor.resting for monitor in monitors):
         return windows

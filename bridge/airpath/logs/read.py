@@ -51,8 +51,10 @@ def read_log(
     batteries = tuple(battery) if isinstance(battery, Collection) else (battery,) if battery else ()
     try:
         if path.suffix.lower() in _UNPACKERS:
-            return _read_packed(path, batteries, temperature_c)
-        return _read_file(path, batteries, temperature_c)
+            log = _read_packed(path, batteries, temperature_c)
+        else:
+            log = _read_file(path, batteries, temperature_c)
+        return replace(log, temperature_c=temperature_c)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror or error}") from None
 

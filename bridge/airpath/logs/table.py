@@ -170,6 +170,8 @@ class FlightLog:
     home: Home | None = None
     mission: Mission | None = None
     full_rate: FullRate = FullRate()
+    temperature_c: float | None = None
+    """The outside air's, if it was given."""
 
     @property
     def flown_params(self) -> dict[str, float]:
