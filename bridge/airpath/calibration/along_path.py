@@ -39,7 +39,7 @@ class AlongPath:
             return self._by_window(steps.astype(float)) == 1
 
         usable = throughout(path.known) & has_power
-        on_wing, on_rotors = throughout(path.on_wing), throughout(~path.on_wing & ~path.pushing)
+        on_wing, on_rotors = throughout(path.on_wing), throughout(~(path.on_wing | path.pushing | path.fast))
         leaning = throughout(path.known & (path.across_m_s > _LEANING_M_S))
         self._lean_deg = self._by_window(np.degrees(path.logged_rad))
         members = {

@@ -11,12 +11,15 @@ import numpy as np
 
 from airpath.aircraft import DEFAULT_AIRCRAFT, AircraftSpec, load_aircraft
 from airpath.aircraft.load import change_aircraft
+from airpath.calibration.dynamics import Response, fit_dynamics, response_table
+from airpath.calibration.estimates import Estimate
 from airpath.calibration.evidence import QUANTITIES, Evidence
 from airpath.calibration.fit import TOO_LITTLE, Problem, Solution, why_unfit
 from airpath.calibration.noise import Z_95
 from airpath.calibration.preparation import on_the_day, prepared
 from airpath.calibration.starting import from_parameters
-from airpath.calibration.unknowns import DEFAULT, EXTRAS, NEEDS, Unknown, choose, unknowns_of
+from airpath.calibration.stretches import SLOWEST_LOG_HZ
+from airpath.calibration.unknowns import DEFAULT, DYNAMIC_KEYS, value_at, EXTRAS, NEEDS, Unknown, choose, unknowns_of
 from airpath.calibration.windows import cut_windows
 from airpath.core.actuators import SITL_PITOT_RATIO
 from airpath.core.errors import InputError
@@ -30,19 +33,6 @@ _REMEDIES = {"airspeed": "pitot", "pitch": "lift", "cruise_current": "pusher_pow
 _WORSE = 1.1
 # Past this many times the lightest, a mass is in grams or is only the payload's.
 _HEAVIEST = 4
-
-
-@dataclass(frozen=True)
-class Estimate:
-    name: str
-    key: str
-    before: float
-    value: float | None
-    """None, with `note` saying why, if the logs do not settle it."""
-    low: float | None
-    high: float | None
-    """The 95 % interval."""
-    note: str = ""
 
 
 @dataclass(frozen=True)
@@ -66,6 +56,7 @@ class Calibration:
     changes: Mapping[str, Any]
     """By dotted key, as `load_aircraft` takes them."""
     warnings: Sequence[str]
+    dynamics: Sequence[Response] = ()
     params: Mapping[str, float] = field(default_factory=dict, repr=False)
     """The log's, if the new aircraft is to fly with them."""
 
@@ -96,6 +87,7 @@ class Calibration:
                 checks,
                 "RMS error on stretches held out of a trial fit",
             ),
+            response_table(self.dynamics),
         ]
 
 
@@ -118,25 +110,65 @@ def calibrate(
     if log_params:
         given |= from_parameters(spec, logs[0])
         spec = change_aircraft(spec, given)
-    unknowns = choose(spec, fit)
+    unknowns, dynamic = choose(spec, fit)
     evidence, warnings = _gather(spec, logs, masses_kg or [spec.mass.mass_kg] * len(logs))
-    if fit:
-        problem, solution = _solve(Problem(spec, unknowns, evidence), may_add=False)
-    else:
-        problem, solution = _solve_usual(spec, evidence)
+    result = Calibration(
+        aircraft=str(aircraft),
+        logs=[flight.path for flight in logs],
+        simulated=all(flight.simulated for flight in logs),
+        values={},
+        held_out=[],
+        changes=given,
+        warnings=warnings,
+        params=logs[0].flown_params if log_params else {},
+    )
+    if unknowns or not fit:
+        if not any(rows.any() for rows in evidence.usable.values()):
+            raise InputError("; ".join(["nothing to calibrate from", *warnings]))
+        result = _with_steady_values(result, Problem(spec, unknowns, evidence))
+    if dynamic or not fit:
+        result = _with_dynamics(result, change_aircraft(spec, result.changes), evidence, dynamic)
+    return result
+
+
+def _with_steady_values(result: Calibration, problem: Problem) -> Calibration:
+    """With no unknowns, the usual ones."""
+    spec, evidence = problem.spec, problem.evidence
+    untried = {} if problem.unknowns else _untried(spec)
+    problem, solution = _solve(problem, False) if problem.unknowns else _solve_usual(spec, evidence)
     unfit = why_unfit(problem.unknowns, solution.covariance)
     kept = np.array([unknown.name not in unfit for unknown in problem.unknowns])
     trial = problem.steps_from(~evidence.held_out, solution)
     held_out = _check(evidence, problem.errors(trial * kept))
-    return Calibration(
-        aircraft=str(aircraft),
-        logs=[flight.path for flight in logs],
-        simulated=all(flight.simulated for flight in logs),
-        values=({} if fit else _untried(spec)) | _estimates(problem, solution, unfit),
+    return replace(
+        result,
+        values=untried | _estimates(problem, solution, unfit),
         held_out=held_out,
-        changes=given | _changes(problem, solution.steps * kept),
-        warnings=warnings + _doubts(problem, solution) + _worsened(evidence, held_out),
-        params=logs[0].flown_params if log_params else {},
+        changes={**result.changes, **_changes(problem, solution.steps * kept)},
+        warnings=[*result.warnings, *_doubts(problem, solution), *_worsened(evidence, held_out)],
+    )
+
+
+def _with_dynamics(
+    result: Calibration, spec: AircraftSpec, evidence: Evidence, names: Sequence[str]
+) -> Calibration:
+    """With no names, whatever the logs settle. A payload changes the inertia, so it is left out."""
+    logs = [windows for windows in evidence.logs if not windows.payload_kg]
+    found = fit_dynamics(spec, logs, names or DYNAMIC_KEYS)
+    asked = {
+        name: Estimate(name, key, value_at(spec, key) or 0.0, None, None, None, TOO_LITTLE)
+        for name, key in DYNAMIC_KEYS.items()
+        if name in names
+    }
+    warnings = found.warnings
+    if names and not (found.responses or warnings):
+        warnings.append(f"the dynamics need rates and outputs logged at {round(SLOWEST_LOG_HZ + 1)} Hz or more")
+    return replace(
+        result,
+        values={**result.values, **asked, **found.values},
+        changes={**result.changes, **found.changes},
+        warnings=[*result.warnings, *warnings],
+        dynamics=found.responses,
     )
 
 
@@ -169,7 +201,7 @@ def _gather(
         warnings += [f"{flight.path.name}: {text}" for text in (*windows.measured.warnings, *notes)]
     evidence = Evidence(model, cut)
     warnings += evidence.warnings
-    if not any(rows.any() for rows in evidence.usable.values()):
+    if not len(evidence.time_s):
         raise InputError("; ".join(["nothing to calibrate from", *warnings]))
     return evidence, warnings
 

@@ -29,6 +29,8 @@ class Quantity:
     """Whether `bias` is a share of the value."""
     daily: float = 0.0
     """A further error that is each log's own, in the same terms."""
+    scatter: float = 0.0
+    """The least that it is taken to scatter, however few its windows."""
 
 
 QUANTITIES = {
@@ -42,10 +44,10 @@ QUANTITIES = {
     "cruise_current": Quantity("Current in cruise", "A", 0.005, relative=True),
     "voltage": Quantity("Pack voltage", "V", 0.01),
     # A path does not show rising air, nor how hard the autopilot worked to hold it.
-    "rotor_power": Quantity("Power on the rotors", "W", 0.01, relative=True, daily=0.02),
-    "transition_power": Quantity("Power in transition", "W", 0.2, relative=True, daily=0.1),
-    "wing_power": Quantity("Power on the wing", "W", 0.01, relative=True, daily=0.02),
-    "lean": Quantity("Lean into the airflow", "deg", 0.5, daily=0.3),
+    "rotor_power": Quantity("Power on the rotors", "W", 0.01, True, daily=0.02, scatter=0.03),
+    "transition_power": Quantity("Power in transition", "W", 0.2, True, daily=0.1, scatter=0.2),
+    "wing_power": Quantity("Power on the wing", "W", 0.01, True, daily=0.02, scatter=0.03),
+    "lean": Quantity("Lean into the airflow", "deg", 0.5, daily=0.3, scatter=0.5),
 }
 SIGNIFICANT_SIGMAS = 3.0
 _INFLOW_ERROR_PER_M_S = 0.005
@@ -176,7 +178,8 @@ class Evidence:
             patterns += [np.maximum(doubt, 0), np.minimum(doubt, 0)]
         rates = self.gust_rate_hz[rows] if name == "lift" else None
         steady: Array = np.transpose(patterns) @ patterns
-        return covariance(time_s, errors[rows], max(bias / 2, 1e-6), rates) + steady
+        floor = bias * max(0.5, QUANTITIES[name].scatter / QUANTITIES[name].bias)
+        return covariance(time_s, errors[rows], max(floor, 1e-6), rates) + steady
 
     def scatter(self, name: str, errors: Array) -> float:
         """The standard error of a quantity's mean error, with perfect sensors."""

@@ -4,26 +4,23 @@ At each step the pitch, the elevator and every motor's thrust are found so that 
 force that the path needs. Left out: sideslip, the work of holding an attitude, and rising air.
 """
 
-from collections.abc import Callable
 from math import inf, nan, pi, radians
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from airpath.aircraft import Model
 from airpath.calibration.path import Path
+from airpath.calibration.roots import Rows, settle
 from airpath.logs.series import Array, Mask, first_known
 from airpath.physics.forces import Forces, Inputs, State, forces
 from airpath.predict.hover import hover_thrusts_n
 from airpath.predict.trim import cruise_tilts, has_elevator, pitch_deflections, stall
 
-Rows = NDArray[np.intp]
-
 # Each leaves a fifth or less of the error: the wing and the motors hardly feel each other.
 _ROUNDS = 3
 _LOWEST_ALPHA_RAD, _STEEPEST_RAD = radians(-11), radians(70)
-_PROBE, _CLOSE_ENOUGH, _MOST_STEPS = 0.02, 3e-4, 16
+_PROBE = 0.02
 _SHORT_SHARE = 0.1
 
 
@@ -123,23 +120,26 @@ class _Solver:
         every, pitch_rad, path = self._every, self._pitch_rad, self._path
         low_rad, high_rad = (self._slope_rad + x for x in (_LOWEST_ALPHA_RAD, self._stall_rad))
         if self._on_wing:
-            _settle(spare_lift_n, pitch_rad, every, low_rad, high_rad)
+            settle(spare_lift_n, pitch_rad, every, low_rad, high_rad)
         elif self._model.tailsitter:
             # Of a flying wing and a stalled one that would both do, the first is taken.
             high_rad = np.minimum(high_rad, pi / 2)
             flies = (spare_lift_n(every, high_rad) > 0) & (low_rad < high_rad)
             bounds = np.where(flies, [low_rad, high_rad], [[0.0], [pi / 2 + _STEEPEST_RAD]])
-            _settle(spare_lift_n, pitch_rad, every, *bounds)
+            settle(spare_lift_n, pitch_rad, every, *bounds)
         else:
-            # The nose stays where it was logged, unless the forward motor would have to brake.
-            held_rad = first_known(path.logged_rad, path.level_rad)
-            least_rad = np.where(path.pushing, held_rad, -inf).clip(-_STEEPEST_RAD, _STEEPEST_RAD)
-            _settle(thrust_n, pitch_rad, every, least_rad, _STEEPEST_RAD + 0 * least_rad)
+            # With a wing or a forward motor to share the work, any pitch might do. The nose stays
+            # as it was logged; or else level, unless it must rise to brake.
+            held = path.pushing | path.fast
+            least_rad = np.where(held, first_known(path.logged_rad, path.level_rad), -inf)
+            most_rad = np.where(path.fast, np.nan_to_num(path.logged_rad, nan=inf), inf)
+            bounds = np.clip([least_rad, most_rad], -_STEEPEST_RAD, _STEEPEST_RAD)
+            settle(thrust_n, pitch_rad, every, *bounds)
             if self._model.has_wing:
                 # Nor can the rotors pull down.
                 most_rad = np.minimum(pitch_rad, high_rad)
                 floats = (spare_lift_n(every, most_rad) > 0) & (low_rad < most_rad)
-                _settle(spare_lift_n, pitch_rad, every[floats], low_rad, most_rad)
+                settle(spare_lift_n, pitch_rad, every[floats], low_rad, most_rad)
 
     def _trim(self) -> None:
         here, probed = (
@@ -169,42 +169,8 @@ class _Solver:
             return np.asarray(found.thrusts_n - thrusts_n[rows])
 
         running = self._running.astype(float)
-        _settle(spare_n, self._duties, self._every, running * self._least_duty, running)
+        settle(spare_n, self._duties, self._every, running * self._least_duty, running)
 
 
 def _axes(angle_rad: Array) -> Array:
     return np.stack([np.sin(angle_rad), np.cos(angle_rad)], axis=-1)
-
-
-def _settle(
-    rising: Callable[[Rows, Array], Array], values: Array, rows: Rows, low: Array, high: Array
-) -> None:
-    """Moves these rows of `values` to where each rising function is zero, or to its nearer bound.
-
-    By secants within a bracket. A row may hold several values, each with a function of its own.
-    """
-    if not values[rows].size:
-        return
-    low, high = low[rows], high[rows]
-    new = values[rows].clip(low, high)
-    old, old_error = nan * new, nan * new
-    low_tried, high_tried = np.zeros((2, *new.shape), bool)
-    for step in range(_MOST_STEPS):
-        error = rising(rows, new)
-        under = error < 0
-        low, high = np.where(under, new, low), np.where(under, high, new)
-        low_tried, high_tried = low_tried | under, high_tried | ~under
-        with np.errstate(divide="ignore", invalid="ignore"):
-            secant = new - error * (new - old) / (error - old_error)
-        guess = secant if step else new + np.where(under, _PROBE, -_PROBE)
-        untried = np.where(under, np.where(high_tried, nan, high), np.where(low_tried, nan, low))
-        otherwise = first_known(untried, (low + high) / 2)
-        guess = np.where((guess >= low) & (guess <= high), guess, otherwise)
-        # A value that has settled waits for the rest of its row.
-        values[rows] = guess = np.where(np.abs(new - old) < _CLOSE_ENOUGH, new, guess)
-        moving = (np.abs(guess - new) >= _CLOSE_ENOUGH).reshape(len(rows), -1).any(axis=1)
-        if not moving.any():
-            return
-        rows, old, old_error, new = rows[moving], new[moving], error[moving], guess[moving]
-        low, high = low[moving], high[moving]
-        low_tried, high_tried = low_tried[moving], high_tried[moving]

@@ -12,7 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from airpath.aircraft import Model
-from airpath.calibration.pairs import Pair, shift_to_match
+from airpath.calibration.pairs import Pair
+from airpath.calibration.roots import shift_to_match
 from airpath.calibration.windows import Windows
 from airpath.core.atmosphere import SEA_LEVEL_DENSITY_KG_M3
 from airpath.logs.series import Array, Mask, first_known

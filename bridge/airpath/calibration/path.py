@@ -5,7 +5,7 @@ Each second lies in the plane of the force that was needed and the motion throug
 the plane of symmetry of an aircraft that flies without sideslip.
 """
 
-from math import nan
+from math import inf, nan, sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -29,6 +29,7 @@ STEP = RATE_HZ
 
 # A stall speed from an aircraft file is seldom better than this.
 _WING_OVER_STALL = 0.85
+_HELPING_OVER_STALL = 0.5
 _UNDER_WAY_M_S = 2.0
 # Slower than this, a pitot shows nothing useful.
 _LEAST_PITOT_M_S = 8.0
@@ -50,6 +51,8 @@ class Path(NamedTuple):
     on_wing: Mask
     pushing: Mask
     """Whether a forward motor, or a tilt, may be helping the rotors."""
+    fast: Mask
+    """Whether the wing may be."""
 
     def where(self, chosen: Mask | NDArray[np.intp]) -> "Path":
         return Path._make(values[chosen] for values in self)
@@ -67,7 +70,8 @@ def path_of(model: Model, windows: Windows, rows: NDArray[np.intp]) -> Path:
     level_m_s = _through_the_air(model, windows, signals, north + 1j * east, climb)
     air = np.c_[level_m_s.real, level_m_s.imag, -climb]
     density_ratio = _unbroken(signals.density_kg_m3) / SEA_LEVEL_DENSITY_KG_M3
-    on_wing = _on_wing(model, windows, signals, np.abs(level_m_s) * np.sqrt(density_ratio))
+    over_stall = np.abs(level_m_s) * np.sqrt(density_ratio) / _stall_m_s(model, windows)
+    on_wing = _on_wing(model, windows, signals, over_stall)
 
     size, air = np.linalg.norm(force, axis=1), air[rows].mean(axis=1)
     up = force / np.maximum(size, 1e-9)[:, None]
@@ -93,6 +97,7 @@ def path_of(model: Model, windows: Windows, rows: NDArray[np.intp]) -> Path:
         level_rad=pitch_rad(_UP),
         on_wing=on_wing[rows].mean(axis=1) > 0.5,
         pushing=(pushing[rows].mean(axis=1) > 0.5) & bool(model.forward.rotors),
+        fast=over_stall[rows].mean(axis=1) > _HELPING_OVER_STALL,
     )
 
 
@@ -131,11 +136,15 @@ def _by_pitot_m_s(model: Model, windows: Windows, signals: Signals) -> Array:
     return np.asarray(eas_m_s / np.sqrt(signals.density_kg_m3 / SEA_LEVEL_DENSITY_KG_M3))
 
 
-def _on_wing(model: Model, windows: Windows, signals: Signals, eas_m_s: Array) -> Mask:
+def _stall_m_s(model: Model, windows: Windows) -> float:
+    if not model.has_wing:
+        return inf
+    return stall(model).eas_m_s * sqrt(windows.mass_kg(model) / model.mass_kg)
+
+
+def _on_wing(model: Model, windows: Windows, signals: Signals, over_stall: Array) -> Mask:
     if not (model.has_wing and model.lift):
-        return np.full(len(eas_m_s), model.has_wing)
+        return np.full(len(over_stall), model.has_wing)
     if windows.log.rotor_duties or np.isfinite(signals.hover_throttle).any():
         return ~lasting(bridge_gaps(signals.rotors_on > 0.5, 2.0), 0.5)
-    heavier = windows.mass_kg(model) / model.mass_kg
-    fast = smooth(eas_m_s, 2.0) > _WING_OVER_STALL * stall(model).eas_m_s * np.sqrt(heavier)
-    return lasting(bridge_gaps(fast, 3.0), 5.0)
+    return lasting(bridge_gaps(smooth(over_stall, 2.0) > _WING_OVER_STALL, 3.0), 5.0)

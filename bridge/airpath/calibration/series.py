@@ -11,7 +11,8 @@ from airpath.calibration import sensors
 from airpath.calibration.evidence import Evidence
 from airpath.calibration.on_rotors import HoverInputs, hover_demands
 from airpath.calibration.on_wing import OnWing
-from airpath.calibration.pairs import Pair, shift_to_match
+from airpath.calibration.pairs import Pair
+from airpath.calibration.roots import shift_to_match
 from airpath.calibration.windows import Windows
 from airpath.logs.series import Array, Mask, first_known, mean
 

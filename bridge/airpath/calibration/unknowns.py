@@ -9,6 +9,13 @@ from airpath.aircraft import AircraftSpec
 from airpath.core.errors import InputError, did_you_mean
 
 
+def value_at(spec: AircraftSpec, key: str) -> float | None:
+    value: object = spec
+    for name in key.split("."):
+        value = getattr(value, name, None)
+    return value if isinstance(value, float) else None
+
+
 @dataclass(frozen=True)
 class Unknown:
     """A value is moved in steps of its prior's standard deviation, from the file's."""
@@ -22,10 +29,8 @@ class Unknown:
 
     def start(self, spec: AircraftSpec) -> float | None:
         """The file's value, or None if this aircraft has none."""
-        value: object = spec
-        for key in self.key.split("."):
-            value = getattr(value, key, None)
-        return value if isinstance(value, float) and (value or self.additive) else None
+        value = value_at(spec, self.key)
+        return value if value or self.additive else None
 
     def value(self, spec: AircraftSpec, steps: float) -> float:
         start = self.start(spec)
@@ -67,6 +72,21 @@ EXTRAS = {
 }
 """Tried where the logs have the quantity, and kept only if they settle it."""
 
+DYNAMIC_KEYS = {
+    "roll_inertia": "mass.ixx_kg_m2",
+    "pitch_inertia": "mass.iyy_kg_m2",
+    "yaw_inertia": "mass.izz_kg_m2",
+    "motor_lag": "rotors.lag_s",
+    "roll_power": "controls.roll_aileron",
+    "pitch_power": "controls.cm_elevator",
+    "yaw_power": "controls.yaw_rudder",
+    "roll_damping": "lateral.cl_p",
+    "pitch_damping": "wing.cm_q",
+    "yaw_damping": "lateral.cn_r",
+    "servo_lag": "servos.lag_s",
+}
+"""These are fitted apart, to the rates."""
+
 INSEPARABLE = {
     ("mass", "rotor_thrust"): "a hover shows only thrust over weight; weigh the aircraft",
     ("drag", "pusher_thrust"): "cruise shows only drag over the propeller's thrust and efficiency",
@@ -98,17 +118,20 @@ def unknowns_of(spec: AircraftSpec) -> dict[str, Unknown]:
     return {unknown.name: unknown for unknown in every}
 
 
-def choose(spec: AircraftSpec, words: Iterable[str]) -> list[Unknown]:
-    """The unknowns with these names or aircraft-file keys."""
+def choose(spec: AircraftSpec, words: Iterable[str]) -> tuple[list[Unknown], list[str]]:
+    """The unknowns with these names or aircraft-file keys, and the names of the dynamic ones."""
     known = unknowns_of(spec)
-    by_word = known | {unknown.key: unknown for unknown in known.values()}
-    chosen = {}
+    keys = {name: unknown.key for name, unknown in known.items()} | DYNAMIC_KEYS
+    by_word = {word: [name] for name, key in keys.items() for word in (name, key)}
+    by_word["dynamics"] = [name for name, key in DYNAMIC_KEYS.items() if value_at(spec, key)]
+    chosen: dict[str, None] = {}
     for word in words:
-        unknown = by_word.get(word.strip().lower().replace("-", "_"))
-        if unknown is None:
-            hint = did_you_mean(word, by_word) or f"; choose from {', '.join(known)}"
+        names = by_word.get(word.strip().lower().replace("-", "_"))
+        if names is None:
+            hint = did_you_mean(word, by_word) or f"; choose from {', '.join(keys)}, dynamics"
             raise InputError(f"cannot fit {word!r}{hint}")
-        if unknown.start(spec) is None:
-            raise InputError(f"cannot fit {word}: {spec.name} has no {unknown.key}, or it is zero")
-        chosen[unknown.name] = unknown
-    return list(chosen.values())
+        for name in names:
+            if (known[name].start(spec) if name in known else value_at(spec, keys[name])) is None:
+                raise InputError(f"cannot fit {word}: {spec.name} has no {keys[name]}, or it is zero")
+            chosen[name] = None
+    return [known[name] for name in chosen if name in known], [n for n in chosen if n not in known]

@@ -1,0 +1,182 @@
+"""Fitting how each body rate answers the controls: its power, its damping and the actuators' lag.
+
+Each stretch's rate is simulated from the logged commands. Errors are weighed by their change over
+a tenth of a second, since gusts and trim act slowly, and an autopilot that answers them would
+otherwise bias the fit.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import pi
+from typing import NamedTuple
+
+import numpy as np
+from scipy.optimize import least_squares
+
+from airpath.calibration.stretches import GRID_HZ, LEAD_S, USED_S, Expected, Stretches
+from airpath.logs.series import Array, Mask
+
+_LEAST_STRETCHES, _MOST_STRETCHES = 4, 30
+# A stretch counts for an axis if its controls move this much, against the liveliest few.
+_LIVELY_SHARE = 0.5
+_STRIDE = GRID_HZ // 10
+_LAPLACE = 2j * pi * np.fft.rfftfreq((LEAD_S + USED_S) * GRID_HZ, 1 / GRID_HZ)
+_TRENDS = np.linalg.qr(np.vander(np.linspace(-1, 1, USED_S * GRID_HZ), 3))[0]
+# One standard deviation before the fit: of the logarithms of power and lag; of damping, per second
+# and as a share; of the airflow's moment, as a share; and of a spinning rotor's lead, in seconds.
+POWER_PRIOR, LAG_PRIOR = 0.6, 0.7
+_DAMPING_PRIOR_PER_S, _DAMPING_PRIOR_SHARE = 1.0, 0.6
+_AIRFLOW_PRIOR, _LEAD_PRIOR_S = 0.7, 0.5
+# Neighbouring errors are alike, and so say about half as much as if they were not.
+_ALIKE = 1.5
+
+
+class Lags(NamedTuple):
+    """The model's, in seconds. A motor's shaft and its ESC each have one."""
+
+    shaft_s: float
+    motor_s: float
+    """Both together."""
+    servo_s: float
+    tilt_s: float
+
+
+@dataclass(frozen=True)
+class AxisFit:
+    axis: int
+    seconds: float
+    log_power: float
+    """The logarithm of the control power over the model's."""
+    power_sigma: float
+    model_damping_per_s: float
+    damping_per_s: float
+    damping_sigma: float
+    explained_before: float
+    explained: float
+    """The share of the rate's variance, on stretches that a trial fit did not see."""
+    chosen: Mask
+
+
+class Fitted(NamedTuple):
+    axes: list[AxisFit]
+    log_lag: float
+    lag_sigma: float
+
+
+class Axis:
+    """Its values are steps of each prior: power, damping, and the airflow's moment or a lead."""
+
+    def __init__(
+        self, index: int, stretches: Stretches, expected: Expected, lags: Lags, on_wing: bool, has_lead: bool
+    ) -> None:
+        self.index, self._lags, self._on_wing = index, lags, on_wing
+        causes = np.array([cause[..., index] for cause in expected[:-1]])
+        self.chosen = _lively(_detrended(causes[:3].sum(axis=0)).std(axis=1))
+        causes = causes[:, self.chosen]
+        self._causes = np.fft.rfft(causes - causes.mean(axis=-1, keepdims=True))
+        self._has_lead = has_lead
+        self._damping_per_s = expected.damping_per_s[self.chosen, index, None]
+        self.rates = _detrended(stretches.rates_rad_s[self.chosen, :, index])
+        corner = _LAPLACE / (2 * pi) * (1 / stretches.filter_hz[self.chosen, None])
+        delay = np.exp(-_LAPLACE * stretches.delay_s[self.chosen, None])
+        self._sensing = delay / (1 + np.sqrt(2) * corner + corner**2)
+
+    @property
+    def model_damping_per_s(self) -> float:
+        return float(self._damping_per_s.mean())
+
+    @property
+    def damping_prior(self) -> float:
+        return _DAMPING_PRIOR_PER_S + _DAMPING_PRIOR_SHARE * abs(self.model_damping_per_s)
+
+    def errors(self, steps: Array, lag_steps: float) -> Array:
+        """The logged rate less the simulated one, a row for each stretch."""
+        power, damping, other = steps
+        shaft_s, motor_s, servo_s, tilt_s = self._lags
+        longer = np.exp(LAG_PRIOR * lag_steps)
+        motor_s, servo_s = (motor_s, servo_s * longer) if self._on_wing else (motor_s * longer, servo_s)
+        shaft_s = min(shaft_s, motor_s)
+        motors, surfaces, tilts, airflow, coupling = self._causes
+        motors = motors * _lagged(shaft_s) * _lagged(motor_s - shaft_s)
+        if self._has_lead:
+            motors = motors * (1 + _LEAD_PRIOR_S * other * _LAPLACE)
+        controls = motors + surfaces * _lagged(servo_s) + tilts * _lagged(tilt_s)
+        forcing = np.exp(POWER_PRIOR * power) * controls * self._sensing
+        forcing += (1 + _AIRFLOW_PRIOR * other) * airflow + coupling
+        pole = _LAPLACE + self._damping_per_s + self.damping_prior * damping
+        # What wraps round from the end of a stretch is a slow trend, like its starting rate.
+        pole[:, 0] = 1.0
+        return self.rates - _detrended(np.fft.irfft(forcing / pole))
+
+
+def fit_responses(axes: Sequence[Axis]) -> Fitted:
+    """The axes share one lag."""
+    every = [np.ones(len(axis.rates), bool) for axis in axes]
+    steps, covariance = _solve(axes, every, np.zeros(3 * len(axes) + 1))
+    unseen = [np.zeros_like(axis.rates) for axis in axes]
+    for half in (0, 1):
+        seen = [np.arange(len(axis.rates)) % 2 == half for axis in axes]
+        trial = _solve(axes, seen, steps)[0]
+        for errors, rows, found in zip(unseen, seen, _errors(axes, trial), strict=True):
+            errors[~rows] = found[~rows]
+    sigmas, before = np.sqrt(np.diag(covariance)), _errors(axes, 0 * steps)
+    fits = [
+        AxisFit(
+            axis=axis.index,
+            seconds=float(USED_S * len(axis.rates)),
+            log_power=POWER_PRIOR * steps[3 * i],
+            power_sigma=POWER_PRIOR * sigmas[3 * i],
+            model_damping_per_s=axis.model_damping_per_s,
+            damping_per_s=axis.model_damping_per_s + axis.damping_prior * steps[3 * i + 1],
+            damping_sigma=axis.damping_prior * sigmas[3 * i + 1],
+            explained_before=_explained(axis, before[i]),
+            explained=_explained(axis, unseen[i]),
+            chosen=axis.chosen,
+        )
+        for i, axis in enumerate(axes)
+    ]
+    return Fitted(fits, LAG_PRIOR * steps[-1], LAG_PRIOR * sigmas[-1])
+
+
+def _solve(axes: Sequence[Axis], seen: Sequence[Mask], start: Array) -> tuple[Array, Array]:
+    def changes(steps: Array) -> list[Array]:
+        pairs = zip(_errors(axes, steps), seen, strict=True)
+        tenths = (e[rows].reshape(rows.sum(), -1, _STRIDE).mean(axis=2) for e, rows in pairs)
+        return [np.diff(errors).ravel() for errors in tenths]
+
+    def weighed(steps: Array, scatters: Sequence[float]) -> Array:
+        return np.concatenate([steps, *map(np.divide, changes(steps), scatters)])
+
+    steps = start
+    for _ in range(2):
+        scatters = [_ALIKE * max(float(errors.std()), 1e-5) for errors in changes(steps)]
+        found = least_squares(weighed, steps, bounds=(-5, 5), xtol=1e-3, ftol=1e-4, args=(scatters,))
+        steps = found.x
+    return steps, np.linalg.inv(found.jac.T @ found.jac)
+
+
+def _errors(axes: Sequence[Axis], steps: Array) -> list[Array]:
+    return [axis.errors(steps[3 * i : 3 * i + 3], steps[-1]) for i, axis in enumerate(axes)]
+
+
+def _explained(axis: Axis, errors: Array) -> float:
+    return float(1 - np.sum(errors**2) / max(np.sum(axis.rates**2), 1e-12))
+
+
+def _lively(activity: Array) -> Mask:
+    """None, if there are too few."""
+    ranked = np.sort(activity)[::-1]
+    if len(ranked) < _LEAST_STRETCHES or ranked[_LEAST_STRETCHES - 1] < 1e-3:
+        return np.zeros(len(activity), bool)
+    least = max(_LIVELY_SHARE * ranked[_LEAST_STRETCHES - 1], ranked[:_MOST_STRETCHES][-1])
+    return np.asarray(activity >= least)
+
+
+def _lagged(lag_s: float) -> Array:
+    return np.asarray(1 / (1 + lag_s * _LAPLACE))
+
+
+def _detrended(values: Array) -> Array:
+    """The part of each stretch that is used, less a parabola."""
+    used = values[..., LEAD_S * GRID_HZ :]
+    return np.asarray(used - used @ _TRENDS @ _TRENDS.T)
