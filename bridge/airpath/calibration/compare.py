@@ -14,7 +14,7 @@ from airpath.calibration.energy import FlightEnergy, flight_energy
 from airpath.calibration.figures import KINDS, Figure, Reading, Tolerance, judge
 from airpath.calibration.preparation import on_the_day, prepared
 from airpath.calibration.series import Series, logged_series, modelled_series
-from airpath.calibration.windows import Windows, cut_windows
+from airpath.calibration.windows import Windows, flown_windows
 from airpath.core.errors import InputError
 from airpath.core.tabular import MISSING, Tabular, figure
 from airpath.logs import FlightLog, describe
@@ -118,7 +118,7 @@ def compare(
     """
     changes = {} if mass_kg is None else {"mass.mass_kg": mass_kg}
     spec = load_aircraft(aircraft, changes)
-    model, as_logged = on_the_day(spec, log), _flown(log)
+    model, as_logged = on_the_day(spec, log), flown_windows(log)
     windows, notes = prepared(as_logged, spec, model)
     energy = flight_energy(model, windows)
     series, more = modelled_series(model, windows, energy.model_w)
@@ -146,7 +146,7 @@ def compare_logs(
     first: FlightLog, second: FlightLog, *, tolerances: Mapping[str, Tolerance] | None = None
 ) -> Comparison:
     """Each flight's figures as flown, with no correction for its air or its pack."""
-    flights = [_flown(first), _flown(second)]
+    flights = [flown_windows(first), flown_windows(second)]
     found, clouds, warnings = [], [], []
     for label, windows in zip(("first", "second"), flights, strict=True):
         series = logged_series(windows)
@@ -168,13 +168,6 @@ def report_path(log: Path, out: Path | None) -> Path:
     if out.exists() and (out.is_dir() or out.suffix.lower() not in (".html", ".htm")):
         raise InputError(f"{out} exists and is not a report; name an .html file with --out")
     return out
-
-
-def _flown(log: FlightLog) -> Windows:
-    windows = cut_windows(log)
-    if not len(windows.rows):
-        raise InputError(f"{log.path}: the log shows no flight, so there is nothing to compare")
-    return windows
 
 
 def _unsettled(found: Sequence[Reading]) -> list[str]:

@@ -10,12 +10,15 @@ import numpy as np
 
 from airpath.aircraft import Model
 from airpath.calibration.figures import Reading
+from airpath.calibration.pack import first_charge
 from airpath.calibration.windows import Windows
 from airpath.core.atmosphere import SEA_LEVEL_DENSITY_KG_M3, density_ratio
 from airpath.core.geo import Home
 from airpath.logs import measure, read_log
 from airpath.logs.events import transition_sinks_m
 from airpath.logs.series import mean, median
+from airpath.mission import Command, Frame, Item, Mission
+from airpath.mission.write import format_wpl
 from airpath.params import format_params
 
 _HEIGHT_M = 50.0
@@ -36,14 +39,15 @@ def with_flown_transition(
     log = windows.log
     with TemporaryDirectory() as name:
         folder = Path(name)
-        (folder / "hop.waypoints").write_text(_hop(_home(windows), _LEG_S * model.cruise_eas_m_s))
+        hop = _hop(_home(windows), _LEG_S * model.cruise_eas_m_s)
+        (folder / "hop.waypoints").write_text(format_wpl(hop))
         (folder / "log.parm").write_text(format_params(log.flown_params))
         result = fly(
             aircraft=aircraft,
             changes=changes,
             mission=folder / "hop.waypoints",
             params=[folder / "log.parm"],
-            charge=_first_charge(windows, model),
+            charge=first_charge(model, windows),
             time_limit_s=_TIME_LIMIT_S,
             out=folder / "run",
             report=False,
@@ -79,21 +83,15 @@ def _home(windows: Windows) -> Home:
     return Home(-35.363261, 149.16523, float(np.nan_to_num(altitude_m - _HEIGHT_M)))
 
 
-def _first_charge(windows: Windows, model: Model) -> float:
-    signals, battery = windows.log.signals, model.battery
-    sag_v = np.nan_to_num(signals.current_a) * battery.resistance_ohm
-    resting_v = median((signals.voltage_v + sag_v)[windows.rows[0]])
-    if resting_v is None:
-        return 1.0
-    return max(0.0, float(np.interp(resting_v, battery.resting_v.y, battery.resting_v.x)))
-
-
-def _hop(home: Home, length_m: float) -> str:
+def _hop(home: Home, length_m: float) -> Mission:
     """Up, straight ahead on the wing, and down."""
-    items = [(0, 16, 0.0, home.alt_m), (3, 84, 0.0, _HEIGHT_M)]
-    items += [(3, 16, 0.6 * length_m, _HEIGHT_M), (3, 85, length_m, 0.0)]
-    lines = ["QGC WPL 110"]
-    for number, (frame, command, north_m, alt_m) in enumerate(items):
-        lat_deg, lon_deg = home.to_lat_lon(north_m, 0.0)
-        lines.append(f"{number} 0 {frame} {command} 0 0 0 0 {lat_deg:.7f} {lon_deg:.7f} {alt_m} 1")
-    return "\n".join(lines) + "\n"
+    steps = (
+        (Command.NAV_VTOL_TAKEOFF, 0.0, _HEIGHT_M),
+        (Command.NAV_WAYPOINT, 0.6 * length_m, _HEIGHT_M),
+        (Command.NAV_VTOL_LAND, length_m, 0.0),
+    )
+    items = (
+        Item(command, Frame.HOME, (0, 0, 0, 0), *home.to_lat_lon(north_m, 0.0), height_m)
+        for command, north_m, height_m in steps
+    )
+    return Mission(tuple(items), home)

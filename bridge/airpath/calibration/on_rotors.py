@@ -34,7 +34,7 @@ def logged_duties(model: Model, windows: Windows) -> Array:
     log, count = windows.log, len(model.rotors)
     if log.rotor_duties and len(log.rotor_duties) == count:
         return np.transpose(log.rotor_duties)
-    signals, scale = log.signals, thrust_scale(windows.params)
+    signals, scale = log.signals, thrust_scale(log, windows.params)
     if model.tailsitter and log.full_rate.outputs:
         # Its motors are on the forward throttle's outputs.
         return np.tile(signals.throttle[:, None], count)
@@ -158,7 +158,8 @@ def hover_responses(model: Model, inputs: HoverInputs) -> dict[str, Pair]:
 
 def hover_demands(model: Model, inputs: HoverInputs) -> dict[str, Pair]:
     """The throttle and power with which the model would follow the logged path."""
-    signals, scale = inputs.windows.log.signals, thrust_scale(inputs.windows.params)
+    log = inputs.windows.log
+    signals, scale = log.signals, thrust_scale(log, inputs.windows.params)
     needed_n = -inputs.windows.mass_kg(model) * inputs.felt_m_s2[:, 2]
     shift = shift_to_match(lambda shift: _lift_and_current(model, inputs, shift)[0], needed_n)
     _, current_a = _lift_and_current(model, inputs, shift)

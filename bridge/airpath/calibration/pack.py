@@ -23,6 +23,16 @@ def wrong_pack(model: Model, windows: Windows) -> str | None:
     return f"the log's {logged_v:.1f} V is not from a {full_v:.1f} V pack: check battery.cells"
 
 
+def first_charge(model: Model, windows: Windows) -> float:
+    """From the voltage before take-off. Full, if the log has none."""
+    signals, battery = windows.log.signals, model.battery
+    sag_v = np.nan_to_num(signals.current_a) * battery.resistance_ohm
+    resting_v = median((signals.voltage_v + sag_v)[windows.rows[0]])
+    if resting_v is None:
+        return 1.0
+    return max(0.0, float(np.interp(resting_v, battery.resting_v.y, battery.resting_v.x)))
+
+
 def pack_voltage(model: Model, windows: Windows) -> Pair:
     """The terminal voltage, from the starting charge that suits each flight best."""
     resting_v, sag_v = _resting_and_sag_v(model, windows)

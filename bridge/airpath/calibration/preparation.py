@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 
 from airpath.aircraft import AircraftSpec, Model, resolve
-from airpath.aircraft.battery import in_air_at
+from airpath.aircraft.day import on_day
 from airpath.calibration.on_wing import OnWing
 from airpath.calibration.windows import Windows
 from airpath.core.actuators import SITL_PITOT_RATIO
-from airpath.core.atmosphere import SEA_LEVEL_DENSITY_KG_M3
+from airpath.core.atmosphere import SEA_LEVEL_DENSITY_KG_M3, Day
 from airpath.core.errors import InputError
 from airpath.logs import FlightLog, quaternions
 from airpath.logs.batteries import counted, on_one_bus
@@ -29,7 +29,7 @@ _MOST_BIAS_M_S2 = 1.0
 
 
 def on_the_day(spec: AircraftSpec, log: FlightLog) -> Model:
-    return in_air_at(resolve(spec), spec, log.temperature_c)
+    return on_day(resolve(spec), spec, Day(log.home.alt_m if log.home else 0.0, log.temperature_c))
 
 
 def prepared(windows: Windows, spec: AircraftSpec, model: Model) -> tuple[Windows, list[str]]:

@@ -33,7 +33,7 @@ def from_parameters(spec: AircraftSpec, log: FlightLog) -> dict[str, Any]:
             eas_m_s = trim.eas_for_indicated(resolve(spec), params["AIRSPEED_CRUISE"])
             changes["cruise_eas_m_s"] = eas_m_s
     if spec.rotors:
-        scale = thrust_scale(params)
+        scale = thrust_scale(log, params)
         changes |= {
             "rotors.expo": max(scale.expo, 0.0),
             "rotors.spin_min": scale.spin_min,
@@ -56,6 +56,6 @@ def _hovering_as_learned(
     with suppress(InputError):
         for _ in range(3):
             model = resolve(change_aircraft(spec, {"rotors.thrust_scale": strength}))
-            strength *= (trim.hover(model, ratio, 0.8, thrust_scale(params)).throttle or 0) / learned
+            strength *= (trim.hover(model, ratio, 0.8, thrust_scale(log, params)).throttle or 0) / learned
         return {"rotors.thrust_scale": strength}
     return {}

@@ -8,7 +8,9 @@ from numpy.typing import NDArray
 
 from airpath.aircraft import Model
 from airpath.core.actuators import SITL_PITOT_RATIO, ThrustScale
+from airpath.core.errors import InputError
 from airpath.logs import FlightLog, Measured, measure
+from airpath.logs.air import share_of_standard
 from airpath.logs.airspeed import air_data, equivalent
 from airpath.logs.parameters import motor_param
 from airpath.logs.phases import Period, rows_between, wing_borne
@@ -87,16 +89,26 @@ class Windows:
         return np.asarray(signals.ias_m_s / np.maximum(changed, 0.1) / self.airspeed_gain)
 
 
-def thrust_scale(params: Mapping[str, float]) -> ThrustScale:
-    usual = ThrustScale()
+def thrust_scale(log: FlightLog, params: Mapping[str, float]) -> ThrustScale:
+    density_kg_m3, usual = median(log.signals.density_kg_m3), ThrustScale()
+    if density_kg_m3 and log.temperature_c is not None:
+        usual = ThrustScale(air_share=share_of_standard(density_kg_m3, log.temperature_c))
     scale = ThrustScale(
         min(max(motor_param(params, "THST_EXPO", usual.expo), -1.0), 1.0),
         motor_param(params, "SPIN_MIN", usual.spin_min),
         motor_param(params, "SPIN_MAX", usual.spin_max),
         motor_param(params, "BAT_VOLT_MIN"),
         motor_param(params, "BAT_VOLT_MAX"),
+        usual.air_share,
     )
     return scale if 0 <= scale.spin_min < scale.spin_max <= 1 else usual
+
+
+def flown_windows(log: FlightLog) -> Windows:
+    windows = cut_windows(log)
+    if not len(windows.rows):
+        raise InputError(f"{log.path}: the log shows no flight, so there is nothing to compare")
+    return windows
 
 
 def cut_windows(log: FlightLog) -> Windows:

@@ -18,3 +18,10 @@ def density_kg_m3(pressure_pa: Array, temperature_c: float | None) -> Array:
     if temperature_c is None:
         return SEA_LEVEL_DENSITY_KG_M3 * ratio ** (1 - _ISA_TEMPERATURE_EXPONENT)
     return SEA_LEVEL_DENSITY_KG_M3 * ratio * _SEA_LEVEL_K / (_ZERO_C_K + temperature_c)
+
+
+def share_of_standard(density_kg_m3: float, temperature_c: float) -> float:
+    """The density over the standard one for its pressure, which is what ArduPilot believes."""
+    ratio = density_kg_m3 / SEA_LEVEL_DENSITY_KG_M3
+    pressure_ratio = ratio * (_ZERO_C_K + temperature_c) / _SEA_LEVEL_K
+    return float(ratio / pressure_ratio ** (1 - _ISA_TEMPERATURE_EXPONENT))

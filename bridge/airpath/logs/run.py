@@ -28,6 +28,7 @@ def read_run(folder: Path) -> FlightLog:
         messages=[Message(said.time_s, said.text) for said in record.messages],
         has_pitot=True,
         vehicle="plane",
+        temperature_c=record.scenario.get("temperature_c"),
     )
 
 
