@@ -18,7 +18,6 @@ from airpath.calibration.fit import TOO_LITTLE, Problem, Solution, why_unfit
 from airpath.calibration.noise import Z_95
 from airpath.calibration.preparation import on_the_day, prepared
 from airpath.calibration.starting import from_parameters
-from airpath.calibration.stretches import SLOWEST_LOG_HZ
 from airpath.calibration.unknowns import DEFAULT, DYNAMIC_KEYS, value_at, EXTRAS, NEEDS, Unknown, choose, unknowns_of
 from airpath.calibration.windows import cut_windows
 from airpath.core.actuators import SITL_PITOT_RATIO
@@ -162,7 +161,7 @@ def _with_dynamics(
     }
     warnings = found.warnings
     if names and not (found.responses or warnings):
-        warnings.append(f"the dynamics need rates and outputs logged at {round(SLOWEST_LOG_HZ + 1)} Hz or more")
+        warnings.append("the dynamics need the rates and each output, logged at 10 Hz or more")
     return replace(
         result,
         values={**result.values, **asked, **found.values},

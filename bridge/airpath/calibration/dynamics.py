@@ -14,7 +14,7 @@ import numpy as np
 
 from airpath.aircraft import AircraftSpec, Model, resolve
 from airpath.aircraft.load import change_aircraft
-from airpath.calibration.commands import rates_and_commands
+from airpath.calibration.commands import logged_commands
 from airpath.calibration.estimates import Estimate
 from airpath.calibration.noise import Z_95
 from airpath.calibration.response import Axis, AxisFit, Fitted, Lags, fit_responses
@@ -34,7 +34,7 @@ from airpath.predict.trim import NoTrim, balance
 AXES = ("roll", "pitch", "yaw")
 
 # Short of this, gusts and the autopilot's answer to them would pass for the aircraft's own response.
-_LEAST_EXPLAINED = 0.8
+_LEAST_EXPLAINED = 0.9
 # The method's own error, which no length of log removes: as shares, and for a lag in seconds too.
 _POWER_ERROR, _DAMPING_ERROR, _LAG_ERROR, _LAG_ERROR_S = 0.035, 0.08, 0.03, 0.003
 # Of a logarithm. A value that is less sure than this is left as it was.
@@ -86,13 +86,15 @@ def fit_dynamics(spec: AircraftSpec, logs: Sequence[Windows], names: Collection[
     """Of the values in `names`, those that the logs settle."""
     result, model, recorded = Dynamics(), resolve(spec), []
     for windows in logs:
+        if not (rates := windows.log.full_rate.rates_deg_s) or not rates.rate_hz > SLOWEST_LOG_HZ:
+            continue
         try:
-            rates, commands = rates_and_commands(model, windows.log, windows.params)
+            commands = logged_commands(model, windows.log, windows.params)
         except InputError as error:
             cause = " ".join(str(error).split())
             result.warnings.append(f"{windows.log.path.name}: no dynamics are fitted: {cause}")
             continue
-        if rates and commands and all(x.rate_hz > SLOWEST_LOG_HZ for x in (rates, *commands.values())):
+        if commands and all(trace.rate_hz > SLOWEST_LOG_HZ for trace in commands.values()):
             recorded.append((windows, rates, commands))
     for on_wing in (False, True):
         if not (model.has_wing if on_wing else model.lift):
@@ -121,7 +123,7 @@ class _Regime:
     ) -> None:
         self._spec, self._stretches, self._on_wing = spec, stretches, on_wing
         self._names, self._result, self._model = names, result, resolve(spec)
-        self._expected, self._lags = expected(self._model, stretches, on_wing), _lags(spec, self._model)
+        self._expected, self._lags = expected(self._model, stretches), _lags(spec, self._model)
 
     def fit(self) -> None:
         model, on_wing = self._model, self._on_wing
@@ -134,6 +136,8 @@ class _Regime:
             return
         first = fitted = fit_responses(axes)
         good = [axis for axis, found in zip(axes, first.axes, strict=True) if _is_good(found)]
+        # Yaw by itself may be only a turn into the wind.
+        good = good if any(axis.index < 2 for axis in good) else []
         if 0 < len(good) < len(axes):
             fitted = fit_responses(good)
         used = {found.axis: found for found in fitted.axes if good and _is_good(found)}
@@ -165,7 +169,7 @@ class _Regime:
         before = value_at(self._spec, key)
         if name not in self._names or before is None or not sigma < _SURE_ENOUGH:
             return False
-        low, value, high = sorted(x - shift for x in (value / reach, value, value * reach))
+        low, value, high = sorted(float(x - shift) for x in (value / reach, value, value * reach))
         self._result.values[name] = Estimate(name, key, before, value, low, high)
         self._result.changes[key] = value
         return True
@@ -195,7 +199,7 @@ class _Regime:
         names = [f"{AXES[found.axis]}_{what}" for found in axes for what in ("power", "damping")]
         before = {name: value_at(spec, DYNAMIC_KEYS[name]) or 0.0 for name in names}
         trial = change_aircraft(spec, {DYNAMIC_KEYS[x]: _PROBE * before[x] for x in names})
-        probed = expected(resolve(trial), self._stretches, on_wing=True)
+        probed = expected(resolve(trial), self._stretches)
 
         def write(name: str, change: float, per_probe: float, sigma: float) -> bool:
             """`change`, `per_probe` and `sigma` are of the response, in any one unit."""
@@ -240,9 +244,6 @@ def _lags(spec: AircraftSpec, model: Model) -> Lags:
 
 def _power_and_damping(trial: Expected, usual: Expected, found: AxisFit) -> tuple[float, float]:
     """A trial's control power over the usual model's, and its damping, where the axis was fitted."""
-    new, old = (
-        (each.motors + each.surfaces + each.tilts)[found.chosen, :, found.axis]
-        for each in (trial, usual)
-    )
-    damping_per_s = trial.damping_per_s[found.chosen, found.axis].mean()
+    new, old = (each.controls(found.axis)[found.chosen] for each in (trial, usual))
+    damping_per_s = trial.damping_per_s(found.axis)[found.chosen].mean()
     return float(np.vdot(new, old) / np.vdot(old, old)), float(damping_per_s)

@@ -36,6 +36,7 @@ class Quantity:
 QUANTITIES = {
     "lift": Quantity("Lift in hover", "m/s2", 0.003, relative=True),
     "hover_current": Quantity("Current in hover", "A", 0.005, relative=True),
+    "hover_rpm": Quantity("Lift motors' speed", "rpm", 0.005, relative=True),
     # One microsecond of a servo's pulse is about 0.06 degrees.
     "elevon": Quantity("Elevon trim", "deg", 0.08),
     "pitch": Quantity("Pitch", "deg", 0.1),

@@ -26,7 +26,7 @@ TOO_LITTLE = "the logs say too little about it"
 
 # No model of a rotor or a battery is good enough to calibrate a sensor. These are matched as they
 # were logged, and the sensors' errors only widen the intervals.
-_TAKEN_AS_READ = ("lift", "hover_current", "voltage", *POWERS)
+_TAKEN_AS_READ = ("lift", "hover_current", "hover_rpm", "voltage", *POWERS)
 _MAX_ITERATIONS = 12
 _PROBE_STEPS = 0.02
 _LONGEST_STEP = 1.5

@@ -100,7 +100,10 @@ class _Solver:
             bus_v=self._bus_v,
             tilts_rad=self._tilts_rad[rows],
         )
-        return forces(self._model, State(air_m_s, density_ratio=path.density_ratio[rows]), inputs)
+        state = State(
+            air_m_s, density_ratio=path.density_ratio[rows], height_agl_m=path.height_m[rows]
+        )
+        return forces(self._model, state, inputs)
 
     def _wanted_n(self, rows: Rows, pitch_rad: Array) -> Array:
         """The thrust that the running motors must make: along the body, and up from it."""

@@ -9,6 +9,7 @@ from math import nan
 import numpy as np
 
 from airpath.aircraft import Model
+from airpath.aircraft.motor import MotorDrive
 from airpath.calibration.pairs import Pair
 from airpath.calibration.roots import shift_to_match
 from airpath.calibration.windows import Windows, thrust_scale
@@ -74,6 +75,7 @@ class HoverInputs:
         self.voltage_v = self.mean(signals.voltage_v)
         self.density_ratio = self.mean(_density_ratio(windows))
         self.throttle = np.nan_to_num(self.mean(signals.throttle))
+        self.height_m = self.mean(signals.height_m) + model.parked_height_m
         self.air_m_s = self._find_air(model)
         self.wing_lift_m_s2 = np.full(len(self.chosen), nan)
         """For every window: the part of the lift that rests on that wind being right."""
@@ -92,6 +94,7 @@ class HoverInputs:
         self.duties, self.voltage_v = self.duties[kept], self.voltage_v[kept]
         self.density_ratio, self.throttle = self.density_ratio[kept], self.throttle[kept]
         self.air_m_s, self.felt_m_s2 = self.air_m_s[kept], self.felt_m_s2[kept]
+        self.height_m = self.height_m[kept]
 
     def lift_n(self, force_n: Array) -> Array:
         return np.asarray(-force_n @ self._axes[2])
@@ -105,7 +108,8 @@ class HoverInputs:
         if model.lift:
             duties[:, model.lift.indices] = (self.duties.T + shift).T
         inputs = Inputs(duties=duties, bus_v=self.voltage_v[:, None])
-        return forces(model, State(air_m_s, density_ratio=self.density_ratio), inputs)
+        state = State(air_m_s, density_ratio=self.density_ratio, height_agl_m=self.height_m)
+        return forces(model, state, inputs)
 
     def _find_air(self, model: Model) -> Array:
         signals = self.windows.log.signals
@@ -140,29 +144,37 @@ class HoverInputs:
         return air(solve(in_level_hover, sink_m_s, _VERTICAL_DAMPING), sink_m_s)
 
 
-def _lift_and_current(model: Model, inputs: HoverInputs, shift: Array) -> tuple[Array, Array]:
-    found = inputs.forces(model, inputs.air_m_s, np.nan_to_num(shift))
-    current_a = found.battery_currents_a.sum(axis=-1)
-    return inputs.lift_n(found.force_n), np.where(np.isfinite(shift), current_a, nan)
+def _current_and_rpm(model: Model, inputs: HoverInputs, found: Forces) -> dict[str, Pair]:
+    log = inputs.windows.log
+    logged_rpm = np.mean(log.rotor_rpm or [nan * log.signals.time_s], axis=0)
+    # A thrust curve knows nothing of its own speed.
+    has_motors = model.lift and isinstance(model.rotors[0].drive, MotorDrive)
+    rpm = 60 * found.revs_s[:, model.lift.indices].mean(axis=1) if model.lift else found.power_w
+    return {
+        "hover_current": Pair(
+            inputs.mean(log.signals.current_a), found.battery_currents_a.sum(axis=-1)
+        ),
+        "hover_rpm": Pair(inputs.mean(logged_rpm), rpm * (1 if has_motors else nan)),
+    }
 
 
 def hover_responses(model: Model, inputs: HoverInputs) -> dict[str, Pair]:
     """What the model does with the logged commands."""
-    signals = inputs.windows.log.signals
-    lift_n, current_a = _lift_and_current(model, inputs, np.zeros(len(inputs.duties)))
-    return {
-        "lift": Pair(-inputs.felt_m_s2[:, 2], lift_n / inputs.windows.mass_kg(model)),
-        "hover_current": Pair(inputs.mean(signals.current_a), current_a),
-    }
+    found = inputs.forces(model, inputs.air_m_s)
+    lift_m_s2 = inputs.lift_n(found.force_n) / inputs.windows.mass_kg(model)
+    return {"lift": Pair(-inputs.felt_m_s2[:, 2], lift_m_s2)} | _current_and_rpm(model, inputs, found)
 
 
 def hover_demands(model: Model, inputs: HoverInputs) -> dict[str, Pair]:
-    """The throttle and power with which the model would follow the logged path."""
+    """The throttle, current and rpm with which the model would follow the logged path."""
     log = inputs.windows.log
     signals, scale = log.signals, thrust_scale(log, inputs.windows.params)
     needed_n = -inputs.windows.mass_kg(model) * inputs.felt_m_s2[:, 2]
-    shift = shift_to_match(lambda shift: _lift_and_current(model, inputs, shift)[0], needed_n)
-    _, current_a = _lift_and_current(model, inputs, shift)
+
+    def forces_at(shift: Array) -> Forces:
+        return inputs.forces(model, inputs.air_m_s, shift)
+
+    shift = shift_to_match(lambda shift: inputs.lift_n(forces_at(shift).force_n), needed_n)
     resting_v = inputs.mean(_resting_v(model, inputs.windows))
     extra = [
         np.mean([scale.throttle(d + by, ratio, v) - scale.throttle(d, ratio, v) for d in duties])
@@ -171,7 +183,6 @@ def hover_demands(model: Model, inputs: HoverInputs) -> dict[str, Pair]:
         )
     ]
     throttle = inputs.mean(signals.hover_throttle)
-    return {
-        "hover_throttle": Pair(throttle, throttle + np.where(np.isfinite(shift), extra, nan)),
-        "hover_current": Pair(inputs.mean(signals.current_a), current_a),
-    }
+    pairs = _current_and_rpm(model, inputs, forces_at(np.nan_to_num(shift)))
+    pairs["hover_throttle"] = Pair(throttle, throttle + extra)
+    return {name: Pair(logged, modelled + 0 * shift) for name, (logged, modelled) in pairs.items()}

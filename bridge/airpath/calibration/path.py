@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from airpath.aircraft import Model
+from airpath.aircraft.stall import stall, trimmed_lift
 from airpath.calibration.windows import Windows
 from airpath.core.atmosphere import SEA_LEVEL_DENSITY_KG_M3
 from airpath.core.phases import OPEN_THROTTLE
@@ -22,7 +23,7 @@ from airpath.logs.series import RATE_HZ, Array, Mask, bridge_gaps, first_known, 
 from airpath.logs.table import ATTITUDE, VELOCITY, Signals
 from airpath.physics.forces import State, forces
 from airpath.predict.hover import hover_axes
-from airpath.predict.trim import NoTrim, balance, flow_m_s, stall
+from airpath.predict.trim import flow_m_s
 
 STEP = RATE_HZ
 """The samples in one step of a path."""
@@ -33,6 +34,7 @@ _HELPING_OVER_STALL = 0.5
 _UNDER_WAY_M_S = 2.0
 # Slower than this, a pitot shows nothing useful.
 _LEAST_PITOT_M_S = 8.0
+_FAR_UP_M = 1000.0
 _UP = np.array([0.0, 0.0, -1.0])
 
 
@@ -46,6 +48,7 @@ class Path(NamedTuple):
     """The motion through the air, square to that force and along it."""
     density_ratio: Array
     height_m: Array
+    """Of the CG, over ground that is taken as level with home."""
     logged_rad: Array
     level_rad: Array
     on_wing: Mask
@@ -87,12 +90,13 @@ def path_of(model: Model, windows: Windows, rows: NDArray[np.intp]) -> Path:
     pushing = np.hypot(north, east) > _UNDER_WAY_M_S
     if model.pusher.rotors and np.isfinite(signals.throttle).any():
         pushing = signals.throttle > OPEN_THROTTLE
+    height_m = np.nan_to_num(signals.height_m[rows].mean(axis=1), nan=_FAR_UP_M)
     return Path(
         force_m_s2=size,
         across_m_s=across_m_s,
         along_m_s=along_m_s,
         density_ratio=density_ratio[rows].mean(axis=1),
-        height_m=signals.height_m[rows].mean(axis=1),
+        height_m=height_m.clip(0) + model.parked_height_m,
         logged_rad=pitch_rad(logged.mean(axis=1)),
         level_rad=pitch_rad(_UP),
         on_wing=on_wing[rows].mean(axis=1) > 0.5,
@@ -124,15 +128,16 @@ def _through_the_air(
 
 
 def _by_pitot_m_s(model: Model, windows: Windows, signals: Signals) -> Array:
-    """True airspeed, with the error that the model's pitot has in cruise taken out."""
+    """True airspeed, less the error that the model's pitot has in level flight at that speed."""
     if not (windows.pitot_usable and model.has_wing):
         return nan * signals.time_s
-    try:
-        alpha_rad = balance(model, model.cruise_eas_m_s).alpha_rad
-    except NoTrim:
-        alpha_rad = 0.0
-    reading = max(float(forces(model, State(flow_m_s(1.0, alpha_rad))).pitot_m_s), 0.1)
-    eas_m_s = np.where(windows.pitot_m_s > _LEAST_PITOT_M_S, windows.pitot_m_s / reading, nan)
+    limit = stall(model)
+    alphas = np.linspace(limit.alpha_rad, -limit.alpha_rad / 2, 24)
+    lifts = np.array([trimmed_lift(model, alpha)[0] for alpha in alphas]) / limit.cl_max
+    alphas, speeds_m_s = alphas[lifts > 0], _stall_m_s(model, windows) / np.sqrt(lifts[lifts > 0])
+    shares = np.maximum(forces(model, State(flow_m_s(1.0, alphas))).pitot_m_s, 0.1)
+    read_m_s = np.where(windows.pitot_m_s > _LEAST_PITOT_M_S, windows.pitot_m_s, nan)
+    eas_m_s = read_m_s / np.interp(read_m_s, speeds_m_s * shares, shares)
     return np.asarray(eas_m_s / np.sqrt(signals.density_kg_m3 / SEA_LEVEL_DENSITY_KG_M3))
 
 

@@ -20,15 +20,17 @@ _LEAST_STRETCHES, _MOST_STRETCHES = 4, 30
 # A stretch counts for an axis if its controls move this much, against the liveliest few.
 _LIVELY_SHARE = 0.5
 _STRIDE = GRID_HZ // 10
-_LAPLACE = 2j * pi * np.fft.rfftfreq((LEAD_S + USED_S) * GRID_HZ, 1 / GRID_HZ)
+# Off zero by a trifle, since an axis may have no damping at all.
+_LAPLACE = 1e-9 + 2j * pi * np.fft.rfftfreq((LEAD_S + USED_S) * GRID_HZ, 1 / GRID_HZ)
 _TRENDS = np.linalg.qr(np.vander(np.linspace(-1, 1, USED_S * GRID_HZ), 3))[0]
 # One standard deviation before the fit: of the logarithms of power and lag; of damping, per second
-# and as a share; of the airflow's moment, as a share; and of a spinning rotor's lead, in seconds.
+# and as a share; of the logarithm of the airflow's moment; and of a spinning rotor's lead, in seconds.
 POWER_PRIOR, LAG_PRIOR = 0.6, 0.7
 _DAMPING_PRIOR_PER_S, _DAMPING_PRIOR_SHARE = 1.0, 0.6
 _AIRFLOW_PRIOR, _LEAD_PRIOR_S = 0.7, 0.5
 # Neighbouring errors are alike, and so say about half as much as if they were not.
 _ALIKE = 1.5
+_MOST_STEPS = 5.0
 
 
 class Lags(NamedTuple):
@@ -64,22 +66,40 @@ class Fitted(NamedTuple):
 
 
 class Axis:
-    """Its values are steps of each prior: power, damping, and the airflow's moment or a lead."""
+    """Its values are steps of each prior: power, damping, and the airflow's moment or a lead.
+
+    On the wing the angle of attack and the sideslip are simulated too. Only the rates about the
+    other two axes are taken as they were logged.
+    """
 
     def __init__(
-        self, index: int, stretches: Stretches, expected: Expected, lags: Lags, on_wing: bool, has_lead: bool
+        self,
+        index: int,
+        stretches: Stretches,
+        expected: Expected,
+        lags: Lags,
+        on_wing: bool,
+        has_lead: bool,
     ) -> None:
-        self.index, self._lags, self._on_wing = index, lags, on_wing
-        causes = np.array([cause[..., index] for cause in expected[:-1]])
-        self.chosen = _lively(_detrended(causes[:3].sum(axis=0)).std(axis=1))
-        causes = causes[:, self.chosen]
-        self._causes = np.fft.rfft(causes - causes.mean(axis=-1, keepdims=True))
-        self._has_lead = has_lead
-        self._damping_per_s = expected.damping_per_s[self.chosen, index, None]
-        self.rates = _detrended(stretches.rates_rad_s[self.chosen, :, index])
-        corner = _LAPLACE / (2 * pi) * (1 / stretches.filter_hz[self.chosen, None])
-        delay = np.exp(-_LAPLACE * stretches.delay_s[self.chosen, None])
+        self.index, self._lags, self._on_wing, self._has_lead = index, lags, on_wing, has_lead
+        self.chosen = chosen = _lively(_detrended(expected.controls(index)).std(axis=1))
+        self.rates = _detrended(stretches.rates_rad_s[chosen, :, index])
+        self._damping_per_s = expected.damping_per_s(index)[chosen, None]
+        corner = _LAPLACE / (2 * pi) * (1 / stretches.filter_hz[chosen, None])
+        delay = np.exp(-_LAPLACE * stretches.delay_s[chosen, None])
         self._sensing = delay / (1 + np.sqrt(2) * corner + corner**2)
+
+        # From here on the middle axis is frequency.
+        laplace, per_rate, per_airflow = _LAPLACE[:, None], *(x[chosen] for x in expected[3:])
+        settling = np.diagonal(per_airflow[..., 3:], axis1=1, axis2=2)[:, None]
+        through_air = on_wing * per_airflow[:, None, :, index] / (laplace - settling)
+        others = np.fft.rfft(stretches.rates_rad_s[chosen] * (np.arange(3) != index), axis=1)
+        by_others = others @ per_rate
+        controls = np.fft.rfft([cause[chosen] for cause in expected[:3]], axis=2)
+        self._controls, self._coupling = controls[..., index], by_others[..., index]
+        self._controls_by_air = (controls[..., 3:] * through_air).sum(axis=-1)
+        self._coupling_by_air = (by_others[..., 3:] * through_air).sum(axis=-1)
+        self._own_by_air = (per_rate[:, None, index, 3:] * through_air).sum(axis=-1)
 
     @property
     def model_damping_per_s(self) -> float:
@@ -95,18 +115,24 @@ class Axis:
         shaft_s, motor_s, servo_s, tilt_s = self._lags
         longer = np.exp(LAG_PRIOR * lag_steps)
         motor_s, servo_s = (motor_s, servo_s * longer) if self._on_wing else (motor_s * longer, servo_s)
-        shaft_s = min(shaft_s, motor_s)
-        motors, surfaces, tilts, airflow, coupling = self._causes
-        motors = motors * _lagged(shaft_s) * _lagged(motor_s - shaft_s)
-        if self._has_lead:
-            motors = motors * (1 + _LEAD_PRIOR_S * other * _LAPLACE)
-        controls = motors + surfaces * _lagged(servo_s) + tilts * _lagged(tilt_s)
-        forcing = np.exp(POWER_PRIOR * power) * controls * self._sensing
-        forcing += (1 + _AIRFLOW_PRIOR * other) * airflow + coupling
-        pole = _LAPLACE + self._damping_per_s + self.damping_prior * damping
-        # What wraps round from the end of a stretch is a slow trend, like its starting rate.
-        pole[:, 0] = 1.0
-        return self.rates - _detrended(np.fft.irfft(forcing / pole))
+        shaft_s, stiffer = min(shaft_s, motor_s), np.exp(_AIRFLOW_PRIOR * other)
+        lead = 1 + self._has_lead * _LEAD_PRIOR_S * other * _LAPLACE
+        motors = lead * _lagged(shaft_s) * _lagged(motor_s - shaft_s)
+        lagged = np.array([motors, _lagged(servo_s), _lagged(tilt_s)])[:, None]
+        controls = np.exp(POWER_PRIOR * power) * self._controls + stiffer * self._controls_by_air
+        forcing = (lagged * controls).sum(axis=0) * self._sensing
+        forcing += self._coupling + stiffer * self._coupling_by_air
+        own_per_s = self._damping_per_s + self.damping_prior * damping
+        response = 1 / (_LAPLACE + own_per_s - stiffer * self._own_by_air)
+        response[:, 0] = 0
+        errors = self.rates - _detrended(np.fft.irfft(forcing * response))
+        if not (self._on_wing and self.index == 2):
+            # What is left of the state that a stretch began in is a slow trend, or has died away.
+            return errors
+        # The Dutch roll rings on, with a size and a phase of its own.
+        ringing = _detrended(np.fft.irfft([response, response * _lagged(1.0)])).transpose(1, 2, 0)
+        free = np.linalg.qr(ringing)[0]
+        return np.asarray(errors - (free @ (free.mT @ errors[..., None]))[..., 0])
 
 
 def fit_responses(axes: Sequence[Axis]) -> Fitted:
@@ -127,7 +153,7 @@ def fit_responses(axes: Sequence[Axis]) -> Fitted:
             log_power=POWER_PRIOR * steps[3 * i],
             power_sigma=POWER_PRIOR * sigmas[3 * i],
             model_damping_per_s=axis.model_damping_per_s,
-            damping_per_s=axis.model_damping_per_s + axis.damping_prior * steps[3 * i + 1],
+            damping_per_s=axis.model_damping_per_s + axis.damping_prior * float(steps[3 * i + 1]),
             damping_sigma=axis.damping_prior * sigmas[3 * i + 1],
             explained_before=_explained(axis, before[i]),
             explained=_explained(axis, unseen[i]),
@@ -141,16 +167,17 @@ def fit_responses(axes: Sequence[Axis]) -> Fitted:
 def _solve(axes: Sequence[Axis], seen: Sequence[Mask], start: Array) -> tuple[Array, Array]:
     def changes(steps: Array) -> list[Array]:
         pairs = zip(_errors(axes, steps), seen, strict=True)
-        tenths = (e[rows].reshape(rows.sum(), -1, _STRIDE).mean(axis=2) for e, rows in pairs)
-        return [np.diff(errors).ravel() for errors in tenths]
+        return [_quick(errors[rows]).ravel() for errors, rows in pairs]
 
     def weighed(steps: Array, scatters: Sequence[float]) -> Array:
         return np.concatenate([steps, *map(np.divide, changes(steps), scatters)])
 
-    steps = start
+    # A rate that would run away by itself is only the autopilot's loop, read backwards.
+    steps, least = start, np.full(len(start), -_MOST_STEPS)
+    least[1::3] = [min(-(a.model_damping_per_s + 1) / a.damping_prior, -0.1) for a in axes]
     for _ in range(2):
         scatters = [_ALIKE * max(float(errors.std()), 1e-5) for errors in changes(steps)]
-        found = least_squares(weighed, steps, bounds=(-5, 5), xtol=1e-3, ftol=1e-4, args=(scatters,))
+        found = least_squares(weighed, steps, bounds=(least, _MOST_STEPS), xtol=1e-3, ftol=1e-4, args=(scatters,))
         steps = found.x
     return steps, np.linalg.inv(found.jac.T @ found.jac)
 
@@ -170,6 +197,11 @@ def _lively(activity: Array) -> Mask:
         return np.zeros(len(activity), bool)
     least = max(_LIVELY_SHARE * ranked[_LEAST_STRETCHES - 1], ranked[:_MOST_STRETCHES][-1])
     return np.asarray(activity >= least)
+
+
+def _quick(values: Array) -> Array:
+    """The change over each tenth of a second."""
+    return np.diff(values.reshape(len(values), 10 * USED_S, _STRIDE).mean(axis=2))
 
 
 def _lagged(lag_s: float) -> Array:

@@ -1,7 +1,6 @@
 """Short stretches of a log at its full rate, and the angular accelerations that a model expects.
 
-The model is made linear about each stretch's mean, by differences of `forces`. On the wing the
-angle of attack and the sideslip are taken from the accelerometers, which feel the gusts too.
+The model is made linear about each stretch's mean, by differences of `forces`.
 """
 
 from collections.abc import Mapping, Sequence
@@ -16,27 +15,29 @@ from airpath.calibration.path import path_of
 from airpath.calibration.windows import Windows
 from airpath.logs.phases import rows_of, wing_borne
 from airpath.logs.series import RATE_HZ, Array, Mask, Trace, runs, smooth
-from airpath.logs.table import ACCELERATIONS, RATES
+from airpath.logs.table import RATES
 from airpath.physics.forces import Inputs, State, forces
 from airpath.predict.trim import flow_m_s
 
 GRID_HZ = 50
 LEAD_S, USED_S = 1, 3
 """A stretch begins early, so that the lags have caught up by the part that is used."""
-SLOWEST_LOG_HZ = 9.0
+SLOWEST_LOG_HZ = 8.0
+"""Ten a second, where they are unevenly spaced."""
 
 _MOST_STRETCHES = 150
 _HOVERING_M_S, _ALOFT_M = 6.0, 1.0
 _LONGEST_STEP_S = 0.25
 _USUAL_ALPHA_RAD = 0.07
 _PROBE = 0.03
+# Between an output and the gyro, besides the filter and half a loop. SITL has it too.
+_DELAY_S = 0.002
 
 
 class Stretches(NamedTuple):
     """Each array has a row for each stretch, then its samples, then axes or parts."""
 
     rates_rad_s: Array
-    felt_m_s2: Array
     commands: Array
     """The model's propulsors, then its surfaces, then its tilts."""
     air_m_s: Array
@@ -44,8 +45,8 @@ class Stretches(NamedTuple):
     bus_v: Array
     mass_kg: Array
     filter_hz: Array
+    """The gyro's low-pass filter: infinite if there is none."""
     delay_s: Array
-    """The gyro's low-pass filter, infinite if there is none, and the autopilot's own delay."""
 
     @classmethod
     def joined(cls, many: Sequence["Stretches"]) -> "Stretches":
@@ -53,16 +54,22 @@ class Stretches(NamedTuple):
 
 
 class Expected(NamedTuple):
-    """Angular accelerations about each body axis, by their cause."""
+    """Accelerations, by their cause. The last axis is roll, pitch, yaw, sideways and downward."""
 
     motors: Array
     surfaces: Array
     tilts: Array
-    airflow: Array
-    """From the angle of attack and the sideslip."""
-    coupling: Array
-    """From the rates about the other two axes."""
-    damping_per_s: Array
+    """Each stretch's samples."""
+    per_rate: Array
+    """Each stretch's three rows, for each rad/s. The turning of the body axes is in it."""
+    per_airflow: Array
+    """Each stretch's two rows, for each m/s of sideways and of downward motion through the air."""
+
+    def controls(self, axis: int) -> Array:
+        return (self.motors + self.surfaces + self.tilts)[..., axis]
+
+    def damping_per_s(self, axis: int) -> Array:
+        return -self.per_rate[:, axis, axis]
 
 
 def parts_of(model: Model) -> list[str]:
@@ -77,28 +84,25 @@ def cut_stretches(
     phases = [p for p in windows.measured.phases if p.flight and p.name != "transition"]
     usable = rows_of(signals, (p for p in phases if (wing_borne(p) if on_wing else p.on_rotors)))
     usable &= (signals.height_m > _ALOFT_M) & np.isfinite(signals.density_kg_m3)
-    if on_wing:
-        usable &= np.isfinite(signals.vectors(ACCELERATIONS)).all(axis=1)
-    else:
+    if not on_wing:
         usable &= signals.ground_speed_m_s < _HOVERING_M_S
     traces = [rates, *commands.values()]
     for trace in traces:
         usable &= _recorded(signals.time_s, trace)
     rows = _liveliest(signals.vectors(RATES), usable)
+    rows = rows[path_of(model, windows, rows).known]
     if not len(rows):
         return None
 
     edges_s = signals.time_s[rows[:, :1]] + np.arange((LEAD_S + USED_S) * GRID_HZ + 1) / GRID_HZ
     still = np.zeros((len(rows), edges_s.shape[1] - 1))
-    felt = Trace(signals.time_s, np.nan_to_num(signals.vectors(ACCELERATIONS)))
     path = path_of(model, windows, rows)
     speed_m_s = np.hypot(path.across_m_s, path.along_m_s) * on_wing
     is_autopilots = log.kind == "dataflash"
-    each = np.ones(len(rows))
+    each, loop_hz = np.ones(len(rows)), max(log.params.get("SCHED_LOOP_RATE", 400), 50)
     bus_v = np.nan_to_num(signals.voltage_v[rows].mean(axis=1), nan=model.battery.resting_v.at(0.6))
     return Stretches(
         rates_rad_s=np.radians(_between(rates, edges_s)),
-        felt_m_s2=_between(felt, edges_s),
         commands=np.stack(
             [_between(commands[x], edges_s) if x in commands else still for x in parts_of(model)], -1
         ),
@@ -107,7 +111,7 @@ def cut_stretches(
         bus_v=bus_v,
         mass_kg=each * windows.mass_kg(model),
         filter_hz=each * (is_autopilots * log.params.get("INS_GYRO_FILTER", 20) or np.inf),
-        delay_s=each * is_autopilots * 0.5 / max(log.params.get("SCHED_LOOP_RATE", 400), 50),
+        delay_s=each * is_autopilots * (_DELAY_S + 0.5 / loop_hz),
     )
 
 
@@ -142,7 +146,7 @@ def _between(trace: Trace, edges_s: Array) -> Array:
     return np.asarray(np.diff(area(edges_s), axis=1) * GRID_HZ)
 
 
-def expected(model: Model, stretches: Stretches, on_wing: bool) -> Expected:
+def expected(model: Model, stretches: Stretches) -> Expected:
     counts = np.cumsum([len(model.propulsors), len(model.surfaces), len(model.tilts), 3])
     means = stretches.commands.mean(axis=1)
     middle = np.c_[means, 0 * stretches.air_m_s, stretches.air_m_s]
@@ -156,16 +160,9 @@ def expected(model: Model, stretches: Stretches, on_wing: bool) -> Expected:
     )
     # For each stretch, a row for each input.
     push, turn = (np.subtract(*both) / (2 * _PROBE) for both in (found.force_n, found.moment_n_m))
-    turn = turn / model.inertia_kg_m2
-    airflow = np.zeros_like(stretches.felt_m_s2)
-    if on_wing:
-        per_newton = np.linalg.pinv(push[:, -2:, 1:]) @ turn[:, -2:]
-        airflow = stretches.mass_kg[:, None, None] * stretches.felt_m_s2[..., 1:] @ per_newton
-        # That force has the controls' own in it.
-        turn = turn - push[..., 1:] @ per_newton
-    *by_part, by_rate, _ = np.split(turn, counts, axis=1)
+    slopes = np.dstack([turn / model.inertia_kg_m2, push[..., 1:] / stretches.mass_kg[:, None, None]])
+    *by_part, per_rate, per_air = np.split(slopes, counts, axis=1)
+    per_rate[..., 3:] -= np.cross(np.eye(3), stretches.air_m_s[:, None])[..., 1:]
     moved = np.split(stretches.commands - means[:, None], counts[:2], axis=-1)
     motors, surfaces, tilts = (x @ each for x, each in zip(moved, by_part, strict=True))
-    coupling = stretches.rates_rad_s @ (by_rate * (1 - np.eye(3)))
-    damping_per_s = -np.diagonal(by_rate, axis1=1, axis2=2)
-    return Expected(motors, surfaces, tilts, airflow, coupling, damping_per_s)
+    return Expected(motors, surfaces, tilts, per_rate, per_air[:, 1:])

@@ -66,6 +66,7 @@ NEEDS = {"cg": "elevon", "rotor_thrust": "lift"}
 """Without these quantities, a value would only be bent to suit the power."""
 
 EXTRAS = {
+    "rotor_kv": "hover_rpm",
     "rotor_drag": "lean",
     "body_drag": "lean",
     "pusher_power": "wing_power",
@@ -107,6 +108,7 @@ def unknowns_of(spec: AircraftSpec) -> dict[str, Unknown]:
         Unknown("mass", "mass.mass_kg", 0.1),
         Unknown("rotor_thrust", "rotors.thrust_scale", 0.2),
         Unknown("rotor_power", "rotors.power_scale", 0.25),
+        Unknown("rotor_kv", "rotors.motor.kv_rpm_v", 0.2),
         Unknown("rotor_drag", "rotors.edgewise_drag", 0.7, most=1.0),
         Unknown("body_drag", "body.pod_cda_m2", 0.7),
         Unknown("pusher_thrust", "pusher.thrust_scale", 0.25),

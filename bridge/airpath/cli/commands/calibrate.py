@@ -10,7 +10,7 @@ from airpath.cli.output import JsonOption, show, warn
 
 _FIT_HELP = (
     "Values to fit, separated by commas: cg, cm0, lift, drag, oswald, mass, rotor_thrust, "
-    "rotor_power, rotor_drag, body_drag, pusher_thrust, "
+    "rotor_power, rotor_kv, rotor_drag, body_drag, pusher_thrust, "
     "pusher_power, resistance, capacity, pitot; dynamics, or one of them such as "
     "roll_inertia or motor_lag. "
     "[default: cg, drag, the rotors and the pack, and what else the logs call for]"
