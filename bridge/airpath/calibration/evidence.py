@@ -144,12 +144,12 @@ class Evidence:
         per_log = []
         each = zip(logs, hovers, self._cruises, self._paths, strict=True)
         for windows, hover, cruise, path in each:
-            found = {"voltage": pack_voltage(model, windows), **path.pairs(model, windows)}
-            for chosen, pairs in (
-                (hover.chosen, hover_responses(model, hover)),
-                (cruise, OnWing(model, windows, cruise).responses()),
-            ):
-                found |= {name: pair.spread_over(chosen) for name, pair in pairs.items()}
+            found = dict.fromkeys(QUANTITIES, Pair(*np.full((2, len(cruise)), np.nan)))
+            found |= {"voltage": pack_voltage(model, windows), **path.pairs(model, windows)}
+            if hover.chosen.any():
+                found |= _spread(hover_responses(model, hover), hover.chosen)
+            if cruise.any():
+                found |= _spread(OnWing(model, windows, cruise).responses(), cruise)
             # In a turn, sideslip and the compass would pass for errors in these.
             level = ~(windows.mean(np.abs(windows.log.signals.roll_deg)) > _LEVEL_DEG)
             for name in ("pitch", "airspeed"):
@@ -199,6 +199,10 @@ class Evidence:
             return False
         doubt = hypot(self.scatter(name, errors), self.sensor_doubt(name))
         return bool(abs(errors[rows].mean()) > SIGNIFICANT_SIGMAS * doubt)
+
+
+def _spread(pairs: dict[str, Pair], chosen: Mask) -> dict[str, Pair]:
+    return {name: pair.spread_over(chosen) for name, pair in pairs.items()}
 
 
 def _under_power(windows: Windows) -> Mask:

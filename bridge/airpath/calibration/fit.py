@@ -30,6 +30,8 @@ _TAKEN_AS_READ = ("lift", "hover_current", "hover_rpm", "voltage", *POWERS)
 _MAX_ITERATIONS = 12
 _PROBE_STEPS = 0.02
 _LONGEST_STEP = 1.5
+# Within this of where they were found, the slopes still hold.
+_STRAIGHT_STEPS = 0.25
 _CONVERGED_SIGMAS = 0.2
 # A value counts as measured when the logs at least halve its prior.
 _MEASURED_SIGMA = 0.5
@@ -81,9 +83,12 @@ class Problem:
         count, windows = len(self.unknowns), np.ones(len(self.evidence.time_s), bool)
         steps = np.zeros(count) if start is None else start
         errors = self._errors(model := self._model(steps))
+        slopes: Errors = {}
+        probed_at = np.full(count, np.inf)
         for _ in range(_MAX_ITERATIONS):
-            probes = [self.errors(steps + _PROBE_STEPS * axis) for axis in np.eye(count)]
-            slopes = self._columns(model, errors, probes)
+            if np.abs(steps - probed_at).max(initial=0) > _STRAIGHT_STEPS or not slopes:
+                probes = [self.errors(steps + _PROBE_STEPS * axis) for axis in np.eye(count)]
+                slopes, probed_at = self._columns(model, errors, probes), steps
             change, covariance = self._linear_fit(steps, errors, slopes, windows)
             change /= max(1.0, np.abs(change).max() / _LONGEST_STEP)
             steps = steps + change

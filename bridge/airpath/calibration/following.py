@@ -77,7 +77,7 @@ class _Solver:
         """Of each motor's thrust, forward from the body's upward axis."""
 
     def solve(self) -> Followed:
-        for _ in range(_ROUNDS):
+        for _ in range(_ROUNDS if self._model.has_wing else _ROUNDS - 1):
             self._find_pitch()
             if has_elevator(self._model) and (self._on_wing or self._model.tailsitter):
                 self._trim()

@@ -128,7 +128,8 @@ def cut_windows(log: FlightLog) -> Windows:
     slow = (signals.ground_speed_m_s[rows] < _HOVERING_M_S).all(axis=1)
     aloft = (signals.height_m[rows] > _GROUND_EFFECT_M).all(axis=1)
     pitot_usable = log.has_pitot is not False and not air.pitot_fault
-    # A table's true airspeed may itself come from the pitot; with no pitot it has the gusts.
+    # A table's true airspeed may itself come from the pitot; with no pitot it has the gusts. On a
+    # multirotor it is an anemometer's, in the rotors' wash.
     airspeeds = air.gps_tas_m_s, signals.tas_m_s
     return Windows(
         log=log,
@@ -141,7 +142,7 @@ def cut_windows(log: FlightLog) -> Windows:
         aloft=aloft,
         on_rotors=lifted & aloft & slow & (names != "transition"),
         steady=steady[rows].all(axis=1),
-        gps_tas_m_s=first_known(*airspeeds[:: 1 if pitot_usable else -1]),
+        gps_tas_m_s=first_known(*airspeeds[:: 1 if pitot_usable or log.vehicle == "copter" else -1]),
         wind_m_s=air.wind_m_s,
         pitot_usable=pitot_usable,
         params=log.flown_params,
