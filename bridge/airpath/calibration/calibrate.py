@@ -12,9 +12,10 @@ import numpy as np
 from airpath.aircraft import DEFAULT_AIRCRAFT, AircraftSpec, load_aircraft
 from airpath.aircraft.load import change_aircraft
 from airpath.calibration.dynamics import Response, fit_dynamics, response_table
+from airpath.calibration.energy import on_one_clock
 from airpath.calibration.estimates import Estimate
 from airpath.calibration.evidence import QUANTITIES, Evidence
-from airpath.calibration.fit import TOO_LITTLE, Problem, Solution, why_unfit
+from airpath.calibration.fit import TOO_LITTLE, Problem, Solution, holding, why_unfit
 from airpath.calibration.noise import Z_95
 from airpath.calibration.preparation import on_the_day, prepared
 from airpath.calibration.starting import from_parameters
@@ -135,15 +136,16 @@ def _with_steady_values(result: Calibration, problem: Problem) -> Calibration:
     spec, evidence = problem.spec, problem.evidence
     untried = {} if problem.unknowns else _untried(spec)
     problem, solution = _solve(problem, False) if problem.unknowns else _solve_usual(spec, evidence)
-    unfit = why_unfit(problem.unknowns, solution.covariance)
+    unfit = why_unfit(problem.unknowns, solution.steps, solution.covariance)
     kept = np.array([unknown.name not in unfit for unknown in problem.unknowns])
     trial = problem.steps_from(~evidence.held_out, solution)
-    held_out = _check(evidence, problem.errors(trial * kept))
+    held_out = _check(evidence, problem.errors(holding(solution, trial, ~kept)))
+    steps = holding(solution, solution.steps, ~kept)
     return replace(
         result,
-        values=untried | _estimates(problem, solution, unfit),
+        values=untried | _estimates(problem, solution, steps, unfit),
         held_out=held_out,
-        changes={**result.changes, **_changes(problem, solution.steps * kept)},
+        changes={**result.changes, **_changes(problem, steps)},
         warnings=[*result.warnings, *_doubts(problem, solution), *_worsened(evidence, held_out)],
     )
 
@@ -196,6 +198,8 @@ def _gather(
     for flight, mass_kg in zip(logs, masses_kg, strict=True):
         as_logged = replace(cut_windows(flight), payload_kg=mass_kg - model.mass_kg)
         windows, notes = prepared(as_logged, spec, model)
+        windows, more = on_one_clock(model, windows)
+        notes += more
         cut.append(windows)
         warnings += [f"{flight.path.name}: {text}" for text in (*windows.measured.warnings, *notes)]
     evidence = Evidence(model, cut)
@@ -225,12 +229,16 @@ def _solve_usual(spec: AircraftSpec, evidence: Evidence) -> tuple[Problem, Solut
     main = _usual(spec, (name for name in DEFAULT if name not in NEEDS or shows(NEEDS[name])))
     extras = _usual(spec, (name for name, quantity in EXTRAS.items() if shows(quantity)))
     problem, solution = _solve(Problem(spec, [*main, *extras], evidence), may_add=True)
-    # An extra that is left unsettled must not keep a share of the fit that is never written.
+    # An extra goes if the logs do not settle it, or if it unsettles one of the usual values.
     for extra in reversed(extras):
-        if extra.name in why_unfit(problem.unknowns, solution.covariance):
-            kept = [unknown is not extra for unknown in problem.unknowns]
-            problem = replace(problem, unknowns=list(compress(problem.unknowns, kept)))
-            solution = problem.solve(solution.steps[kept])
+        kept = np.array([unknown is not extra for unknown in problem.unknowns])
+        others = list(compress(problem.unknowns, kept))
+        steps = holding(solution, solution.steps, ~kept)[kept]
+        covariance = np.linalg.inv(np.linalg.inv(solution.covariance)[np.ix_(kept, kept)])
+        unfit = why_unfit(problem.unknowns, solution.steps, solution.covariance)
+        if len(why_unfit(others, steps, covariance)) < len(unfit):
+            problem = replace(problem, unknowns=others)
+            solution = problem.solve(steps)
     return problem, solution
 
 
@@ -270,14 +278,15 @@ def _changes(problem: Problem, steps: Array) -> dict[str, Any]:
 
 
 def _estimates(
-    problem: Problem, solution: Solution, unfit: Mapping[str, str]
+    problem: Problem, solution: Solution, written: Array, unfit: Mapping[str, str]
 ) -> dict[str, Estimate]:
     estimates = {}
     for index, unknown in enumerate(problem.unknowns):
         steps, reach = solution.steps[index], Z_95 * sqrt(solution.covariance[index, index])
+        ends = sorted([steps - reach, steps + reach, written[index]])[::2]
         figures = [
-            None if unknown.name in unfit else unknown.value(problem.spec, steps + by)
-            for by in (0, -reach, reach)
+            None if unknown.name in unfit else unknown.value(problem.spec, by)
+            for by in (written[index], *ends)
         ]
         before, note = unknown.value(problem.spec, 0), unfit.get(unknown.name, "")
         value, low, high = figures

@@ -16,6 +16,7 @@ from airpath.aircraft import AircraftSpec, Model
 from airpath.aircraft.load import change_aircraft
 from airpath.calibration.along_path import POWERS
 from airpath.calibration.evidence import Evidence
+from airpath.calibration.noise import Z_95
 from airpath.calibration.preparation import on_the_day
 from airpath.calibration.unknowns import INSEPARABLE, Unknown
 from airpath.core.errors import InputError
@@ -33,8 +34,9 @@ _LONGEST_STEP = 1.5
 # Within this of where they were found, the slopes still hold.
 _STRAIGHT_STEPS = 0.25
 _CONVERGED_SIGMAS = 0.2
-# A value counts as measured when the logs at least halve its prior.
-_MEASURED_SIGMA = 0.5
+# A value counts as measured when the logs at least halve its prior; or, more roughly, when they
+# show that the file's is wrong.
+_MEASURED_SIGMA, _ROUGH_SIGMA = 0.5, 0.75
 _TANGLED_CORRELATION = 0.9
 
 
@@ -133,14 +135,22 @@ class Problem:
         return change[:count], (covariance + unseen @ unseen.T)[:count, :count]
 
 
-def why_unfit(unknowns: Sequence[Unknown], covariance: Array) -> dict[str, str]:
+def holding(solution: Solution, steps: Array, held: Mask) -> Array:
+    """With some values put back to the file's, and the others making up for that."""
+    covariance = solution.covariance
+    moved = steps - covariance[:, held] @ np.linalg.solve(covariance[np.ix_(held, held)], steps[held])
+    return np.where(held, 0.0, moved)
+
+
+def why_unfit(unknowns: Sequence[Unknown], steps: Array, covariance: Array) -> dict[str, str]:
     """The values that the logs do not settle, by name, each with the reason."""
     names = [unknown.name for unknown in unknowns]
     sigmas = np.sqrt(np.diag(covariance))
     correlation = np.abs(covariance / np.outer(sigmas, sigmas)) - np.eye(len(names))
     reasons, tangled = {}, {}
     for index in np.flatnonzero(sigmas > _MEASURED_SIGMA):
-        reasons[names[index]] = TOO_LITTLE
+        if sigmas[index] > _ROUGH_SIGMA or abs(steps[index]) < Z_95 * sigmas[index]:
+            reasons[names[index]] = TOO_LITTLE
         if correlation[index].max() > _TANGLED_CORRELATION:
             partner = names[correlation[index].argmax()]
             tangled[names[index], partner] = "they have the same effect in these logs"
