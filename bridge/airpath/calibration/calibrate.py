@@ -19,7 +19,7 @@ from airpath.calibration.fit import TOO_LITTLE, Problem, Solution, holding, why_
 from airpath.calibration.noise import Z_95
 from airpath.calibration.preparation import on_the_day, prepared
 from airpath.calibration.starting import from_parameters
-from airpath.calibration.unknowns import DEFAULT, DYNAMIC_KEYS, value_at, EXTRAS, NEEDS, Unknown, choose, unknowns_of
+from airpath.calibration.unknowns import DEFAULT, DYNAMIC_KEYS, value_at, EXTRAS, NEEDS, STANDS_IN, Unknown, choose, unknowns_of
 from airpath.calibration.windows import cut_windows
 from airpath.core.actuators import SITL_PITOT_RATIO
 from airpath.core.errors import InputError
@@ -164,6 +164,8 @@ def _with_dynamics(
     warnings = found.warnings
     if names and not (found.responses or warnings):
         warnings.append("the dynamics need the rates and each output, logged at 10 Hz or more")
+    elif names and not found.values:
+        warnings.append("the rates are not explained well enough to use: fly the card's sweeps")
     return replace(
         result,
         values={**result.values, **asked, **found.values},
@@ -227,6 +229,10 @@ def _solve_usual(spec: AircraftSpec, evidence: Evidence) -> tuple[Problem, Solut
         return bool(evidence.usable[quantity].any())
 
     main = _usual(spec, (name for name in DEFAULT if name not in NEEDS or shows(NEEDS[name])))
+    main = [
+        replace(u, prior=2 * u.prior) if u.name in STANDS_IN and not shows(STANDS_IN[u.name]) else u
+        for u in main
+    ]
     extras = _usual(spec, (name for name, quantity in EXTRAS.items() if shows(quantity)))
     problem, solution = _solve(Problem(spec, [*main, *extras], evidence), may_add=True)
     # An extra goes if the logs do not settle it, or if it unsettles one of the usual values.

@@ -32,9 +32,12 @@ from airpath.core.tabular import Tabular
 from airpath.predict.trim import NoTrim, balance
 
 AXES = ("roll", "pitch", "yaw")
+_WHERE = ("on the rotors", "on the wing")
 
 # Short of this, gusts and the autopilot's answer to them would pass for the aircraft's own response.
 _LEAST_EXPLAINED = 0.9
+# A surface that moves the wrong way leaves four times the variance.
+_BACKWARDS = -2.0
 # The method's own error, which no length of log removes: as shares, and for a lag in seconds too.
 _POWER_ERROR, _DAMPING_ERROR, _LAG_ERROR, _LAG_ERROR_S = 0.035, 0.08, 0.03, 0.003
 # Of a logarithm. A value that is less sure than this is left as it was.
@@ -103,10 +106,12 @@ def fit_dynamics(spec: AircraftSpec, logs: Sequence[Windows], names: Collection[
         if cut:
             fitted = change_aircraft(spec, result.changes)
             _Regime(fitted, Stretches.joined(cut), on_wing, names, result).fit()
-    if result.responses and not any(response.used for response in result.responses):
-        result.warnings.append(
-            "the controls were not moved enough to fit the dynamics: fly the card's sweeps"
-        )
+    result.warnings += [
+        f"on the wing the {r.axis} rate is nothing like the model's: check which way its servos "
+        "turn, against SERVOn_REVERSED"
+        for r in result.responses
+        if r.where == _WHERE[True] and r.explained_before < _BACKWARDS and r.explained < 0.3
+    ]
     return result
 
 
@@ -144,7 +149,7 @@ class _Regime:
         for found in (used.get(found.axis, found) for found in first.axes):
             self._result.responses.append(
                 Response(
-                    where="on the wing" if on_wing else "on the rotors",
+                    where=_WHERE[on_wing],
                     axis=AXES[found.axis],
                     seconds=found.seconds,
                     power=exp(found.log_power),
@@ -181,7 +186,7 @@ class _Regime:
             self._write(f"{AXES[found.axis]}_inertia", inertia_kg_m2, sigma)
 
     def _write_lag(self, fitted: Fitted) -> None:
-        shaft_s, motor_s, servo_s, _ = self._lags
+        shaft_s, motor_s, servo_s, *_ = self._lags
         lag_s = (servo_s if self._on_wing else motor_s) * exp(fitted.log_lag)
         sigma = hypot(fitted.lag_sigma, _LAG_ERROR, _LAG_ERROR_S / lag_s)
         if self._on_wing:
@@ -239,6 +244,8 @@ def _lags(spec: AircraftSpec, model: Model) -> Lags:
         motor_s=max(motor_s, _LEAST_LAG_S),
         servo_s=max(model.servo.lag_s, _LEAST_LAG_S),
         tilt_s=model.tilts[0].lag_s if model.tilts else 0.0,
+        motor_delay_s=spec.delay.rotors_s,
+        servo_delay_s=spec.delay.servos_s,
     )
 
 

@@ -180,7 +180,9 @@ class Evidence:
         rates = self.gust_rate_hz[rows] if name == "lift" else None
         steady: Array = np.transpose(patterns) @ patterns
         floor = bias * max(0.5, QUANTITIES[name].scatter / QUANTITIES[name].bias)
-        return covariance(time_s, errors[rows], max(floor, 1e-6), rates) + steady
+        # What outlasts a block is among the steady errors.
+        memory_s = BLOCK_S if QUANTITIES[name].daily else np.inf
+        return covariance(time_s, errors[rows], max(floor, 1e-6), rates, memory_s) + steady
 
     def scatter(self, name: str, errors: Array) -> float:
         """The standard error of a quantity's mean error, with perfect sensors."""

@@ -16,16 +16,18 @@ _UNRELATED_SHARE = 0.05
 
 
 def covariance(
-    time_s: Array, errors: Array, floor: float = 0.0, gust_rate_hz: Array | None = None
+    time_s: Array, errors: Array, floor: float = 0.0, gust_rate_hz: Array | None = None,
+    memory_s: float = inf,
 ) -> Array:
     """With `gust_rate_hz`, the scale lengths of air that pass each second, errors are taken to
-    follow the vertical gust. Otherwise their memory is estimated from the errors themselves.
+    follow the vertical gust. Otherwise their memory is estimated from the errors themselves,
+    and is at most `memory_s`.
     """
     centred = errors - np.median(errors)
     limit = _OUTLIER_SIGMAS * max(_MAD_TO_SIGMA * float(np.median(np.abs(centred))), floor)
     tame = np.clip(centred, -limit, limit)
     tame -= tame.mean()
-    alike = _remembering(time_s, tame) if gust_rate_hz is None else _gusty(time_s, gust_rate_hz)
+    alike = _gusty(time_s, gust_rate_hz) if gust_rate_hz is not None else _remembering(time_s, tame, memory_s)
     alike += _UNRELATED_SHARE * np.eye(len(errors))
     # Errors that are alike lie close to their own mean, and amount to few independent ones.
     spread = alike - alike.mean(axis=0) - alike.mean(axis=1)[:, None] + alike.mean()
@@ -50,7 +52,7 @@ def standard_error(
     return sqrt(every[np.ix_(chosen[known], chosen[known])].mean())
 
 
-def _remembering(time_s: Array, errors: Array) -> Array:
+def _remembering(time_s: Array, errors: Array, memory_s: float) -> Array:
     """Correlation that fades exponentially, as fast as it does between neighbours."""
     gaps_s = np.diff(time_s)
     step_s = max(WINDOW_S, float(np.median(gaps_s))) if len(gaps_s) else WINDOW_S
@@ -61,7 +63,7 @@ def _remembering(time_s: Array, errors: Array) -> Array:
         # A short series understates it by about this.
         correlation += (1 + 3 * correlation) / len(errors)
     fading_hz = -log(min(max(correlation, 0.05), _MAX_CORRELATION)) / step_s
-    return np.asarray(np.exp(-fading_hz * np.abs(time_s[:, None] - time_s)))
+    return np.asarray(np.exp(-max(fading_hz, 1 / memory_s) * np.abs(time_s[:, None] - time_s)))
 
 
 def _gusty(time_s: Array, rate_hz: Array) -> Array:

@@ -41,6 +41,8 @@ class Lags(NamedTuple):
     """Both together."""
     servo_s: float
     tilt_s: float
+    motor_delay_s: float
+    servo_delay_s: float
 
 
 @dataclass(frozen=True)
@@ -112,13 +114,14 @@ class Axis:
     def errors(self, steps: Array, lag_steps: float) -> Array:
         """The logged rate less the simulated one, a row for each stretch."""
         power, damping, other = steps
-        shaft_s, motor_s, servo_s, tilt_s = self._lags
+        shaft_s, motor_s, servo_s, tilt_s, motor_delay_s, servo_delay_s = self._lags
         longer = np.exp(LAG_PRIOR * lag_steps)
         motor_s, servo_s = (motor_s, servo_s * longer) if self._on_wing else (motor_s * longer, servo_s)
         shaft_s, stiffer = min(shaft_s, motor_s), np.exp(_AIRFLOW_PRIOR * other)
         lead = 1 + self._has_lead * _LEAD_PRIOR_S * other * _LAPLACE
         motors = lead * _lagged(shaft_s) * _lagged(motor_s - shaft_s)
-        lagged = np.array([motors, _lagged(servo_s), _lagged(tilt_s)])[:, None]
+        delays = np.exp(-np.outer([motor_delay_s, servo_delay_s, servo_delay_s], _LAPLACE))
+        lagged = (delays * [motors, _lagged(servo_s), _lagged(tilt_s)])[:, None]
         controls = np.exp(POWER_PRIOR * power) * self._controls + stiffer * self._controls_by_air
         forcing = (lagged * controls).sum(axis=0) * self._sensing
         forcing += self._coupling + stiffer * self._coupling_by_air

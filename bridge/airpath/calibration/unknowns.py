@@ -65,6 +65,9 @@ DEFAULT = ("cg", "drag", "rotor_thrust", "rotor_power", "resistance", "capacity"
 NEEDS = {"cg": "elevon", "rotor_thrust": "lift"}
 """Without these quantities, a value would only be bent to suit the power."""
 
+STANDS_IN = {"drag": "thrust", "rotor_power": "lift"}
+"""Without these quantities, a value stands for all that sets the power, and has twice its prior."""
+
 EXTRAS = {
     "rotor_kv": "hover_rpm",
     "rotor_drag": "lean",
