@@ -240,7 +240,8 @@ def _solve_usual(spec: AircraftSpec, evidence: Evidence) -> tuple[Problem, Solut
         kept = np.array([unknown is not extra for unknown in problem.unknowns])
         others = list(compress(problem.unknowns, kept))
         steps = holding(solution, solution.steps, ~kept)[kept]
-        covariance = np.linalg.inv(np.linalg.inv(solution.covariance)[np.ix_(kept, kept)])
+        own, among = solution.own_covariance, np.ix_(kept, kept)
+        covariance = np.linalg.inv(np.linalg.inv(own)[among]) + (solution.covariance - own)[among]
         unfit = why_unfit(problem.unknowns, solution.steps, solution.covariance)
         if len(why_unfit(others, steps, covariance)) < len(unfit):
             problem = replace(problem, unknowns=others)

@@ -46,6 +46,8 @@ class Solution:
 
     steps: Array
     covariance: Array
+    own_covariance: Array
+    """Without the errors of the sensors that are taken as read: how the values trade in the fit."""
     errors: Errors
     slopes: Errors
     """Of the errors, with a column for each unknown and then for each of the sensors' errors."""
@@ -91,13 +93,13 @@ class Problem:
             if np.abs(steps - probed_at).max(initial=0) > _STRAIGHT_STEPS or not slopes:
                 probes = [self.errors(steps + _PROBE_STEPS * axis) for axis in np.eye(count)]
                 slopes, probed_at = self._columns(model, errors, probes), steps
-            change, covariance = self._linear_fit(steps, errors, slopes, windows)
+            change, covariance, own = self._linear_fit(steps, errors, slopes, windows)
             change /= max(1.0, np.abs(change).max() / _LONGEST_STEP)
             steps = steps + change
             errors = self._errors(model := self._model(steps))
             if (np.abs(change) < _CONVERGED_SIGMAS * np.sqrt(np.diag(covariance))).all():
-                return Solution(steps, covariance, errors, slopes, True)
-        return Solution(steps, covariance, errors, slopes, False)
+                return Solution(steps, covariance, own, errors, slopes, True)
+        return Solution(steps, covariance, own, errors, slopes, False)
 
     def _columns(self, model: Model, errors: Errors, probes: Sequence[Errors]) -> Errors:
         """The unknowns' slopes, then the sensors' that are fitted, then those that are not."""
@@ -114,8 +116,8 @@ class Problem:
 
     def _linear_fit(
         self, steps: Array, errors: Errors, slopes: Errors, windows: Mask
-    ) -> tuple[Array, Array]:
-        """The best change and its covariance. Misfit is not noise, so the two are iterated."""
+    ) -> tuple[Array, Array, Array]:
+        """The best change and its covariances. Misfit is not noise, so the two are iterated."""
         count, width = len(steps), slopes["lift"].shape[1]
         size = (count + width) // 2
         change: Array = np.zeros(size)
@@ -132,12 +134,13 @@ class Problem:
             covariance = np.linalg.inv(curvature[:, :size]).astype(float)
             change = -covariance @ gradient
         unseen = covariance @ curvature[:, size:]
-        return change[:count], (covariance + unseen @ unseen.T)[:count, :count]
+        own = covariance[:count, :count]
+        return change[:count], own + (unseen @ unseen.T)[:count, :count], own
 
 
 def holding(solution: Solution, steps: Array, held: Mask) -> Array:
     """With some values put back to the file's, and the others making up for that."""
-    covariance = solution.covariance
+    covariance = solution.own_covariance
     moved = steps - covariance[:, held] @ np.linalg.solve(covariance[np.ix_(held, held)], steps[held])
     return np.where(held, 0.0, moved)
 
