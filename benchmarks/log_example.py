@@ -1,6 +1,6 @@
 """Record sim/logs/example.bin: real ArduPilot flies the calibration mission, in simulation.
 
-Usage: AIRPATH_SITL=... python benchmarks/log_example.py FOLDER
+Usage: AIRPATH_SITL=... python benchmarks/log_example.py FOLDER [jsbsim|native]
 
 The log is thinned to the messages that Airpath reads. Those that are kept are unchanged.
 """
@@ -45,6 +45,11 @@ if __name__ == "__main__":
     run = Path(sys.argv[1])
     if not run.exists():
         aircraft = asset("sim", "logs", "_example-aircraft.toml")
-        air = {"wind": "2@270", "turbulence": "light", "seed": 2}
+        air = {
+            "wind": "2@270",
+            "turbulence": "light",
+            "seed": 2,
+            "physics": (sys.argv[2:] or [None])[0],
+        }
         fly(aircraft=aircraft, mission="calibration", autopilot="ardupilot", out=run, **air)
     asset("sim", "logs", "example.bin").write_bytes(thin(run / "flight.BIN"))

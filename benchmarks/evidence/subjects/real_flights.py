@@ -81,7 +81,9 @@ def _quadplane(data, folder):
     log_wh, model_wh = _energies(spec, *_with_and_without_battery(rest, folder, temperature_c=30))
     error = model_wh / log_wh - 1
     what = "8 kg quadplane: its climb and 2 min of circuits, then the rest and the landing"
-    yield Row(what, f"{log_wh:.1f} Wh", f"{model_wh:.1f} Wh", percent(error), "6 %", abs(error) <= 0.06)
+    yield Row(
+        what, f"{log_wh:.1f} Wh", f"{model_wh:.1f} Wh", percent(error), "6 %", abs(error) <= 0.06
+    )
 
 
 def _rates(data, folder):

@@ -36,10 +36,13 @@ class AlongPath:
         self._solved: deque[tuple[Model, Followed]] = deque(maxlen=16)
 
         def throughout(steps: Mask) -> Mask:
-            return self._by_window(steps.astype(float)) == 1
+            return np.equal(self._by_window(steps.astype(float)), 1)
 
         usable = throughout(path.known) & has_power
-        on_wing, on_rotors = throughout(path.on_wing), throughout(~(path.on_wing | path.pushing | path.fast))
+        on_wing, on_rotors = (
+            throughout(path.on_wing),
+            throughout(~(path.on_wing | path.pushing | path.fast)),
+        )
         leaning = throughout(path.known & (path.across_m_s > _LEANING_M_S))
         self._lean_deg = self._by_window(np.degrees(path.logged_rad))
         members = {

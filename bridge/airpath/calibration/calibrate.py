@@ -19,7 +19,17 @@ from airpath.calibration.fit import TOO_LITTLE, Problem, Solution, holding, why_
 from airpath.calibration.noise import Z_95
 from airpath.calibration.preparation import on_the_day, prepared
 from airpath.calibration.starting import from_parameters
-from airpath.calibration.unknowns import DEFAULT, DYNAMIC_KEYS, value_at, EXTRAS, NEEDS, STANDS_IN, Unknown, choose, unknowns_of
+from airpath.calibration.unknowns import (
+    DEFAULT,
+    DYNAMIC_KEYS,
+    EXTRAS,
+    NEEDS,
+    STANDS_IN,
+    Unknown,
+    choose,
+    unknowns_of,
+    value_at,
+)
 from airpath.calibration.windows import cut_windows
 from airpath.core.actuators import SITL_PITOT_RATIO
 from airpath.core.errors import InputError

@@ -34,7 +34,7 @@ from airpath.predict.trim import NoTrim, balance
 AXES = ("roll", "pitch", "yaw")
 _WHERE = ("on the rotors", "on the wing")
 
-# Short of this, gusts and the autopilot's answer to them would pass for the aircraft's own response.
+# Short of this, gusts and the autopilot's answer to them would pass for the aircraft's response.
 _LEAST_EXPLAINED = 0.9
 # A surface that moves the wrong way leaves four times the variance.
 _BACKWARDS = -2.0
@@ -210,7 +210,9 @@ class _Regime:
             """`change`, `per_probe` and `sigma` are of the response, in any one unit."""
             if not per_probe or (times := 1 + (_PROBE - 1) * change / per_probe) <= 0:
                 return False
-            return self._write(name, times * before[name], abs(sigma * (_PROBE - 1) / per_probe) / times)
+            return self._write(
+                name, times * before[name], abs(sigma * (_PROBE - 1) / per_probe) / times
+            )
 
         for found in axes:
             (power, damping), (more_power, more_damping) = (
@@ -250,7 +252,7 @@ def _lags(spec: AircraftSpec, model: Model) -> Lags:
 
 
 def _power_and_damping(trial: Expected, usual: Expected, found: AxisFit) -> tuple[float, float]:
-    """A trial's control power over the usual model's, and its damping, where the axis was fitted."""
+    """A trial's control power over the usual model's, and its damping, in the fitted stretches."""
     new, old = (each.controls(found.axis)[found.chosen] for each in (trial, usual))
     damping_per_s = trial.damping_per_s(found.axis)[found.chosen].mean()
     return float(np.vdot(new, old) / np.vdot(old, old)), float(damping_per_s)

@@ -141,7 +141,9 @@ class Problem:
 def holding(solution: Solution, steps: Array, held: Mask) -> Array:
     """With some values put back to the file's, and the others making up for that."""
     covariance = solution.own_covariance
-    moved = steps - covariance[:, held] @ np.linalg.solve(covariance[np.ix_(held, held)], steps[held])
+    moved = steps - covariance[:, held] @ np.linalg.solve(
+        covariance[np.ix_(held, held)], steps[held]
+    )
     return np.where(held, 0.0, moved)
 
 

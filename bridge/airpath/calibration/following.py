@@ -70,8 +70,10 @@ class _Solver:
                 self._forward *= path.pushing[:, None]
         self._running = (self._forward + self._upward) > 0
 
-        self._pitch_rad = self._slope_rad + 0.07 if on_wing else np.full(count, model.hover_pitch_rad)
-        self._elevator_rad, self._duties = np.zeros(count), 0.55 * self._running
+        self._pitch_rad = (
+            self._slope_rad + 0.07 if on_wing else np.full(count, model.hover_pitch_rad)
+        )
+        self._elevator_rad, self._duties = np.zeros(count), np.where(self._running, 0.55, 0.0)
         self._tilts_rad = np.tile(np.multiply(cruise_tilts(model), on_wing), (count, 1))
         self._lean_rad = np.where(self._upward > 0, 0.0, pi / 2) + 0 * self._forward
         """Of each motor's thrust, forward from the body's upward axis."""

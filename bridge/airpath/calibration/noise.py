@@ -16,7 +16,10 @@ _UNRELATED_SHARE = 0.05
 
 
 def covariance(
-    time_s: Array, errors: Array, floor: float = 0.0, gust_rate_hz: Array | None = None,
+    time_s: Array,
+    errors: Array,
+    floor: float = 0.0,
+    gust_rate_hz: Array | None = None,
     memory_s: float = inf,
 ) -> Array:
     """With `gust_rate_hz`, the scale lengths of air that pass each second, errors are taken to
@@ -27,7 +30,11 @@ def covariance(
     limit = _OUTLIER_SIGMAS * max(_MAD_TO_SIGMA * float(np.median(np.abs(centred))), floor)
     tame = np.clip(centred, -limit, limit)
     tame -= tame.mean()
-    alike = _gusty(time_s, gust_rate_hz) if gust_rate_hz is not None else _remembering(time_s, tame, memory_s)
+    alike = (
+        _gusty(time_s, gust_rate_hz)
+        if gust_rate_hz is not None
+        else _remembering(time_s, tame, memory_s)
+    )
     alike += _UNRELATED_SHARE * np.eye(len(errors))
     # Errors that are alike lie close to their own mean, and amount to few independent ones.
     spread = alike - alike.mean(axis=0) - alike.mean(axis=1)[:, None] + alike.mean()

@@ -162,7 +162,9 @@ def hover_responses(model: Model, inputs: HoverInputs) -> dict[str, Pair]:
     """What the model does with the logged commands."""
     found = inputs.forces(model, inputs.air_m_s)
     lift_m_s2 = inputs.lift_n(found.force_n) / inputs.windows.mass_kg(model)
-    return {"lift": Pair(-inputs.felt_m_s2[:, 2], lift_m_s2)} | _current_and_rpm(model, inputs, found)
+    return {"lift": Pair(-inputs.felt_m_s2[:, 2], lift_m_s2)} | _current_and_rpm(
+        model, inputs, found
+    )
 
 
 def hover_demands(model: Model, inputs: HoverInputs) -> dict[str, Pair]:

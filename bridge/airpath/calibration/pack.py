@@ -13,6 +13,7 @@ from airpath.physics.discharge import drain
 
 # The samples in each step of the battery.
 _STEP = 5
+_KNEE, _KNEE_SAG = 0.1, 0.92
 
 
 def wrong_pack(model: Model, windows: Windows) -> str | None:
@@ -48,18 +49,24 @@ def _resting_and_sag_v(model: Model, windows: Windows) -> Array:
     # Charge is still drawn while nothing is logged.
     drawn_a = np.interp(signals.time_s, signals.time_s[known], signals.current_a[known])
     drawn_ah = np.cumsum(drawn_a) / RATE_HZ / 3600
-    # The curve runs on past full, as a sensor that reads high would have it.
-    x, y = battery.resting_v.x, battery.resting_v.y
-    charges, volts = np.r_[x, x[-1] + 5 * (x[-1] - x[-2])], np.r_[y, y[-1] + 5 * (y[-1] - y[-2])]
+    # The curve runs on past full, as a sensor that reads high would have it, and past the knee.
+    inner = np.array([_KNEE, *(x for x in battery.resting_v.x if x > _KNEE + 0.01)])
+    charges, volts = (
+        np.r_[y[0] - 50 * (y[1] - y[0]), y, y[-1] + 5 * (y[-1] - y[-2])]
+        for y in (inner, np.interp(inner, battery.resting_v.x, battery.resting_v.y))
+    )
+    # Below the knee the weakest cell gives out, which no curve for the whole pack shows.
+    usable = np.isfinite(current_a) & (logged_v > _KNEE_SAG * volts[1])
     for flight in np.unique(windows.flight):
-        if not (chosen := (windows.flight == flight) & np.isfinite(logged_v + current_a)).any():
+        if not (chosen := (windows.flight == flight) & usable).any():
             continue
         rows = windows.rows[chosen]
         first = rows[0, 0]
         used = (drawn_ah[rows].mean(axis=1) - drawn_ah[first]) / battery.capacity_ah
         sag_v = current_a[chosen] * battery.resistance_ohm
         rough = np.mean(np.interp(logged_v[chosen] + sag_v, volts, charges) + used)
-        each_v = _sag_v(battery, min(float(rough), 1.0), drawn_a[first : rows[-1, -1] + 1])
+        charge = min(max(float(rough), used[-1] + _KNEE), 1.0)
+        each_v = _sag_v(battery, charge, drawn_a[first : rows[-1, -1] + 1])
         sag_v = first_known(each_v[rows - first].mean(axis=1), sag_v)
         start = np.mean(np.interp(logged_v[chosen] + sag_v, volts, charges) + used)
         found[:, chosen] = np.interp(start - used, charges, volts), sag_v
@@ -68,7 +75,9 @@ def _resting_and_sag_v(model: Model, windows: Windows) -> Array:
 
 def _sag_v(battery: Battery, charge: float, current_a: Array) -> Array:
     """At each sample, as it builds and recovers."""
-    steps_a = np.pad(current_a, (0, -len(current_a) % _STEP), "edge").reshape(-1, _STEP).mean(axis=1)
+    steps_a = (
+        np.pad(current_a, (0, -len(current_a) % _STEP), "edge").reshape(-1, _STEP).mean(axis=1)
+    )
     drained = drain(battery, charge, np.full(len(steps_a), _STEP / RATE_HZ), current_a=steps_a)
     return np.repeat(drained.resting_v - drained.voltage_v, _STEP)
 

@@ -67,7 +67,9 @@ def _as_this_aircraft(windows: Windows, model: Model) -> Windows:
         if log.kind != "csv":
             raise InputError(f"{log.path} was flown on a wing, and {model.name} has none")
         # The wing was only guessed at, from the speed.
-        windows = replace(windows, on_wing=windows.on_wing & False, lifted=windows.phase != "ground")
+        windows = replace(
+            windows, on_wing=windows.on_wing & False, lifted=windows.phase != "ground"
+        )
     if log.rotor_duties and model.forward.rotors and not model.pusher.rotors:
         # The rotors that cruise are those that are still running.
         running = np.sort(log.rotor_duties, axis=0)[-len(model.forward.rotors) :]

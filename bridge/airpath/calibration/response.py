@@ -23,8 +23,8 @@ _STRIDE = GRID_HZ // 10
 # Off zero by a trifle, since an axis may have no damping at all.
 _LAPLACE = 1e-9 + 2j * pi * np.fft.rfftfreq((LEAD_S + USED_S) * GRID_HZ, 1 / GRID_HZ)
 _TRENDS = np.linalg.qr(np.vander(np.linspace(-1, 1, USED_S * GRID_HZ), 3))[0]
-# One standard deviation before the fit: of the logarithms of power and lag; of damping, per second
-# and as a share; of the logarithm of the airflow's moment; and of a spinning rotor's lead, in seconds.
+# One standard deviation of each, before the fit. Power, lag and the airflow's moment are fitted by
+# their logarithms.
 POWER_PRIOR, LAG_PRIOR = 0.6, 0.7
 _DAMPING_PRIOR_PER_S, _DAMPING_PRIOR_SHARE = 1.0, 0.6
 _AIRFLOW_PRIOR, _LEAD_PRIOR_S = 0.7, 0.5
@@ -116,7 +116,9 @@ class Axis:
         power, damping, other = steps
         shaft_s, motor_s, servo_s, tilt_s, motor_delay_s, servo_delay_s = self._lags
         longer = np.exp(LAG_PRIOR * lag_steps)
-        motor_s, servo_s = (motor_s, servo_s * longer) if self._on_wing else (motor_s * longer, servo_s)
+        motor_s, servo_s = (
+            (motor_s, servo_s * longer) if self._on_wing else (motor_s * longer, servo_s)
+        )
         shaft_s, stiffer = min(shaft_s, motor_s), np.exp(_AIRFLOW_PRIOR * other)
         lead = 1 + self._has_lead * _LEAD_PRIOR_S * other * _LAPLACE
         motors = lead * _lagged(shaft_s) * _lagged(motor_s - shaft_s)
@@ -178,11 +180,21 @@ def _solve(axes: Sequence[Axis], seen: Sequence[Mask], start: Array) -> tuple[Ar
     # A rate that would run away by itself is only the autopilot's loop, read backwards.
     steps, least = start, np.full(len(start), -_MOST_STEPS)
     least[1::3] = [min(-(a.model_damping_per_s + 1) / a.damping_prior, -0.1) for a in axes]
-    for _ in range(2):
+    # The scatter is that of the best fit so far, so a first fit is made twice.
+    for _ in range(1 if start.any() else 2):
         scatters = [_ALIKE * max(float(errors.std()), 1e-5) for errors in changes(steps)]
-        found = least_squares(weighed, steps, bounds=(least, _MOST_STEPS), xtol=1e-3, ftol=1e-4, args=(scatters,))
+        found = least_squares(
+            weighed,
+            steps,
+            bounds=(least, _MOST_STEPS),
+            xtol=1e-3,
+            ftol=1e-3,
+            max_nfev=20,
+            args=(scatters,),
+        )
         steps = found.x
-    return steps, np.linalg.inv(found.jac.T @ found.jac)
+    slopes = np.asarray(found.jac, float)
+    return steps, np.linalg.inv(slopes.T @ slopes).astype(float)
 
 
 def _errors(axes: Sequence[Axis], steps: Array) -> list[Array]:
@@ -204,7 +216,8 @@ def _lively(activity: Array) -> Mask:
 
 def _quick(values: Array) -> Array:
     """The change over each tenth of a second."""
-    return np.diff(values.reshape(len(values), 10 * USED_S, _STRIDE).mean(axis=2))
+    tenths: Array = values.reshape(len(values), 10 * USED_S, _STRIDE).mean(axis=2)
+    return np.diff(tenths)
 
 
 def _lagged(lag_s: float) -> Array:

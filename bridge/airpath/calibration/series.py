@@ -75,8 +75,8 @@ def modelled_series(model: Model, windows: Windows, path_w: Array) -> tuple[Seri
     ):
         by_path = np.isnan(pairs[name].modelled)
         pairs[name] = Pair(pairs[name].logged, first_known(pairs[name].modelled, modelled))
-        share = np.where(windows.phase == "transition", _TRANSITION_SHARE, PATH_SHARE)
-        shifts[name] = np.vstack([np.where(by_path, 0, shifts[name]), by_path * share * modelled])
+        doubt = np.where(windows.phase == "transition", _TRANSITION_SHARE, PATH_SHARE)
+        shifts[name] = np.vstack([np.where(by_path, 0, shifts[name]), by_path * doubt * modelled])
     return Series(pairs, shifts, evidence.gust_rate_hz), notes
 
 

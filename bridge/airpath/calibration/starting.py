@@ -56,6 +56,8 @@ def _hovering_as_learned(
     with suppress(InputError):
         for _ in range(3):
             model = resolve(change_aircraft(spec, {"rotors.thrust_scale": strength}))
-            strength *= (trim.hover(model, ratio, 0.8, thrust_scale(log, params)).throttle or 0) / learned
+            strength *= (
+                trim.hover(model, ratio, 0.8, thrust_scale(log, params)).throttle or 0
+            ) / learned
         return {"rotors.thrust_scale": strength}
     return {}

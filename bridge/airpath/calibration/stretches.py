@@ -73,7 +73,9 @@ class Expected(NamedTuple):
 
 
 def parts_of(model: Model) -> list[str]:
-    return [part.name for part in (*model.propulsors, *model.surfaces, *model.tilts)]
+    return [
+        part.name for parts in (model.propulsors, model.surfaces, model.tilts) for part in parts
+    ]
 
 
 def cut_stretches(
@@ -104,7 +106,8 @@ def cut_stretches(
     return Stretches(
         rates_rad_s=np.radians(_between(rates, edges_s)),
         commands=np.stack(
-            [_between(commands[x], edges_s) if x in commands else still for x in parts_of(model)], -1
+            [_between(commands[x], edges_s) if x in commands else still for x in parts_of(model)],
+            -1,
         ),
         air_m_s=flow_m_s(speed_m_s, _USUAL_ALPHA_RAD),
         density_ratio=path.density_ratio,
@@ -160,7 +163,9 @@ def expected(model: Model, stretches: Stretches) -> Expected:
     )
     # For each stretch, a row for each input.
     push, turn = (np.subtract(*both) / (2 * _PROBE) for both in (found.force_n, found.moment_n_m))
-    slopes = np.dstack([turn / model.inertia_kg_m2, push[..., 1:] / stretches.mass_kg[:, None, None]])
+    slopes = np.dstack(
+        [turn / model.inertia_kg_m2, push[..., 1:] / stretches.mass_kg[:, None, None]]
+    )
     *by_part, per_rate, per_air = np.split(slopes, counts, axis=1)
     per_rate[..., 3:] -= np.cross(np.eye(3), stretches.air_m_s[:, None])[..., 1:]
     moved = np.split(stretches.commands - means[:, None], counts[:2], axis=-1)

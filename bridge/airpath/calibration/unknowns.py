@@ -136,7 +136,11 @@ def choose(spec: AircraftSpec, words: Iterable[str]) -> tuple[list[Unknown], lis
             hint = did_you_mean(word, by_word) or f"; choose from {', '.join(keys)}, dynamics"
             raise InputError(f"cannot fit {word!r}{hint}")
         for name in names:
-            if (known[name].start(spec) if name in known else value_at(spec, keys[name])) is None:
-                raise InputError(f"cannot fit {word}: {spec.name} has no {keys[name]}, or it is zero")
+            if (
+                known[name].start(spec) if name in known else value_at(spec, keys[name]) or None
+            ) is None:
+                raise InputError(
+                    f"cannot fit {word}: {spec.name} has no {keys[name]}, or it is zero"
+                )
             chosen[name] = None
     return [known[name] for name in chosen if name in known], [n for n in chosen if n not in known]

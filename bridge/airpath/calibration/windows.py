@@ -142,7 +142,9 @@ def cut_windows(log: FlightLog) -> Windows:
         aloft=aloft,
         on_rotors=lifted & aloft & slow & (names != "transition"),
         steady=steady[rows].all(axis=1),
-        gps_tas_m_s=first_known(*airspeeds[:: 1 if pitot_usable or log.vehicle == "copter" else -1]),
+        gps_tas_m_s=first_known(
+            *airspeeds[:: 1 if pitot_usable or log.vehicle == "copter" else -1]
+        ),
         wind_m_s=air.wind_m_s,
         pitot_usable=pitot_usable,
         params=log.flown_params,

@@ -7,7 +7,16 @@ When it left the ground is told by the path alone, so that a prediction owes the
 
 import numpy as np
 
-from airpath.logs.series import RATE_HZ, Mask, bridge_gaps, first_known, lasting, median, runs, smooth
+from airpath.logs.series import (
+    RATE_HZ,
+    Mask,
+    bridge_gaps,
+    first_known,
+    lasting,
+    median,
+    runs,
+    smooth,
+)
 from airpath.logs.table import Signals
 
 _ALOFT_M = 1.5
@@ -16,6 +25,7 @@ _DRIFT_M, _LEAST_CLIMB_M_S = 4.0, 0.15
 _STILL_M_S, _SLOWEST_WING_M_S, _SURELY_WING_M_S = 4.0, 9.0, 12.0
 # Shares of hover power: level on the wing, and at the most on the wing.
 _WING_LEVEL, _WING_CLIMBING = 0.6, 0.85
+_STUCK = 0.002
 _LEANING_DEG = -8.0
 
 
@@ -30,7 +40,8 @@ def guess_rotors(signals: Signals) -> tuple[Mask, Mask]:
         return hovering, hovering
     aloft = _off_the_ground(signals)
     power = smooth(first_known(signals.voltage_v * signals.current_a, signals.current_a), 2.0)
-    if not (hover_power := median(power[hovering])):
+    hover_power = median(power[hovering])
+    if not hover_power or np.nanstd(power) < _STUCK * hover_power:
         leaning = smooth(signals.pitch_deg, 6.0) < _LEANING_DEG
         wing = lasting(bridge_gaps((speed_m_s > _SURELY_WING_M_S) & ~leaning, 3.0), 8.0)
         return aloft & ~wing, wing

@@ -34,8 +34,12 @@ def beside_log(run: Recording, log: Recording, shift_s: float) -> Section:
     ]
     time_s, logged_s = run.signals.time_s, log.signals.time_s + shift_s
     panels = [
-        Panel(title, [("model", flown), ("log", np.interp(time_s, logged_s, logged, np.nan, np.nan))])
-        for (title, flown), (_, logged) in zip(_lines(run.signals), _lines(log.signals), strict=True)
+        Panel(
+            title, [("model", flown), ("log", np.interp(time_s, logged_s, logged, np.nan, np.nan))]
+        )
+        for (title, flown), (_, logged) in zip(
+            _lines(run.signals), _lines(log.signals), strict=True
+        )
     ]
     text = f"{log.name} is laid over this flight, with the take-offs lined up. In 3D it is pink."
     table = Tabular(("Figure", "Log", "Model", "Model minus log"), rows)

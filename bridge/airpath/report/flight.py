@@ -12,7 +12,8 @@ from airpath.core.tabular import Link, Tabular, figure
 from airpath.logs.phases import Period, find_phases
 from airpath.logs.run import run_signals
 from airpath.logs.series import Array
-from airpath.logs.table import Message, Signals
+from airpath.logs.table import FlightLog, Message, Signals
+from airpath.report.beside_log import beside_log
 from airpath.report.colours import PHASE_COLOURS
 from airpath.report.outline import read_outline
 from airpath.report.page import Page, Section
@@ -20,7 +21,7 @@ from airpath.report.survey import survey_sections
 from airpath.report.timeline import Panel, thin, timeline
 from airpath.report.view.embed import View
 from airpath.report.view.plots import suited
-from airpath.report.view.recording import of_flown_run, troubles
+from airpath.report.view.recording import of_flown_run, read_recording, troubles
 from airpath.run.folder import TRUTH
 from airpath.run.record import SUCCESSES, RunRecord, Waypoint, read_record
 from airpath.run.truth import TICK_HZ
@@ -31,8 +32,8 @@ _MAX_LABELS = 60
 _MAX_TROUBLES = 10
 
 
-def write_flight_report(run_dir: Path) -> Path:
-    """Draw the run in `run_dir` from its `truth.csv` and `run.json`."""
+def write_flight_report(run_dir: Path, other: FlightLog | None = None) -> Path:
+    """Draw the run in `run_dir` from its `truth.csv` and `run.json`, with a log laid over it."""
     record = read_record(run_dir)
     signals = run_signals(run_dir)
     phases = find_phases(signals)
@@ -45,7 +46,11 @@ def write_flight_report(run_dir: Path) -> Path:
         panels = suited(_panels(truth), flight, truth["time_s"])
         history = timeline(truth["time_s"], panels, phases, messages, key=False)
         hint = "Click a plot to go to that moment, drag across it to zoom, double-click to undo."
-        sections.insert(0, Section("Flight", [hint], (), [history], View(flight)))
+        logged = read_recording(other) if other else None
+        view = View(flight, logged.laid_over(flight, 0.0) if logged else None)
+        sections.insert(0, Section("Flight", [hint], (), [history], view))
+        if logged:
+            sections.insert(1, beside_log(flight, logged, flight.takeoff_s - logged.takeoff_s))
         sections.append(Section("Track", figures=[track]))
     sections += survey_sections(run_dir, record)
     if messages:

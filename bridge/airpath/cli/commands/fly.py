@@ -1,9 +1,15 @@
 """`airpath fly` and `airpath check`."""
 
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
 from airpath.cli import flight_options as opt
 from airpath.cli.output import JsonOption
+from airpath.core.errors import InputError
 
 
 def fly(
@@ -22,6 +28,14 @@ def fly(
     autopilot: opt.Autopilot = None,
     sitl: opt.Sitl = None,
     physics: opt.Physics = None,
+    from_log: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="LOG",
+            help="Take the parameters, mission, home, wind and charge from a flight log, "
+            "and lay it over the flight in the report.",
+        ),
+    ] = None,
     out: opt.Out = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -31,11 +45,19 @@ def fly(
     """
     from airpath.cli.flight_output import Progress, even_if_unsaved, exit_unless, show_result
     from airpath.flight.fly import fly
+    from airpath.flight.result import Result
 
+    flying: Callable[..., Result] = partial(fly, scenario)
+    if from_log:
+        from airpath.calibration.from_log import fly_from_log
+        from airpath.logs import read_log
+
+        if scenario:
+            raise InputError("a log takes the scenario's place: give one or the other")
+        flying = partial(fly_from_log, read_log(from_log, temperature_c=temperature))
     progress = Progress()
     with even_if_unsaved(as_json, progress):
-        result = fly(
-            scenario,
+        result = flying(
             aircraft=aircraft,
             mission=mission,
             params=params,
