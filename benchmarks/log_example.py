@@ -45,11 +45,8 @@ if __name__ == "__main__":
     run = Path(sys.argv[1])
     if not run.exists():
         aircraft = asset("sim", "logs", "_example-aircraft.toml")
-        air = {
-            "wind": "2@270",
-            "turbulence": "light",
-            "seed": 2,
-            "physics": (sys.argv[2:] or [None])[0],
-        }
+        gusts = {"severity": "light", "scale": 0.5}
+        air = {"wind": {"speed_m_s": 2, "from_deg": 270, "turbulence": gusts}, "seed": 3}
+        air["physics"] = (sys.argv[2:] or [None])[0]
         fly(aircraft=aircraft, mission="calibration", autopilot="ardupilot", out=run, **air)
     asset("sim", "logs", "example.bin").write_bytes(thin(run / "flight.BIN"))

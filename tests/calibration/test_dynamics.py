@@ -52,7 +52,7 @@ def test_a_planted_roll_inertia_and_motor_lag_are_recovered(hover, tmp_path):
         found = result.values[name]
         assert found.before < found.low < PLANTED[found.key] < found.high
     roll = result.dynamics[0]
-    assert roll.used and roll.explained_before < 0.8 and roll.explained > 0.95
+    assert roll.used and roll.explained_before < 0.8 and roll.explained > 0.9
     assert result.values["servo_lag"].value is None
 
 

@@ -32,7 +32,7 @@ def test_the_example_gives_back_the_scenario_that_flew_it(example, tmp_path):
         (x.command, x.alt_m) for x in flown.items
     ]
     assert setup.home.to_north_east(flown.home.lat_deg, flown.home.lon_deg) == approx((0, 0), abs=1)
-    # It was 2 m/s from the west, under gusts of 1 m/s.
+    # It was 2 m/s from the west, under gusts of 0.5 m/s.
     wind = setup.scenario.wind
     assert (wind.speed_m_s, wind.from_deg) == (approx(2, abs=0.5), approx(270, abs=20))
     assert [setup.params[x] for x in ("RLL_RATE_P", "RLL_RATE_FF", "ARSPD_RATIO")] == approx(

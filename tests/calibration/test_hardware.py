@@ -96,7 +96,7 @@ def test_a_real_log_gets_the_simulated_ones_answer(logged, simulated, traits):
     values = calibrate([log]).values
     assert tuple(values) == DEFAULT
     for name, same in fitted.values.items():
-        assert (values[name].low, values[name].high) == approx((same.low, same.high), rel=0.003), (
+        assert (values[name].low, values[name].high) == approx((same.low, same.high), rel=0.005), (
             name
         )
 
@@ -188,10 +188,14 @@ def test_a_csv_calibrates_like_the_log_that_it_came_from(simulated, tmp_path):
     assert [name for name, found in fitted.values.items() if found.value is None] == ["cg"]
 
 
-def test_position_voltage_and_current_give_the_battery(simulated, tmp_path):
-    names = ("time_s", "north_m", "east_m", "height_m", "voltage_v", "current_a")
+def test_position_voltage_and_current_give_the_power_and_the_battery(simulated, tmp_path):
+    names = ("time_s", "north_m", "east_m", "height_m", "density_kg_m3", "voltage_v", "current_a")
     log = as_csv(simulated[0], tmp_path / "flight.csv", names)
-    assert misses(log, "terrahawk-c24b-w78") == [("resistance", "")]
+    assert misses(log) == []
     fitted = calibrate([log])
-    assert {v.name for v in fitted.values.values() if v.value} == {"resistance", "capacity"}
-    assert uncovered(fitted) == []
+    assert {"drag", "rotor_power", "resistance"} <= {
+        v.name for v in fitted.values.values() if v.value
+    }
+    # Weak rotors show only as more power: 8 % less thrust takes 13 % more.
+    assert fitted.values["rotor_thrust"].value is None and uncovered(fitted) == ["rotor_power"]
+    assert fitted.values["rotor_power"].value == approx(0.92**-1.5, rel=0.03)

@@ -111,7 +111,7 @@ def multirotor(tmp_path_factory):
 
 
 def shuttle(path, aircraft, changes, wind_m_s=2.0):
-    """Up, then north and south at two speeds in a wind from the south, as the trim solver has it."""
+    """North and south at two speeds in a wind from the south, as the trim solver has it."""
     model, rows = resolve(load_aircraft(aircraft, changes)), []
     for north_m_s in (0, 4, -4, 9, -9):
         steady = trim.cruise(model, abs(north_m_s - wind_m_s), charge=0.7)

@@ -40,6 +40,8 @@ _LEAST_EXPLAINED = 0.9
 _BACKWARDS = -2.0
 # The method's own error, which no length of log removes: as shares, and for a lag in seconds too.
 _POWER_ERROR, _DAMPING_ERROR, _LAG_ERROR, _LAG_ERROR_S = 0.035, 0.08, 0.03, 0.003
+# A wing's own response is about as quick as a servo's, so the two are harder to part.
+_SERVO_ERROR = 0.08
 # Of a logarithm. A value that is less sure than this is left as it was.
 _SURE_ENOUGH = 0.25
 _LEAST_LAG_S = 0.005
@@ -190,7 +192,7 @@ class _Regime:
         lag_s = (servo_s if self._on_wing else motor_s) * exp(fitted.log_lag)
         sigma = hypot(fitted.lag_sigma, _LAG_ERROR, _LAG_ERROR_S / lag_s)
         if self._on_wing:
-            self._write("servo_lag", lag_s, sigma)
+            self._write("servo_lag", lag_s, hypot(sigma, _SERVO_ERROR))
             return
         # A motor's `lag_s` is only its ESC's. If that cannot be short enough, the shaft is lighter.
         lighter = min(max(lag_s - _LEAST_LAG_S, lag_s / 2) / shaft_s, 1.0) if shaft_s else 1.0

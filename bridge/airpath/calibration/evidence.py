@@ -210,7 +210,9 @@ def _spread(pairs: dict[str, Pair], chosen: Mask) -> dict[str, Pair]:
 def _under_power(windows: Windows) -> Mask:
     """Flight on the wing, with its turns, climbs and changes of speed."""
     throttles = windows.log.signals.throttle[windows.rows]
-    return windows.on_wing & (windows.steady | (throttles > _LEAST_THROTTLE).all(axis=1))
+    # Telemetry's messages are too few, and too far from one instant, to follow a manoeuvre.
+    unsteady = (throttles > _LEAST_THROTTLE).all(axis=1) & (windows.log.kind != "tlog")
+    return np.asarray(windows.on_wing & (windows.steady | unsteady))
 
 
 def _covered(windows: Windows, hover: HoverInputs) -> Mask:

@@ -69,7 +69,9 @@ KINDS = {
         Tolerance(5),
         ("mass.cg_station_m", "pusher.thrust_scale"),
     ),
-    "flight_energy": Kind("Energy", "Whole flight", "Wh", 2, Tolerance(10, True), ()),
+    "flight_energy": Kind(
+        "Energy", "Whole flight", "Wh", 2, Tolerance(10, True), ("rotors.power_scale", "wing.cd0")
+    ),
     "energy": Kind("Energy", "Energy", "Wh", 2, Tolerance(10, True), ()),
 }
 

@@ -88,13 +88,16 @@ class Problem:
         steps = np.zeros(count) if start is None else start
         errors = self._errors(model := self._model(steps))
         slopes: Errors = {}
-        probed_at = np.full(count, np.inf)
+        probed_at, last, boldness = np.full(count, np.inf), np.zeros(count), np.ones(count)
         for _ in range(_MAX_ITERATIONS):
             if np.abs(steps - probed_at).max(initial=0) > _STRAIGHT_STEPS or not slopes:
                 probes = [self.errors(steps + _PROBE_STEPS * axis) for axis in np.eye(count)]
                 slopes, probed_at = self._columns(model, errors, probes), steps
             change, covariance, own = self._linear_fit(steps, errors, slopes, windows)
             change /= max(1.0, np.abs(change).max() / _LONGEST_STEP)
+            # Misfit changes the weights, so a value that the logs hardly settle may swing.
+            boldness /= np.where(change * last < -(last**2) / 2, 2, 1)
+            last = change = boldness * change
             steps = steps + change
             errors = self._errors(model := self._model(steps))
             if (np.abs(change) < _CONVERGED_SIGMAS * np.sqrt(np.diag(covariance))).all():

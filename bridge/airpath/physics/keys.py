@@ -5,6 +5,7 @@ moments are not divided by inertia, controls are per radian, and the mass is the
 """
 
 from collections.abc import Callable
+from dataclasses import fields
 from typing import Any
 
 from airpath.aircraft.day import density_shares
@@ -82,7 +83,9 @@ def _wing(wing: Wing) -> dict[str, Any]:
 
 
 def _wired(part: Surface | Propulsor, channel: Channel) -> dict[str, Any]:
-    keys: dict[str, Any] = present(part)
+    # A drive is listed once, and is by far the largest part.
+    names = (field.name for field in fields(part) if field.name != "drive")
+    keys: dict[str, Any] = present(_fields(part, *names))
     return {"_name": keys.pop("name"), "channel": channel.number, **keys}
 
 
