@@ -36,6 +36,7 @@ def fly(
             "and lay it over the flight in the report.",
         ),
     ] = None,
+    lua: opt.Lua = None,
     out: opt.Out = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -72,6 +73,7 @@ def fly(
             autopilot=autopilot,
             sitl=sitl,
             physics=physics,
+            lua=lua,
             out=out,
             watch=progress,
         )
