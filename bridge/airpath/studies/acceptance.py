@@ -92,7 +92,7 @@ def acceptance(
     every = [flown for own in flights.values() for flown in own]
     text = [
         " ".join(f"{name} is {aircraft}." for name, aircraft in names.items()),
-        f"Means of {seeds} flights in {mean} wind with {turbulence} turbulence, ± 95 %.",
+        f"Wind {mean}, turbulence {turbulence}, seeds {seeds}. Means with their 95 % intervals.",
         *(_conclusion(lines) if against else ()),
         *(f"In calm air, {name} at the dock: {_docking(own[0])}." for name, own in rows.items()),
         *mishaps(every),
@@ -112,8 +112,8 @@ class _Route:
         self.south_m = self.north_m - _LINE_M
 
     def steps(self) -> list[Step]:
-        def via(north_m: float, east_m: float) -> Step:
-            return (Command.NAV_WAYPOINT, 0, complex(north_m, east_m), _SURVEY_M)
+        def via(north_m: float, east_m: float, height_m: float = _SURVEY_M) -> Step:
+            return (Command.NAV_WAYPOINT, 0, complex(north_m, east_m), height_m)
 
         def line(from_m: float, to_m: float, east_m: float) -> list[Step]:
             on, off = ((Command.DO_SET_CAM_TRIGG_DIST, m, 0, 0) for m in (_TRIGGER_M, 0))
@@ -124,7 +124,8 @@ class _Route:
             (Command.DO_VTOL_TRANSITION, _ON_ROTORS, 0, 0),
             (Command.NAV_LOITER_TIME, _HOVER_S, 0, _HOVER_M),
             (Command.DO_VTOL_TRANSITION, _ON_THE_WING, 0, 0),
-            *(via(ends_m[0], east_m) for east_m in (0, _APART_M)),
+            # Level, or a climb would hide the height that the transition loses.
+            *(via(ends_m[0], east_m, _HOVER_M) for east_m in (0, _APART_M)),
             *line(self.north_m, self.south_m, _APART_M),
             *(via(ends_m[1], east_m) for east_m in (_APART_M, 0)),
             *line(self.south_m, self.north_m, 0),
