@@ -118,6 +118,13 @@ def test_the_gps_offset_has_the_deviation_asked_for():
     assert np.std(metres, axis=0) == pytest.approx((0.5, 0.5), rel=3 / sqrt(800))
 
 
+def test_a_beacon_brings_its_parameters_and_its_script():
+    steered, fed = set_up(beacon={"delay_s": 0.12}), set_up(beacon={"steer": False})
+    assert list(steered.scripts) == ["dock_landing.lua"] and not fed.scripts
+    assert (steered.params["PLND_LAG"], fed.params["PLND_TYPE"]) == (0.12, 1)
+    assert "PLND_ENABLED" not in set_up().params
+
+
 def test_what_cannot_have_a_dock_is_refused(tmp_path):
     for said, options in {
         "stock physics has no dock": {"dock": {}, "physics": "stock"},

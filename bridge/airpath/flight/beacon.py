@@ -4,18 +4,18 @@ from collections import deque
 from math import cos, hypot, radians
 from typing import TYPE_CHECKING
 
+from airpath.ardupilot.scripts import Scripts
 from airpath.core.assets import asset
 from airpath.core.frames import Vec3, body_to_ned, unrotate
 from airpath.core.random import stream
-from airpath.flight.dock import BeaconSpec
+from airpath.flight.dock import BeaconSpec, Dock
 from airpath.run.truth import TICK_HZ, Truth
 
 if TYPE_CHECKING:
     from airpath.ardupilot.station import Station
     from airpath.flight.loop import Loop
 
-STEERING_SCRIPT = asset("sim", "lua", "dock_landing.lua")
-"""Plane tracks a landing target, but only a script makes it fly there."""
+_STEERING = "dock_landing.lua"
 _BODY_FRD, _LIGHT_BEACON = 12, 0
 
 
@@ -50,6 +50,13 @@ class Beacon:
                 *(round(truth.time_s * 1e6), 0, _BODY_FRD, 0, 0, hypot(*seen), 0, 0),
                 *(*seen, (1, 0, 0, 0), _LIGHT_BEACON, 1),
             )
+
+
+def with_steering(dock: Dock | None, scripts: Scripts | None) -> Scripts | None:
+    """Plane tracks a landing target, but only a script makes it fly there."""
+    if not (dock and dock.beacon and dock.beacon.steer):
+        return scripts
+    return {_STEERING: asset("sim", "lua", _STEERING).read_bytes(), **(scripts or {})}
 
 
 def light_beacon(loop: "Loop", station: "Station") -> None:

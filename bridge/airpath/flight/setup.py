@@ -20,6 +20,7 @@ from airpath.core.errors import InputError
 from airpath.core.files import write_text
 from airpath.core.geo import Home
 from airpath.core.spec import validate
+from airpath.flight.beacon import with_steering
 from airpath.flight.monitors import ONE_MONITOR, with_second_monitor
 from airpath.flight.photos import camera_for
 from airpath.flight.route import cruise_height_m, landing_spots_m
@@ -92,6 +93,7 @@ class Setup:
         equipment += ["beacon"] if scenario.dock and scenario.dock.beacon else []
         if len(model.batteries) > 1 and scenario.physics == "native":
             equipment.append("second battery")
+        scripts = with_steering(scenario.dock, scripts)
         equipment += ["scripts"] if scripts else []
         chosen = flight_params(
             aircraft, model, scenario.params, scenario.set, scenario.wind, equipment
