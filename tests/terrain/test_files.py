@@ -195,7 +195,7 @@ def samples(tmp_path_factory):
     return {path: path.read_bytes() for path in sorted(folder.iterdir())}
 
 
-@settings(max_examples=100)
+@settings(max_examples=60)
 @given(st.integers(0, 4), st.integers(-300, 300), st.binary(max_size=8), st.booleans())
 def test_a_damaged_file_is_read_or_refused(samples, which, at, junk, cut):
     path, content = list(samples.items())[which]

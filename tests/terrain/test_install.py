@@ -50,12 +50,14 @@ def server(tmp_path, monkeypatch):
 def test_it_fetches_a_missions_tiles_once_and_the_mission_finds_them(server, tmp_path):
     def run(*words):
         done = CliRunner().invoke(
-            build_app(), [*words, str(path), "--json"], catch_exceptions=False
+            build_app(),
+            [*words, str(path), "--home", "44.5,-71.95,0", "--json"],
+            catch_exceptions=False,
         )
         return json.loads(done.stdout)
 
     # The margin reaches into the next tile to the west, which this server lacks.
-    path = write_mission(tmp_path / "m.waypoints", (84, 3, 0, 0, 50), (16, 3, 0, -33_000, 50))
+    path = write_mission(tmp_path / "m.waypoints", (84, 3, 0, 0, 50), (85, 3, 0, 0, 0))
     server.files["/N44W072.hgt.zip"] = zipped("N44W072")
     with pytest.raises(InputError, match="terrain install"):
         locate_terrain("installed")

@@ -123,6 +123,10 @@ def _summary(result: "Result") -> str:
             clauses.append(f"transition sank {figure(sink_m, '.1f', 'm')}")
         if (error_m := metrics["landing_error_m"]) is not None:
             clauses.append(f"landed {figure(error_m, '.1f', 'm')} from the spot")
+    if photos := metrics.get("photos"):
+        covered = metrics["coverage"]
+        clauses.append(f"took {photos:.0f} photos")
+        clauses += [] if covered is None else [f"covered {covered:.2%} of the area"]
     text = "; ".join([*clauses, f"used {figure(metrics['energy_wh'], '.1f', 'Wh')}."])
     return text[0].upper() + text[1:]
 

@@ -8,6 +8,7 @@ from airpath.aircraft import Model
 from airpath.aircraft.imported import ImportedModel
 from airpath.core.phases import PhaseTracker
 from airpath.flight.backends.base import Backend
+from airpath.flight.clearance import ClearanceWatch
 from airpath.flight.dock import DockWatch
 from airpath.flight.judge import Judge
 from airpath.flight.jumps import JumpWatch
@@ -18,7 +19,6 @@ from airpath.flight.setup import Setup
 from airpath.flight.tick import Tick
 from airpath.flight.vehicles import vehicle_of
 from airpath.mission import Mission
-from airpath.mission.commands import TAKEOFFS, TOUCHDOWNS
 from airpath.mission.rules import DEFAULT_VERSION, Rules, parse_version
 from airpath.predict import trim
 from airpath.run.truth import Truth
@@ -43,6 +43,8 @@ class Follower:
         leeway_m = (asked.max if asked else None) or 0.0
         self.rules = self._rules(setup)
         self.judge = Judge(setup.mission, self.rules, setup.site, self._vehicle, leeway_m)
+        self.clearance = ClearanceWatch(self.rules)
+        self.recorder.sources.append(self.clearance.figures)
         self.adopt(setup.mission)
         self.dock = DockWatch(setup.scenario.dock, setup.model) if setup.scenario.dock else None
         self.recorder.sources += [self.dock.metrics] if self.dock else []
@@ -63,16 +65,7 @@ class Follower:
     def adopt(self, mission: Mission) -> None:
         self.recorder.landing_spots_m = landing_spots_m(mission, self._home)
         self.judge.uploaded(mission)
-        self._near_ground_on_wing = {
-            seq
-            for seq, item in enumerate(mission.items, 1)
-            if item.command in TAKEOFFS | TOUCHDOWNS and not self.rules.on_rotors(item)
-        }
-
-    def _is_meant_to_be_clear(self, tick: Tick) -> bool:
-        if tick.mode == "AUTO":
-            return tick.item not in self._near_ground_on_wing
-        return tick.mode not in ("TAKEOFF", "AUTOLAND")
+        self.clearance.adopt(mission)
 
     def add(self, time_s: float, truth: Truth, texts: Sequence[str]) -> None:
         backend, status = self._backend, self._backend.status
@@ -97,8 +90,7 @@ class Follower:
             texts=texts,
         )
         self.judge.add(tick)
-        if on_wing and self._is_meant_to_be_clear(tick):
-            self.recorder.add_clearance(support.height_agl_m)
+        self.clearance.add(tick, truth, phase == "cruise")
         if self.dock:
             self.dock.add(truth, phase)
         if self.photos:

@@ -124,11 +124,11 @@ class Loop:
                 f"{why}, which it reached at {self.time_s:.1f} s; add a file that covers it with "
                 "--terrain, or if one does, raise the scenario's terrain_margin_m",
             )
-        if self.backend.crash:
+        if crash := self.backend.crash or self.follower.clearance.crash:
             lat_deg, lon_deg = self.setup.home.to_lat_lon(truth.north_m, truth.east_m)
             return self.judge.cut_short(
                 "crashed",
-                f"{self.backend.crash} at {self.time_s:.1f} s, at {lat_deg:.6f}, {lon_deg:.6f}, "
+                f"{crash} at {self.time_s:.1f} s, at {lat_deg:.6f}, {lon_deg:.6f}, "
                 f"{hypot(truth.north_m, truth.east_m):.0f} m from home",
             )
         if self.time_s >= self.setup.scenario.time_limit_s:

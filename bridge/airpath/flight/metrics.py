@@ -174,9 +174,6 @@ class MetricsRecorder:
             metrics.max_hover_tilt_deg = _most(metrics.max_hover_tilt_deg, lean_deg)
         self._follow_transition(truth, phase, last_phase)
 
-    def add_clearance(self, clearance_m: float) -> None:
-        self._metrics.min_clearance_m = _least(self._metrics.min_clearance_m, clearance_m)
-
     def _follow_transition(self, truth: Truth, phase: Phase, last_phase: Phase) -> None:
         metrics = self._metrics
         if phase == "transition":

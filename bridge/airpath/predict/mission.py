@@ -130,7 +130,7 @@ def predict_mission(
     clearances.note_flown(route.over_terrain)
     if stop:
         clearances.note_drawn(stop.visit)
-    warnings = [*preflight(mission, steps, rules, site), *clearances.warnings(), *route.cautions]
+    warnings = [*clearances.warnings(), *preflight(mission, steps, rules, site), *route.cautions]
     if stop:
         warnings.append(f"no prediction from {steps[stop.visit].label} on: {stop.cause}")
     elif ledger.charge < _LOW_CHARGE:

@@ -14,7 +14,7 @@ from airpath.survey.files import read_coverage
 
 _FIGURES = (
     ("Photos", "photos", ".0f"),
-    ("Area covered", "coverage", ".1%"),
+    ("Area covered", "coverage", ".2%"),
     ("Gaps, m²", "gap_area_m2", ".0f"),
     ("Forward overlap, median", "forward_overlap", ".0%"),
     ("Forward overlap, least", "min_forward_overlap", ".0%"),

@@ -95,6 +95,9 @@ class Wing:
         sink_m_s = self.sink_limit_m_s(eas_m_s)
         climb_m_s = (height_m - point.height_m) / HEIGHT_LAG_S
         climb_m_s = clamp(climb_m_s, -sink_m_s, min(best_m_s, self._climb_limit_m_s(eas_m_s)))
+        assisted = self._is_assisted(eas_m_s)
+        if assisted and point.kind != "approach":
+            climb_m_s = assisted_climb_m_s(point, height_m)
         # Speed is bought with the climb that is not being used, and sold as a glide.
         per_climb = GRAVITY_M_S2 / turning_m_s
         speeding_m_s2 = clamp(
@@ -104,7 +107,7 @@ class Wing:
         )
         point.eas_m_s += speeding_m_s2 * STEP_S / point.tas_ratio
         point.velocity_m_s = point.heading * point.eas_m_s * point.tas_ratio + point.wind_m_s
-        effort = HELPING_EFFORT if braking or self._is_assisted(eas_m_s) else 0.0
+        effort = HELPING_EFFORT if braking or assisted else 0.0
         if point.stage == "handing over":
             effort = HELPING_EFFORT
         return point.move(climb_m_s, effort, "steady", speeding_m_s2)
