@@ -1,5 +1,8 @@
 """A day's air against the gas law, in the predictions and in JSBSim."""
 
+import json
+from array import array
+
 import pytest
 
 from airpath.aircraft import load_aircraft, resolve
@@ -7,6 +10,8 @@ from airpath.aircraft.day import on_day
 from airpath.core.atmosphere import Day, density_ratio
 from airpath.core.errors import InputError
 from airpath.core.geo import Home
+from airpath.flight.scenario import load_scenario
+from airpath.flight.setup import Setup
 from airpath.physics.body import RigidBody
 from airpath.predict.steady import predict_trim
 
@@ -42,6 +47,29 @@ def test_heat_costs_power_and_throttle_and_cold_costs_voltage():
     assert watts[1] / watts[0] == pytest.approx(warmer**0.5, rel=0.005)
     assert hot.cruise.tas_m_s / usual.cruise.tas_m_s == pytest.approx(warmer**0.5)
     assert cold.hover.voltage_v < usual.hover.voltage_v - 0.3
+
+
+def test_sitl_is_sent_the_speed_that_its_standard_day_turns_into_the_right_one():
+    scenario = load_scenario(aircraft="quadplane", home="0.5,0.5,1200", temperature_c=38)
+    physics = Setup.of(scenario).new_physics()
+    physics.serve_sitl(airspeed_is_true=True, pitot_covered_s=0)
+    physics.place(50, velocity_body_m_s=(20, 0, 0))
+    reply = json.loads(bytes(physics.answer(memoryview(array("H", [0] * 16)))))
+    eas_m_s = 20 * (Day(1200, 38).density_ratio(1250)) ** 0.5
+    assert reply["airspeed"] * density_ratio(1250) ** 0.5 == pytest.approx(eas_m_s, rel=1e-4)
+
+
+def test_only_native_physics_has_a_second_monitor(write):
+    forward = {"cells": 6, "capacity_ah": 8, "resistance_ohm": 0.02}
+    params = write("two.param", "BATT2_MONITOR,4\nBATT2_LOW_VOLT,20\nBATT2_VOLT_PIN,3")
+    native, bridged = (
+        Setup.of(load_scenario(changes={"forward_battery": forward}, params=[params], physics=kind))
+        for kind in ("native", "jsbsim")
+    )
+    second = {name: value for name, value in native.params.items() if name.startswith("BATT2")}
+    assert second == {"BATT2_MONITOR": 29, "BATT2_LOW_VOLT": 20, "BATT2_CAPACITY": 8000}
+    assert "BATT2_MONITOR" not in bridged.params
+    assert any("sees only" in warning for warning in bridged.warnings)
 
 
 @pytest.mark.parametrize("temperature_c", [100, float("nan")])

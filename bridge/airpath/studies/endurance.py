@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from airpath.aircraft.battery import battery_specs
 from airpath.aircraft.imported import needs_own_model
 from airpath.aircraft.spec.imported import ImportedSpec
 from airpath.core.atmosphere import SEA_LEVEL_DENSITY_KG_M3
@@ -38,9 +39,11 @@ def endurance(bench: Bench, low_v: float | None = None, radius_m: float = 400.0)
     check_range("the radius", radius_m, 10, 10_000)
     if isinstance(aircraft := bench.setup.aircraft, ImportedSpec):
         raise needs_own_model(aircraft.name, "the endurance study")
+    if bench.model.battery_for(hovering=False):
+        raise InputError("this study watches BATT_, so it needs monitor = 1 in [forward_battery]")
     params, pack = bench.setup.params, bench.model.battery
     if low_v is None:
-        low_v = params.get("BATT_LOW_VOLT") or _LOW_CELL_V * aircraft.battery.cells
+        low_v = params.get("BATT_LOW_VOLT") or _LOW_CELL_V * battery_specs(aircraft)[0].cells
     empty_v, start_v = (pack.resting_v.at(charge) for charge in (0.0, bench.scenario.charge))
     if not empty_v < low_v < start_v:
         raise InputError(

@@ -20,6 +20,7 @@ _SHARED = {
     "settings": opt.Settings,
     "home": opt.Home,
     "charge": opt.Charge,
+    "temperature": opt.Temperature,
     "seed": opt.Seed,
     "autopilot": opt.Autopilot,
     "sitl": opt.Sitl,
@@ -193,7 +194,7 @@ def _as_command(describe: Callable[..., Settings]) -> Callable[..., None]:
         from airpath.studies.run import run_study
 
         arguments = describe(**{key: given.pop(key) for key in own})
-        given |= arguments.pop("scenario", {})
+        given |= {"temperature_c": given.pop("temperature"), **arguments.pop("scenario", {})}
         study = run_study(name, set=opt.parse_settings(settings), tell=say, **given, **arguments)
         warn(study.warnings)
         show(study.figures, as_json, *study.tables, "", *study.text, f"Report: {study.report}")
