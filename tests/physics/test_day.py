@@ -1,7 +1,6 @@
 """A day's air against the gas law, in the predictions and in JSBSim."""
 
 import json
-from array import array
 
 import pytest
 
@@ -54,7 +53,7 @@ def test_sitl_is_sent_the_speed_that_its_standard_day_turns_into_the_right_one()
     physics = Setup.of(scenario).new_physics()
     physics.serve_sitl(airspeed_is_true=True, pitot_covered_s=0)
     physics.place(50, velocity_body_m_s=(20, 0, 0))
-    reply = json.loads(bytes(physics.answer(memoryview(array("H", [0] * 16)))))
+    reply = json.loads(bytes(physics.airframe.reply[: physics.airframe.step()]))
     eas_m_s = 20 * (Day(1200, 38).density_ratio(1250)) ** 0.5
     assert reply["airspeed"] * density_ratio(1250) ** 0.5 == pytest.approx(eas_m_s, rel=1e-4)
 

@@ -15,6 +15,8 @@ from airpath.flight.endings import Ending
 from airpath.flight.loop import Loop
 from airpath.flight.monitors import measure_run
 from airpath.flight.setup import Setup
+from airpath.flight.warmth import as_flown
+from airpath.logs.measure import Measured
 from airpath.predict import trim
 from airpath.report.view.world import waypoints_of
 from airpath.run.folder import in_folder
@@ -88,7 +90,7 @@ def _measured(loop: Loop, ending: Ending) -> Summary:
         wall_time_s=time.monotonic() - loop.started_at,
         hover=measured.hover,
         cruise=measured.cruise,
-        predicted=predict(loop.setup, measured.hover, measured.cruise),
+        predicted=predict(loop.setup, measured, loop.run_dir),
         metrics=loop.recorder.metrics(),
         warnings=[
             *loop.warnings,
@@ -141,9 +143,9 @@ def _versions() -> dict[str, str]:
     }
 
 
-def predict(setup: Setup, hover: Hover, cruise: Cruise) -> Prediction:
+def predict(setup: Setup, measured: Measured, run_dir: Path) -> Prediction:
     """Trim at the speed, air and pack state that were flown."""
-    model, wiring = setup.model, setup.wiring
+    hover, cruise, wiring = measured.hover, measured.cruise, setup.wiring
     predicted_hover, predicted_cruise = Hover(), Cruise()
 
     def air_and_pack(flown: Hover | Cruise) -> tuple[float, float]:
@@ -152,10 +154,12 @@ def predict(setup: Setup, hover: Hover, cruise: Cruise) -> Prediction:
 
     with suppress(trim.NoTrim):
         if hover.density_kg_m3:
+            model = as_flown(setup.model, run_dir, measured.stretches, "hover")
             predicted_hover = trim.hover(
                 model, *air_and_pack(hover), wiring.thrust_scale, hover.climb_m_s or 0.0
             )
     with suppress(trim.NoTrim):
         if cruise.eas_m_s and cruise.density_kg_m3:
+            model = as_flown(setup.model, run_dir, measured.stretches, "cruise")
             predicted_cruise = trim.cruise(model, cruise.eas_m_s, *air_and_pack(cruise), wiring)
     return Prediction(predicted_hover, predicted_cruise)
