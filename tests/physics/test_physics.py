@@ -126,7 +126,9 @@ def test_every_motor_feels_a_lower_pack_and_another_motors_sag(physics):
     assert low.disc_thrust_n < 0.8 * full.disc_thrust_n
     assert low.pusher_thrust_n < 0.8 * full.pusher_thrust_n
     assert full.disc_thrust_n < 0.97 * alone.disc_thrust_n
-    assert full.voltage_v == pytest.approx(25.2 - 0.045 * full.current_a, abs=0.02)
+    # A quarter of the sag builds over 8.2 s, and the motors have run for about half a second.
+    at_once_v = 25.2 - 0.045 * full.current_a * (1 - 0.25 * np.exp(-0.5 / 8.2))
+    assert full.voltage_v == pytest.approx(at_once_v, abs=0.02)
 
 
 def test_charge_lost_on_the_wing_is_the_integrated_current(physics):
