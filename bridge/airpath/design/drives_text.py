@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from airpath.aircraft.builders.propeller import sized_propeller
+from airpath.aircraft.rotors import ideal_power_w
 from airpath.aircraft.spec.propulsion import MotorSpec
 from airpath.core.units import GRAVITY_M_S2
 from airpath.design import drives
@@ -19,6 +20,8 @@ _NOMINAL_CELL_V = 3.7
 _PACK_SHARE, _GLIDER_PACK_SHARE, _PACK_WH_KG = 0.28, 0.03, 170.0
 _HOVER_MARGIN, _STATIC_OVER_DRAG = 2.1, 2.5
 _WEAK_SHARE, _LARGE_MOTOR = 0.6, 0.25
+# Nobody hovers at this many times the capacity on an ordinary battery.
+_RACING_C, _FIGURE_OF_MERIT = 10.0, 0.45
 
 
 def cell_count(figures: Figures) -> int:
@@ -131,6 +134,13 @@ def pusher(figures: Figures, layout: Layout, craft: Airframe, pod_cda_m2: float)
     yield from _motor("pusher", motor, (size, figures.prop), basis, figures.kv)
 
 
+def _hover_w(figures: Figures, layout: Layout) -> float:
+    if not (count := len(layout.motors)):
+        return 0.0
+    diameter_m = drives.diameter_m(rotor_size(figures, layout))
+    return count * ideal_power_w(figures.mass * GRAVITY_M_S2 / count, diameter_m) / _FIGURE_OF_MERIT
+
+
 def battery(figures: Figures, layout: Layout) -> Lines:
     cells = cell_count(figures)
     share = _GLIDER_PACK_SHARE if layout.sort == "glider" else _PACK_SHARE
@@ -141,8 +151,10 @@ def battery(figures: Figures, layout: Layout) -> Lines:
     yield line("cells", cells, "assumed", figures.cells)
     yield line("capacity_ah", capacity_ah, basis, figures.capacity)
     yield 'curve = "lipo"  # assumed; or "li-ion", or cell_file for a CSV'
-    resistance_ohm = _LIPO_OHM_AH * cells / capacity_ah + _LEADS_OHM
-    yield line("resistance_ohm", resistance_ohm, "assumed: a LiPo and its leads, sag built up")
+    is_racing = _hover_w(figures, layout) > _RACING_C * _NOMINAL_CELL_V * cells * capacity_ah
+    kind, ohm_ah = ("a racing LiPo", _LIPO_OHM_AH / 2) if is_racing else ("a LiPo", _LIPO_OHM_AH)
+    resistance_ohm = ohm_ah * cells / capacity_ah + _LEADS_OHM
+    yield line("resistance_ohm", resistance_ohm, f"assumed: {kind} and its leads, sag built up")
     yield line("resistance_at_c", 25, "assumed: a room's temperature")
     yield line("leads_share", round(_LEADS_OHM / resistance_ohm, 2), "assumed: 3 milliohms")
     avionics_w = round(3 + figures.mass, 1)
