@@ -20,8 +20,9 @@ from airpath.aircraft import load_aircraft
 from airpath.core.geo import Home
 from airpath.design import new_aircraft
 from airpath.flight.setup import Setup
-from airpath.params import read_params, vehicle_kind
+from airpath.params import parse_setting, read_params, vehicle_kind
 from airpath.params.upgrade import upgrade
+from airpath.predict import trim
 from airpath.predict.mission import predict_mission
 
 HOME = Home(47.0, 8.0, 100.0)
@@ -116,13 +117,25 @@ def real(names: list[str], folder: Path, options: argparse.Namespace) -> None:
         own, alone = upgrade(read_params(file))[0], {"autopilot": {"params": []}}
         # From 4.5 on ArduPilot will not arm on the 0 that used to turn assistance off.
         off = {} if own.get("Q_ASSIST_SPEED") else {"Q_ASSIST_SPEED": -1}
+        settings = off | dict(map(parse_setting, options.set))
         result = flown(
-            aircraft, folder / name / "run", options, params=file, changes=alone, set=off
+            aircraft, folder / name / "run", options, params=file, changes=alone, set=settings
         )
-        theirs = {
-            key: own.get(key) for key in ("Q_M_THST_HOVER", "TRIM_THROTTLE", "AIRSPEED_CRUISE")
-        }
-        print(f"| {name} | {summary(result)} | {theirs} |", flush=True)
+        print(f"| {name} | {summary(result)} | {throttles(result, own)} |", flush=True)
+
+
+def throttles(result: Result, own: dict[str, float]) -> str:
+    """The model's, on the scales of the file's own figures, and then those."""
+    run = Setup.of_run(result.run_dir)
+    scale = run.wiring.thrust_scale
+    hover = trim.hover(run.model, scale=scale)
+    cruise = trim.cruise(run.model, own.get("AIRSPEED_CRUISE") or result.cruise.eas_m_s or 0.0)
+    duty = cruise.throttle or 0.0
+    forward = duty if run.model.surfaces else scale.throttle(duty, 1.0, cruise.voltage_v or 0.0)
+    theirs = (own.get(name) for name in ("Q_M_THST_HOVER", "TRIM_THROTTLE"))
+    return "trim: hover {:.2f}, cruise {:.0%}; the file: {}, {}".format(
+        hover.throttle, forward, *theirs
+    )
 
 
 def files(paths: list[str], folder: Path, options: argparse.Namespace) -> None:
@@ -161,6 +174,7 @@ def main() -> None:
     parser.add_argument("--wind", action="store_true", help="4 m/s, with light turbulence")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--check-mission", action="store_true", help="`check`'s own, longer one")
+    parser.add_argument("--set", action="append", default=[], help="NAME=VALUE, for `real`")
     parser.add_argument("--fly", action="store_true")
     parser.add_argument("--keep", type=Path, help="a new folder for the aircraft and the runs")
     options = parser.parse_args()

@@ -47,7 +47,8 @@ def rotors(
     # Given figures are those of an aircraft that hovers, so a motor that seems weak is a large one.
     is_large = bool(figures.rotor_kv) and curve.max_thrust_n < _WEAK_SHARE * wanted_n
     if is_large:
-        motor = motor.model_copy(update={"resistance_ohm": _LARGE_MOTOR * motor.resistance_ohm})
+        stiffer = {"resistance_ohm": _LARGE_MOTOR * motor.resistance_ohm, "ct_factor": 1.0}
+        motor = motor.model_copy(update=stiffer)
         curve = drives.rotor_curve(motor, pack_v)
     yield "[rotors]"
     yield "at = ["

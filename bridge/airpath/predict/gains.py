@@ -29,6 +29,8 @@ MIN_OVER_STALL = 1.2
 # A controller's output of 45 degrees is full travel.
 _FULL_OUTPUT_RAD = pi / 4
 _NO_APPROACH = 1 << 16
+_TAILSITTER_IDLE = 0.7
+"""Of the cruise throttle. At the cruise speed the propellers then give about no thrust."""
 _USUAL_TILT_DEG, _SPARE_TILT_DEG = 45.0, 6.0
 
 
@@ -69,7 +71,9 @@ def _throttle(model: Model) -> Params:
         return {"TRIM_THROTTLE": 0, "THR_MAX": 0}
     duty = trim.cruise(model, model.cruise_eas_m_s, charge=MID_FLIGHT_CHARGE).throttle or 0.0
     if model.surfaces:
-        return {"TRIM_THROTTLE": round(100 * duty), "THR_MAX": 100}
+        # A tailsitter ends its transition high and slow, where TECS would close the throttle.
+        floor = {"THR_MIN": round(_TAILSITTER_IDLE * 100 * duty)} if model.tailsitter else {}
+        return {"TRIM_THROTTLE": round(100 * duty), **floor, "THR_MAX": 100}
     # Its motors steer it, so they stay on the hover's scale and never stop.
     throttle = model.thrust_scale.throttle(duty, 1.0, 0.0)
     return {"TRIM_THROTTLE": round(100 * throttle), "THR_MIN": 5, "THR_MAX": 100}

@@ -81,8 +81,10 @@ def _tailsitter(model: Model, authority: Authority, wiring: Wiring | None) -> Pa
         "Q_A_ANGLE_BOOST": 0,
         "Q_WVANE_ENABLE": _SIDE_INTO_WIND,
         "Q_WVANE_ANG_MIN": 3,
-        "Q_TAILSIT_ANGLE": 55,
-        "Q_TAILSIT_RAT_FW": 25,
+        # Slowly and far, so that it is near its flying speed when TECS takes the throttle.
+        "Q_TAILSIT_ANGLE": 80,
+        "Q_TAILSIT_ANG_VT": 55,
+        "Q_TAILSIT_RAT_FW": 15,
         "Q_TAILSIT_RAT_VT": 40,
         "Q_ANGLE_MAX": 4500,
     }
