@@ -1,14 +1,17 @@
 """How well `calibrate` recovers aircraft that are wrong by known amounts.
 
-Usage: python benchmarks/calibration.py known FOLDER    one aircraft, and its energy on another job
-       python benchmarks/calibration.py random FOLDER   40 aircraft
+Usage: python benchmarks/calibration.py known FOLDER     one aircraft, and its energy on another job
+       python benchmarks/calibration.py random FOLDER    40 aircraft
+       python benchmarks/calibration.py dynamics FOLDER  a planted roll inertia and motor lag
 
-Real ArduPilot flies, and its .BIN is given hardware's traits (tests/hardware) before it is read.
-Flights are kept in FOLDER, and those that are there already are not flown again.
+ArduPilot flies `known` and `dynamics`, and the built-in pilot `random`. Each log is given
+hardware's traits (tests/hardware) before it is read. Flights are kept in FOLDER, and those that are
+there already are not flown again.
 """
 
 import argparse
 import json
+import runpy
 import shutil
 import sys
 from pathlib import Path
@@ -16,16 +19,18 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from airpath import fly
+from airpath import Flight, fly
 from airpath.aircraft import load_aircraft
 from airpath.calibration.calibrate import Calibration, calibrate
 from airpath.calibration.compare import compare
 from airpath.calibration.fitted_file import write_aircraft
-from airpath.calibration.unknowns import DEFAULT, unknowns_of
+from airpath.calibration.unknowns import DEFAULT, DYNAMIC_KEYS, unknowns_of, value_at
+from airpath.core.assets import asset
 from airpath.logs import FlightLog, measure, read_log
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 import hardware
+from hardware.recorder import record
 
 SPEC = load_aircraft()
 UNKNOWNS = unknowns_of(SPEC)
@@ -55,8 +60,8 @@ def flown(folder: Path, **options: object) -> Path:
     return folder
 
 
-def as_hardware(run: Path, seed: int, errors: float) -> FlightLog:
-    traits = hardware.Traits.drawn(seed, errors)
+def as_hardware(run: Path, seed: int, errors: float, **changes: object) -> FlightLog:
+    traits = hardware.Traits.drawn(seed, errors).but(**changes)
     content = hardware.write(
         hardware.with_traits(hardware.read((run / "flight.BIN").read_bytes()), traits)
     )
@@ -113,12 +118,17 @@ def known(given: argparse.Namespace) -> None:
 def random(given: argparse.Namespace) -> None:
     scores: dict[str, list[tuple[bool, float, float]]] = {name: [] for name in JUDGED}
     missed = 0
-    for seed in range(given.count):
+    for seed in range(given.first, given.first + (given.count or 40)):
         draw = np.random.default_rng(seed).uniform
         truth = wrong_by(draw(-0.006, 0.006), draw(0.8, 1.25), draw(0.88, 1.1), draw(0.7, 1.6))
         air = {"wind": f"{draw(0, 5):.1f}@{draw(0, 360):.0f}", "seed": seed}
-        card = {"mission": "calibration", "physics": given.physics, "changes": truth, **air}
-        log = as_hardware(flown(given.folder / f"random-{seed}", **card), seed, given.errors)
+        if not (path := given.folder / f"random-{seed}" / "flight.BIN").exists():
+            logged = record(
+                every=12, mission="calibration", changes=truth, turbulence="light", **air
+            )
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(hardware.write(logged))
+        log = as_hardware(path.parent, seed, given.errors)
         result, misses = calibrate([log]), false_misses(log, truth)
         missed += bool(misses)
         for name in JUDGED:
@@ -141,16 +151,39 @@ def random(given: argparse.Namespace) -> None:
             f"{np.median(reaches):18.2f}"
         )
     print(f"pooled {np.mean([row[0] for rows in scores.values() for row in rows]):.1%}")
-    print(f"compare finds a miss in {missed} of {given.count} against the aircraft that flew")
+    print(f"compare finds a miss in {missed} of {len(rows)} against the aircraft that flew")
+
+
+def dynamics(given: argparse.Namespace) -> None:
+    truth = {"mass.ixx_kg_m2": 1.25 * SPEC.mass.ixx_kg_m2, "rotors.lag_s": 2 * SPEC.rotors.lag_s}
+    fly_sweeps = runpy.run_path(str(asset("sim", "scripts", "sweeps.py")))["fly_sweeps"]
+    flying = load_aircraft(changes=truth)
+    for seed in range(given.first, given.first + (given.count or 4)):
+        if not (run := given.folder / f"sweeps-{seed}").exists():
+            air = {"wind": f"2@{90 * seed % 360}", "turbulence": "light", "seed": seed}
+            with Flight(
+                changes=truth, physics=given.physics, out=run, report=False, **air
+            ) as flight:
+                fly_sweeps(flight)
+        for rate_hz in (25, 10):
+            log = as_hardware(run, seed, given.errors, rate_hz=rate_hz if rate_hz < 25 else None)
+            print(f"flight {seed} at {rate_hz} Hz:", end="")
+            for found in calibrate([log]).values.values():
+                if found.name in DYNAMIC_KEYS:
+                    true = value_at(flying, found.key)
+                    outside = "" if found.low <= true <= found.high else " OUTSIDE"
+                    print(f"  {found.name} {found.value / true - 1:+.1%}{outside}", end="")
+            print(flush=True)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
-    parser.add_argument("job", choices=("known", "random"))
+    parser.add_argument("job", choices=("known", "random", "dynamics"))
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--count", type=int, default=40)
+    parser.add_argument("--count", type=int)
+    parser.add_argument("--first", type=int, default=0, help="the first seed")
     parser.add_argument(
         "--errors", type=float, default=1.0, help="scales the sensors' steady errors"
     )
@@ -158,4 +191,4 @@ if __name__ == "__main__":
         "--physics", default="jsbsim", help="native is faster, if SITL has the plugin"
     )
     arguments = parser.parse_args()
-    {"known": known, "random": random}[arguments.job](arguments)
+    {"known": known, "random": random, "dynamics": dynamics}[arguments.job](arguments)

@@ -16,7 +16,7 @@ from airpath.core.errors import InputError
 from airpath.logs import FlightLog, quaternions
 from airpath.logs.batteries import counted, on_one_bus
 from airpath.logs.kinematics import named, specific_force_ned
-from airpath.logs.series import first_known, mean
+from airpath.logs.series import first_known, lagged, mean
 from airpath.logs.table import ACCELERATIONS, ATTITUDE, VELOCITY
 from airpath.params import read_params
 
@@ -35,7 +35,7 @@ def on_the_day(spec: AircraftSpec, log: FlightLog) -> Model:
 def prepared(windows: Windows, spec: AircraftSpec, model: Model) -> tuple[Windows, list[str]]:
     """The windows with what the log lacks filled in, and notes on what was assumed."""
     notes: list[str] = []
-    windows = _as_this_aircraft(windows, model)
+    windows = _as_followed(_as_this_aircraft(windows, model), spec, model)
     files = [read_params(Path(name)) for name in spec.autopilot.params]
     own = {name: value for layer in (*files, spec.autopilot.set) for name, value in layer.items()}
     # A log that has its parameters leaves out only those that its firmware lacks.
@@ -75,6 +75,18 @@ def _as_this_aircraft(windows: Windows, model: Model) -> Windows:
         running = np.sort(log.rotor_duties, axis=0)[-len(model.forward.rotors) :]
         windows = windows.having(throttle=running.mean(axis=0))
     return windows
+
+
+def _as_followed(windows: Windows, spec: AircraftSpec, model: Model) -> Windows:
+    """An autopilot logs what it asked for. A run has what the motors and servos did."""
+    if windows.log.kind == "run":
+        return windows
+    signals, delay_s = windows.log.signals, spec.delay.servos_s
+    motor_s = model.forward.lag_s if model.forward.rotors else 0.0
+    return windows.having(
+        throttle=lagged(signals.throttle, motor_s + delay_s),
+        elevon_us=lagged(signals.elevon_us, model.servo.lag_s + delay_s),
+    )
 
 
 def _with_terminal_voltage(windows: Windows, model: Model, notes: list[str]) -> Windows:

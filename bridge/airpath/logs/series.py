@@ -141,3 +141,11 @@ def median(values: Array) -> float | None:
 def mean(values: Array) -> float:
     known = values[np.isfinite(values)]
     return float(known.mean()) if len(known) else nan
+
+
+def lagged(values: Array, lag_s: float) -> Array:
+    """As a motor or a servo with this time constant would follow them."""
+    kept = lag_s / (lag_s + 1 / RATE_HZ)
+    weights = kept ** np.arange(1 + round(6 * lag_s * RATE_HZ + 0.5))
+    padded = np.r_[np.repeat(values[:1], len(weights) - 1), values]
+    return first_known(np.convolve(padded, weights / weights.sum(), "valid"), values)
