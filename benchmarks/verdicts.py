@@ -42,6 +42,7 @@ SETTINGS = {
 FAILURES = {
     "dead rotor": {"kind": "rotor", "target": "motor_1"},
     "weak rotor": {"kind": "rotor", "target": "motor_3", "strength": 0.7},
+    "chipped propeller": {"kind": "chipped_propeller", "target": "motor_2"},
     "pusher": {"kind": "pusher"},
     "stuck aileron": {"kind": "servo_stuck", "target": "aileron", "angle_deg": 6},
     "floating elevator": {"kind": "servo_floating", "target": "elevator"},
