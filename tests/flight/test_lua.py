@@ -3,6 +3,7 @@
 import json
 import re
 import shlex
+import struct
 from functools import partial
 from types import SimpleNamespace
 
@@ -132,6 +133,8 @@ def test_scripts_keep_their_rates_and_find_their_parameters(real, card):
         (card / f"{period}.lua").write_text(TIMER % {"period": period, "calls": 3000 // period})
     with api.Flight(lua=card, set={"MINE_GAIN": 21, "SCR_USER1": 4}, **real) as flight:
         flight.wait(4)
+        with pytest.raises(api.InputError, match="cannot reboot"):
+            flight.command("PREFLIGHT_REBOOT_SHUTDOWN", 1)
     periods = dict(re.findall(r"(\d+) ms: ([\d.]+)", "\n".join(flight.messages)))
     assert {key: float(ms) for key, ms in periods.items()} == pytest.approx(
         {"25": 25, "100": 100}, rel=0.1
@@ -145,6 +148,18 @@ def test_scripts_keep_their_rates_and_find_their_parameters(real, card):
     replayed = again(lua=flight.run_dir / "inputs/scripts", out=card.parent / "b")
     assert replayed.result.lua == flight.result.lua and not replayed.differences
     assert "loaded with 42.0" in (card.parent / "b/run.json").read_text()
+
+
+def test_a_replay_takes_no_script_from_its_journal(real, write, tmp_path):
+    create = struct.pack("<HBBBBBxI", 0, 0, 6, 13, 0, 0, 0) + b"scripts/b.lua"
+    script = write("a.lua", "-- nothing")
+    with api.Flight(lua=script, **real) as flight:
+        flight.send(
+            "FILE_TRANSFER_PROTOCOL", target_network=0, payload=list(create.ljust(251, b"\0"))
+        )
+        flight.wait(0.2)
+    with pytest.raises(api.InputError, match="uploads a file"):
+        api.replay(flight.run_dir, sitl=real["sitl"], lua=script, out=tmp_path / "b", report=False)
 
 
 def test_a_script_that_does_not_load_ends_the_flight_at_once(real, write):
