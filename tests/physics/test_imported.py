@@ -149,7 +149,8 @@ def test_a_lift_motor_of_its_own_goes_by_ardupilots_number(tmp_path):
     toml += "\nSERVO7_FUNCTION = 35"
     setup = set_up(write(tmp_path, toml))
     physics = setup.new_physics()
-    physics.step([1000] * 6 + [1600] + [1000] * 9)
+    for _ in range(10):  # Past the delay of a command.
+        physics.step([1000] * 6 + [1600] + [1000] * 9)
     assert setup.model.lift and physics.body._fdm["fcs/throttle-cmd-norm"] == pytest.approx(0.6)
 
 
@@ -159,6 +160,14 @@ def test_a_model_with_no_propulsion_stands_and_gives_its_truth(tmp_path):
     )
     truth = run(set_up(aircraft).new_physics(), 0.04)
     assert truth.on_ground and truth.pusher_thrust_n == 0
+
+
+def test_a_steering_servo_is_centred_and_counts_as_simulated(tmp_path):
+    toml = 'outputs.steering = "fcs/steer-cmd-norm"\n[autopilot.set]\nSERVO1_FUNCTION = 26'
+    setup = set_up(write(tmp_path, toml))
+    run(physics := setup.new_physics(), 0.4, 1250)
+    assert physics.body._fdm["fcs/steer-cmd-norm"] == pytest.approx(-0.5, abs=0.01)
+    assert not setup.warnings
 
 
 def test_the_cub_idles_on_its_brakes_and_burns_fuel():

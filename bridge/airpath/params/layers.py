@@ -26,6 +26,8 @@ class Layers:
     """Those of `WITH_EQUIPMENT` that the flight has."""
     has_flaps: bool = False
     """Whether the aircraft does."""
+    outputs: Collection[str] = ()
+    """The names of its servos."""
 
     def add_file(self, params: Mapping[str, float]) -> None:
         values, converted = upgrade(params)
@@ -64,7 +66,12 @@ class Layers:
         for names, usual in map(WITH_EQUIPMENT.__getitem__, self.equipment):
             passed_on.update(filter(names.fullmatch, self.asked), usual)
         found = not_simulated({n: v for n, v in self.asked.items() if n not in passed_on})
-        return {what: why for what, why in found.items() if what != "flaps" or not self.has_flaps}
+        has = {
+            "flaps": self.has_flaps,
+            "airbrakes": "airbrake" in self.outputs,
+            "ground steering": "steering" in self.outputs,
+        }
+        return {what: why for what, why in found.items() if not has.get(what)}
 
     def notices(self) -> list[str]:
         """Every way in which the flight differs from what was asked, but for the hardware."""

@@ -51,7 +51,8 @@ def flight_params(
 
     They need not fit the aircraft: `wire` tells whether they do.
     """
-    layers = Layers(has_flaps=model.has_flaps, equipment=equipment)
+    outputs = [surface.name for surface in model.surfaces]
+    layers = Layers(has_flaps=model.has_flaps, outputs=outputs, equipment=equipment)
     for names, values in ((aircraft.autopilot.params, aircraft.autopilot.set), (files, settings)):
         for name in names:
             layers.add_file(read_params(locate("params", name)))
