@@ -91,6 +91,8 @@ def test_a_pitot_error_is_found_by_gps_and_not_blamed_on_drag():
     log = trimmed_log({}, ias_gain=0.93)
     misses = {item.name for item in compare(log).figures if item.verdict == "miss"}
     assert "airspeed" in misses and not misses & {"throttle", "power", "elevon"}
+    # Its battery never runs down, which no capacity would fit.
+    log.signals.current_a[:] = np.nan
     values = calibrate([log]).values
     assert values["pitot"].low < 0.93 < values["pitot"].high < 1
     assert values["drag"].low < values["drag"].before < values["drag"].high

@@ -37,6 +37,7 @@ def test_compare_shows_each_planted_error_and_exits_1(airpath, tmp_path):
     result = airpath("compare", "example", "--json", status=1).json
     assert result["logs"][0]["simulated"] and not result["passed"]
     misses = [item for item in result["figures"] if item["verdict"] == "miss"]
+    assert result["energy"]["model_wh"] < 0.92 * result["energy"]["log_wh"]
     # A forward CG needs more up elevon; drag and weak rotors need more throttle.
     blamed = {item["suspects"][0] for item in misses if item["difference"] > 0}
     assert blamed >= {
@@ -45,7 +46,7 @@ def test_compare_shows_each_planted_error_and_exits_1(airpath, tmp_path):
         "rotors.thrust_scale",
         "battery.resistance_ohm",
     }
-    # The 6 s glide is 20 % off, but that is 0.02 Wh.
+    # A short glide may be far off, by a few hundredths of a watt-hour.
     assert "descent on wing" not in {item["where"] for item in misses}
     assert not {item["name"] for item in misses} & {"airspeed", "pitch"}
     assert (tmp_path / "example-compare.html").read_text() == "mine"
@@ -73,7 +74,7 @@ def test_calibrate_finds_the_aircraft_that_flew_the_example(airpath, tmp_path):
     written = tomllib.loads((tmp_path / "mine.toml").read_text())
     assert written["extends"] == "terrahawk-c24b-w78"
     assert "simulated log(s) example.bin" in written["description"]
-    assert "0 past it" in airpath("compare", "example", "--aircraft", "mine.toml").stdout
+    assert compare(read_log(EXAMPLE), tmp_path / "mine.toml").passed
 
 
 @pytest.mark.parametrize("setting", ["elevn=1", "elevon", "elevon=-1", "elevon=nan", "power=5,5%"])
@@ -139,8 +140,8 @@ def test_two_logs_differ_unless_the_user_allows_it(airpath, tmp_path):
     assert verdicts == ["miss", "ok", "ok"]
     shown = airpath("compare", *logs, status=1).stdout
     assert "MISS  Hover current: the first has 36.0 A, the second 30.0 A" in shown
-    allowed = "--tolerance", "hover_current=6.5", "--tolerance", "energy=21%"
-    assert "0 past it" in airpath("compare", *logs, *allowed).stdout
+    allowed = parse_tolerances(["hover_current=6.5", "energy=21%"])
+    assert compare_logs(*map(read_log, logs), tolerances=allowed).passed
 
 
 def test_a_marked_row_is_red_on_a_terminal(monkeypatch, capsys):

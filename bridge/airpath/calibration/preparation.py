@@ -24,6 +24,7 @@ TRUE_PITOT_RATIO = 2 / SEA_LEVEL_DENSITY_KG_M3
 """The `ARSPD_RATIO` with which a perfect sensor reads equivalent airspeed."""
 
 _LEAST_WINDOWS = 5
+_PLAIN_PITCH_DEG = 0.8
 # More than this is a jump of the estimated velocity.
 _MOST_BIAS_M_S2 = 1.0
 
@@ -142,15 +143,16 @@ def _with_pitot_scale(
     )
     cruising = windows.on_wing & windows.steady
     found = [OnWing(model, trial, cruising).responses() for trial in (perfect, like_sitl)]
-    for quantity in ("airspeed", "pitch"):
+    # Rising air and the autopilot's level move the pitch too, so it decides only when it is plain.
+    for quantity, margin in (("airspeed", 0.0), ("pitch", _PLAIN_PITCH_DEG)):
         misses = [abs(mean(pairs[quantity].error)) for pairs in found]
-        if misses[1] < misses[0]:
+        if misses[1] + margin < misses[0]:
             notes.append(
                 f"at ARSPD_RATIO {ratio:.3g} the airspeed sensor reads as SITL's does, "
                 "which is 9 % under a perfect one"
             )
             return like_sitl
-        if misses[0] <= misses[1]:
+        if misses[0] <= misses[1] + margin:
             notes.append(
                 f"ARSPD_RATIO {ratio:.3g} is for a real sensor; in SITL, "
                 f"{ratio * SITL_PITOT_RATIO / TRUE_PITOT_RATIO:.3g} flies the same speeds"
