@@ -2,8 +2,10 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from pytest import approx
+from scipy.signal import lti
 
 import hardware
 from airpath.aircraft import load_aircraft, resolve
@@ -68,9 +70,14 @@ def test_gusts_and_the_autopilots_answer_to_them_are_not_taken_for_a_response(tm
     assert any("sweeps" in warning for warning in result.warnings)
 
 
-def test_on_the_wing_the_elevator_and_servo_lag_are_found_and_the_trim_is_kept(tmp_path):
-    sweeps = chirps(40, 15, [{1: 40, 2: 40}, {1: 40, 2: -40}])
-    log = logged(tmp_path, AWAY, seconds=72, sweeps=sweeps, changes=ON_THE_WING)
+@pytest.fixture(scope="module")
+def on_the_wing(tmp_path_factory):
+    sweeps, folder = chirps(40, 15, [{1: 40, 2: 40}]), tmp_path_factory.mktemp("wing")
+    return logged(folder, AWAY, seconds=57, sweeps=sweeps, changes=ON_THE_WING)
+
+
+def test_on_the_wing_the_elevator_and_servo_lag_are_found_and_the_trim_is_kept(on_the_wing):
+    log = on_the_wing
     result = calibrate([log], fit=["pitch_power", "servos.lag_s"])
     assert set(result.changes) == {*ON_THE_WING, "wing.cm0"}
     for name in ("pitch_power", "servo_lag"):
@@ -84,6 +91,29 @@ def test_on_the_wing_the_elevator_and_servo_lag_are_found_and_the_trim_is_kept(t
     backwards = replace(log, params={**log.params, "SERVO1_REVERSED": 0, "SERVO2_REVERSED": 0})
     result = calibrate([backwards], fit=["dynamics"])
     assert not result.changes and any("SERVO1_REVERSED" in text for text in result.warnings)
+
+
+def test_a_csvs_angles_give_the_surfaces_power(on_the_wing, tmp_path):
+    """They are made here from the outputs, by the servos that were flown."""
+    rates = on_the_wing.full_rate.rates_deg_s
+    left, right = (
+        np.interp(rates.time_s - 0.014, *output.pwm_us)
+        for output in on_the_wing.full_rate.outputs
+        if output.function in (77, 78)
+    )
+    servo = lti([1], [ON_THE_WING["servos.lag_s"], 1])
+    time_s = rates.time_s[0] + np.arange(len(left)) * 0.04
+    left, right = (servo.output((1500 - x) / 16, time_s - time_s[0])[1] for x in (left, right))
+    names = ("height_m", "v_north_m_s", "v_east_m_s", "hover_throttle", "density_kg_m3")
+    signals = on_the_wing.signals
+    columns = {x: np.interp(time_s, signals.time_s, getattr(signals, x)) for x in names}
+    columns |= dict(zip(("p_deg_s", "q_deg_s", "r_deg_s"), rates.values.T, strict=True))
+    columns |= {"aileron_deg": (right - left) / 2, "elevon_deg": (right + left) / 2}
+    table, header = np.c_[time_s, np.transpose([*columns.values()])], ",".join(["time_s", *columns])
+    np.savetxt(tmp_path / "flight.csv", table, "%.6g", ",", header=header, comments="")
+    values = calibrate([read_log(tmp_path / "flight.csv")], fit=["dynamics"]).values
+    assert values["pitch_power"].low < 0.3 < values["pitch_power"].high < 0.38
+    assert values["servo_lag"].value is None
 
 
 def test_a_slow_log_says_so():

@@ -89,7 +89,14 @@ def test_the_example_is_predicted_throughout_and_owes_nothing_to_the_battery(exa
     )
     found = [predicted(spec, track_of(example, tmp_path / "f.csv", **x)) for x in batteries]
     assert [energy.model_wh for energy in found] == approx([found[0].model_wh] * 3, rel=0.005)
-    assert found[0].model_wh == approx(whole.log_wh, rel=0.05) and found[0].log_wh is None
+    assert found[0].model_wh == approx(whole.log_wh, rel=0.05)
+
+
+def test_a_path_with_no_battery_is_predicted_but_does_not_pass():
+    result, hover = compare(steady_path()), trim.hover(resolve(load_aircraft()))
+    hours = result.energy.summary()["seconds"] / 3600
+    assert result.energy.model_wh == approx(hover.voltage_v * hover.current_a * hours, rel=0.01)
+    assert result.energy.log_wh is None and not result.passed
 
 
 @pytest.mark.parametrize("late_s", [0, 3])

@@ -173,7 +173,7 @@ def _with_dynamics(
     }
     warnings = found.warnings
     if names and not (found.responses or warnings):
-        warnings.append("the dynamics need the rates and each output, logged at 10 Hz or more")
+        warnings.append("the dynamics need a .BIN with rates and outputs at 10 Hz or more")
     elif names and not found.values:
         warnings.append("the rates are not explained well enough to use: fly the card's sweeps")
     return replace(
@@ -302,7 +302,7 @@ def _estimates(
         steps, reach = solution.steps[index], Z_95 * sqrt(solution.covariance[index, index])
         ends = sorted([steps - reach, steps + reach, written[index]])[::2]
         figures = [
-            None if unknown.name in unfit else unknown.value(problem.spec, by)
+            None if unknown.name in unfit else unknown.value(problem.spec, float(by))
             for by in (written[index], *ends)
         ]
         before, note = unknown.value(problem.spec, 0), unfit.get(unknown.name, "")

@@ -1,7 +1,7 @@
 """Setting a flight log beside an aircraft's model, or beside another log."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 from math import isfinite
 from pathlib import Path
@@ -35,7 +35,8 @@ class Comparison:
 
     @property
     def passed(self) -> bool:
-        return all(item.verdict != "miss" for item in self.figures)
+        verdicts = {item.verdict for item in self.figures}
+        return "miss" not in verdicts and verdicts != {"missing"}
 
     @property
     def verdict(self) -> str:
@@ -177,13 +178,13 @@ def _unsettled(found: Sequence[Reading]) -> list[str]:
 
 
 def _checked(comparison: Comparison) -> Comparison:
-    """A comparison of nothing must not pass."""
-    if all(item.verdict == "missing" for item in comparison.figures):
-        cause = (
-            f"{comparison.flights[0].log.path} and {comparison.against} have no figure in common"
-        )
-        raise InputError("; ".join([cause, *comparison.warnings]))
-    return comparison
+    """A comparison of nothing must not pass, though its prediction is still worth having."""
+    if any(item.verdict != "missing" for item in comparison.figures):
+        return comparison
+    cause = f"{comparison.flights[0].log.path} and {comparison.against} have no figure in common"
+    if comparison.energy and comparison.energy.model_wh is not None:
+        return replace(comparison, warnings=[*comparison.warnings, cause])
+    raise InputError("; ".join([cause, *comparison.warnings]))
 
 
 def _clouds(windows: Windows, series: Series, label: str, side: int) -> list[Cloud]:

@@ -90,6 +90,14 @@ def response_table(responses: Sequence[Response]) -> Tabular:
 def fit_dynamics(spec: AircraftSpec, logs: Sequence[Windows], names: Collection[str]) -> Dynamics:
     """Of the values in `names`, those that the logs settle."""
     result, model, recorded = Dynamics(), resolve(spec), []
+    # Telemetry is timed as it arrives, which is too rough for a lag.
+    logs = [w for w in logs if w.log.kind == "dataflash"] or [
+        w for w in logs if w.log.kind == "csv"
+    ]
+    if logs and logs[0].log.kind == "csv":
+        # Its angles are the surfaces' own, which are past the servos already.
+        spec = change_aircraft(spec, {"servos.lag_s": 0.0, "delay.servos_s": 0.0})
+        names = set(names) - {"servo_lag"}
     for windows in logs:
         if not (rates := windows.log.full_rate.rates_deg_s) or not rates.rate_hz > SLOWEST_LOG_HZ:
             continue
