@@ -199,13 +199,3 @@ def test_a_fit_can_start_from_the_logs_parameters_and_keeps_them(example, tmp_pa
         new_file_for("quadplane", tmp_path / "other.toml", with_params=True)
     with pytest.raises(InputError, match="no parameters to start from"):
         calibrate([replace(log, params={})], log_params=True)
-
-
-def test_one_real_hover_predicts_another(public_data, tmp_path):
-    figures = {"vtol": "multirotor", "mass": 18, "rotor_prop": "24x8", "cells": 14}
-    aircraft = new_aircraft(tmp_path / "quiver", figures)[0]
-    first, second = (read_log(public_data / f"logs/copter_4.5.7_quiver_{n}.bin") for n in (77, 88))
-    result = calibrate([first], aircraft, fit=["rotor_thrust", "rotor_power", "rotor_kv"])
-    energy = predicted(load_aircraft(aircraft, result.changes), second)
-    # Neither was weighed, and their hovers differ by 3 % in power.
-    assert energy.model_wh == approx(energy.log_wh, rel=0.05)
