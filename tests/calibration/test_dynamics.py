@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from pytest import approx
+from scipy.interpolate import CubicSpline
 from scipy.signal import lti
 
 import hardware
@@ -72,8 +73,11 @@ def test_gusts_and_the_autopilots_answer_to_them_are_not_taken_for_a_response(tm
 
 @pytest.fixture(scope="module")
 def on_the_wing(tmp_path_factory):
-    sweeps, folder = chirps(40, 15, [{1: 40, 2: 40}]), tmp_path_factory.mktemp("wing")
-    return logged(folder, AWAY, seconds=57, sweeps=sweeps, changes=ON_THE_WING)
+    sweeps, folder = (
+        chirps(40, 15, [{1: 40, 2: 40}, {1: 40, 2: -40}]),
+        tmp_path_factory.mktemp("wing"),
+    )
+    return logged(folder, AWAY, seconds=72, sweeps=sweeps, changes=ON_THE_WING)
 
 
 def test_on_the_wing_the_elevator_and_servo_lag_are_found_and_the_trim_is_kept(on_the_wing):
@@ -94,16 +98,16 @@ def test_on_the_wing_the_elevator_and_servo_lag_are_found_and_the_trim_is_kept(o
 
 
 def test_a_csvs_angles_give_the_surfaces_power(on_the_wing, tmp_path):
-    """They are made here from the outputs, by the servos that were flown."""
+    """They are made here from the outputs, by the servos that were flown: three frames late."""
     rates = on_the_wing.full_rate.rates_deg_s
+    time_s, servo = rates.time_s, lti([1], [ON_THE_WING["servos.lag_s"], 1])
+    fine_s = np.arange(0, time_s[-1], 0.008)
     left, right = (
-        np.interp(rates.time_s - 0.014, *output.pwm_us)
+        np.interp(time_s, fine_s, servo.output((1500 - pwm_us(fine_s - 0.024)) / 16, fine_s)[1])
         for output in on_the_wing.full_rate.outputs
         if output.function in (77, 78)
+        for pwm_us in [CubicSpline(*output.pwm_us)]
     )
-    servo = lti([1], [ON_THE_WING["servos.lag_s"], 1])
-    time_s = rates.time_s[0] + np.arange(len(left)) * 0.04
-    left, right = (servo.output((1500 - x) / 16, time_s - time_s[0])[1] for x in (left, right))
     names = ("height_m", "v_north_m_s", "v_east_m_s", "hover_throttle", "density_kg_m3")
     signals = on_the_wing.signals
     columns = {x: np.interp(time_s, signals.time_s, getattr(signals, x)) for x in names}

@@ -39,7 +39,7 @@ _LEAST_EXPLAINED = 0.9
 # A surface that moves the wrong way leaves four times the variance.
 _BACKWARDS = -2.0
 # The method's own error, which no length of log removes: as shares, and for a lag in seconds too.
-_POWER_ERROR, _DAMPING_ERROR, _LAG_ERROR, _LAG_ERROR_S = 0.035, 0.08, 0.03, 0.003
+_POWER_ERROR, _DAMPING_ERROR, _LAG_ERROR, _LAG_ERROR_S = 0.035, 0.08, 0.03, 0.001
 # A wing's own response is about as quick as a servo's, so the two are harder to part.
 _SERVO_ERROR = 0.08
 # Of a logarithm. A value that is less sure than this is left as it was.

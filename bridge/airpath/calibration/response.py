@@ -28,6 +28,8 @@ _TRENDS = np.linalg.qr(np.vander(np.linspace(-1, 1, USED_S * GRID_HZ), 3))[0]
 POWER_PRIOR, LAG_PRIOR = 0.6, 0.7
 _DAMPING_PRIOR_PER_S, _DAMPING_PRIOR_SHARE = 1.0, 0.6
 _AIRFLOW_PRIOR, _LEAD_PRIOR_S = 0.7, 0.5
+# The delays of motors, servos and tilts are taken as known, and their doubt widens the intervals.
+_DELAY_DOUBTS_S = np.array([0.002, 0.004, 0.004])
 # Neighbouring errors are alike, and so say about half as much as if they were not.
 _ALIKE = 1.5
 _MOST_STEPS = 5.0
@@ -111,7 +113,7 @@ class Axis:
     def damping_prior(self) -> float:
         return _DAMPING_PRIOR_PER_S + _DAMPING_PRIOR_SHARE * abs(self.model_damping_per_s)
 
-    def errors(self, steps: Array, lag_steps: float) -> Array:
+    def errors(self, steps: Array, lag_steps: float, late_steps: float = 0.0) -> Array:
         """The logged rate less the simulated one, a row for each stretch."""
         power, damping, other = steps
         shaft_s, motor_s, servo_s, tilt_s, motor_delay_s, servo_delay_s = self._lags
@@ -122,7 +124,8 @@ class Axis:
         shaft_s, stiffer = min(shaft_s, motor_s), np.exp(_AIRFLOW_PRIOR * other)
         lead = 1 + self._has_lead * _LEAD_PRIOR_S * other * _LAPLACE
         motors = lead * _lagged(shaft_s) * _lagged(motor_s - shaft_s)
-        delays = np.exp(-np.outer([motor_delay_s, servo_delay_s, servo_delay_s], _LAPLACE))
+        delays_s = [motor_delay_s, servo_delay_s, servo_delay_s] + late_steps * _DELAY_DOUBTS_S
+        delays = np.exp(-np.outer(delays_s, _LAPLACE))
         lagged = (delays * [motors, _lagged(servo_s), _lagged(tilt_s)])[:, None]
         controls = np.exp(POWER_PRIOR * power) * self._controls + stiffer * self._controls_by_air
         forcing = (lagged * controls).sum(axis=0) * self._sensing
@@ -170,12 +173,12 @@ def fit_responses(axes: Sequence[Axis]) -> Fitted:
 
 
 def _solve(axes: Sequence[Axis], seen: Sequence[Mask], start: Array) -> tuple[Array, Array]:
-    def changes(steps: Array) -> list[Array]:
-        pairs = zip(_errors(axes, steps), seen, strict=True)
+    def changes(steps: Array, late_steps: float = 0.0) -> list[Array]:
+        pairs = zip(_errors(axes, steps, late_steps), seen, strict=True)
         return [_quick(errors[rows]).ravel() for errors, rows in pairs]
 
-    def weighed(steps: Array, scatters: Sequence[float]) -> Array:
-        return np.concatenate([steps, *map(np.divide, changes(steps), scatters)])
+    def weighed(steps: Array, scatters: Sequence[float], late_steps: float = 0.0) -> Array:
+        return np.concatenate([steps, *map(np.divide, changes(steps, late_steps), scatters)])
 
     # A rate that would run away by itself is only the autopilot's loop, read backwards.
     steps, least = start, np.full(len(start), -_MOST_STEPS)
@@ -194,11 +197,14 @@ def _solve(axes: Sequence[Axis], seen: Sequence[Mask], start: Array) -> tuple[Ar
         )
         steps = found.x
     slopes = np.asarray(found.jac, float)
-    return steps, np.linalg.inv(slopes.T @ slopes).astype(float)
+    covariance = np.linalg.inv(slopes.T @ slopes).astype(float)
+    moved = covariance @ slopes.T @ (weighed(steps, scatters, 1.0) - found.fun)
+    return steps, covariance + np.outer(moved, moved)
 
 
-def _errors(axes: Sequence[Axis], steps: Array) -> list[Array]:
-    return [axis.errors(steps[3 * i : 3 * i + 3], steps[-1]) for i, axis in enumerate(axes)]
+def _errors(axes: Sequence[Axis], steps: Array, late_steps: float = 0.0) -> list[Array]:
+    each = zip(axes, steps[:-1].reshape(-1, 3), strict=True)
+    return [axis.errors(own, steps[-1], late_steps) for axis, own in each]
 
 
 def _explained(axis: Axis, errors: Array) -> float:
