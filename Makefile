@@ -33,6 +33,7 @@ install: $(VENV)/runtime.stamp ## Install the airpath command as .venv/bin/airpa
 	@:
 
 test: $(VENV)/dev.stamp ## Run the tests; with SITL=path, those that need ArduPilot too
+	@$(BIN)/python -m compileall -q bridge
 	$(BIN)/pytest -n auto $(ARGS)
 
 lint: $(VENV)/dev.stamp ## Check style, types and layers

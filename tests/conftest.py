@@ -1,13 +1,12 @@
 import json
 import os
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
 from airpath.aircraft import load_aircraft
+from command_line import run_airpath
 
 # The same examples on every run, and no deadline: a busy machine must not fail a test.
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -47,9 +46,7 @@ def airpath(tmp_path):
 
     def run(*arguments, status=0):
         words = [str(argument) for argument in arguments]
-        done = subprocess.run(
-            [sys.executable, "-m", "airpath", *words], cwd=tmp_path, capture_output=True, text=True
-        )
+        done = run_airpath(words, tmp_path)
         assert "Traceback" not in done.stderr, done.stderr
         assert done.returncode == status, done.stdout + done.stderr
         done.json = json.loads(done.stdout) if "--json" in words and done.stdout else None

@@ -1,13 +1,11 @@
 """What a program can depend on: names, arguments, options and JSON keys, one to a line.
 
-Run at a release, `python tests/released/surface.py > tests/released/release-N.txt` records them.
+At a release, `python -m released.surface > released/release-N.txt` in tests/ records them.
 """
 
 import dataclasses
 import inspect
 import json
-import subprocess
-import sys
 from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,6 +13,7 @@ from tempfile import TemporaryDirectory
 from typer.main import get_command
 
 from airpath.cli.main import build_app
+from command_line import run_airpath
 
 PACKAGES = [f"airpath{name}" for name in ("", ".aircraft", ".wind", ".mission", ".params", ".logs")]
 # Imports that a page of the manual has shown.
@@ -92,12 +91,7 @@ def json_keys(group, folder):
     for name, text in FILES.items():
         (folder / name).write_text(text)
     for command in COMMANDS[group]:
-        done = subprocess.run(
-            [sys.executable, "-m", "airpath", *command.split(), "--json"],
-            cwd=folder,
-            capture_output=True,
-            text=True,
-        )
+        done = run_airpath([*command.split(), "--json"], folder)
         assert done.stdout, done.stderr
         yield from _keys(f"json {group}: {command.split(' -')[0]} ", json.loads(done.stdout))
     for name in ("run/run.json", "native/aircraft.json"):
