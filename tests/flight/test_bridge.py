@@ -4,6 +4,7 @@ import socket
 import struct
 import subprocess
 import sys
+from math import exp
 
 import pytest
 
@@ -25,4 +26,6 @@ def test_the_bridge_lifts_off_for_any_sender_of_servo_packets(tmp_path):
     assert reply["timestamp"] == pytest.approx(1)
     assert reply["position"][2] < -0.5 and reply["velocity_wind"][1] > 2
     battery = reply["battery"]
-    assert battery["voltage"] == pytest.approx(25.2 - 0.045 * battery["current"], abs=0.05)
+    # A quarter of the sag builds over 8.2 s.
+    ohms = 0.045 * (1 - 0.25 * exp(-1 / 8.2))
+    assert battery["voltage"] == pytest.approx(25.2 - ohms * battery["current"], abs=0.05)

@@ -89,7 +89,8 @@ def test_a_reversed_tilt_servo_runs_to_its_end_at_its_rate(tilted):
         for _ in range(frames):
             physics.step([0] * 15 + [pulse_us])
         angles.append(physics.truth().parts["tilt_right.angle_deg"])
-    assert angles == pytest.approx([40, 90, 37.5])
+    # At 100 degrees a second, once the command's 12 ms, or 8 whole frames, have passed.
+    assert angles == pytest.approx([100 * (250 - 8) / 625, 90, 37.5])
 
 
 @pytest.mark.parametrize("elevon_deg", [-25, 10])
