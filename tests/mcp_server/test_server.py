@@ -17,7 +17,7 @@ import airpath
 mcp = pytest.importorskip("mcp")
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="looks for processes in /proc")
 
-PAGE = Path(__file__).parents[2] / "docs" / "mcp.md"
+PAGE = Path(__file__).parents[2] / "docs" / "scripts.md"
 HOP = """QGC WPL 110
 0 1 0 16 0 0 0 0 -35.363261 149.165230 584 1
 1 0 3 84 0 0 0 0 0 0 3 1

@@ -1,6 +1,6 @@
 """The kinds of cell. `benchmarks/evidence/fit_cells.py` fits the measured ones.
 
-docs/batteries.md credits the data, and says which figures are assumed.
+docs/models.md credits the data, and says which figures are assumed.
 """
 
 from dataclasses import dataclass, replace

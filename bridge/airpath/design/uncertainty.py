@@ -1,4 +1,4 @@
-"""The new aircraft's `[uncertainty]`. docs/estimates.md gives the basis of each figure."""
+"""The new aircraft's `[uncertainty]`. docs/aircraft.md gives the basis of each figure."""
 
 from collections.abc import Iterator
 from math import hypot
