@@ -1,11 +1,13 @@
 """A user's JSBSim files: what is read, what is never opened, and what is said of a bad one."""
 
+import itertools
 import json
 import os
 import random
 import select
 import socket
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
+from xml.etree import ElementTree
 
 import jsbsim
 import pytest
@@ -15,6 +17,7 @@ from airpath.aircraft.jsbsim_files import MAX_BYTES, gather, made_safe
 from airpath.aircraft.load import load_any_aircraft, stored_aircraft
 from airpath.campaign.inputs import InputFiles
 from airpath.core.confine import confined_to
+from airpath.physics.imported import survey, trial
 from airpath.physics.imported.resolve import resolve_any
 from physics.own_model import FILES, run, set_up, write
 
@@ -120,12 +123,36 @@ def test_a_campaign_carries_the_whole_model(tmp_path):
         ("fdm_config", "PropertyList", "not a JSBSim aircraft"),
         ("<!--MORE-->", "<a>" * 200, "nested deeper"),
         ("<x>0.1</x>", "<x>0.6</x>", "does not come to rest upright"),
+        # Each of these crashes or hangs JSBSim itself.
+        (">LEFT<", ">left<", "trainer.xml, line 11: <brake_group> must be one of LEFT.*'left'"),
+        ('"KG">5.0<', '"KG">0<', "trainer.xml weighs nothing"),
+        ("<ixx>0.0005<", "<ixx>0,0005<", "but got: 0,0005"),
+        ('"C_POWER"', '"C_POWR"', "JSBSim cannot load trainer.xml: "),
     ],
 )
 def test_a_bad_model_is_refused_with_its_cause(tmp_path, capfd, old, new, said):
     with pytest.raises(InputError, match=said):
         set_up(write(tmp_path, change=lambda _, text: text.replace(old, new)))
     assert capfd.readouterr().out == ""
+
+
+def test_a_model_that_never_finishes_is_stopped(tmp_path, monkeypatch):
+    monkeypatch.setattr(trial, "LIMIT_S", 0.05)
+    monkeypatch.setattr(survey, "parked", lambda *_: sum(itertools.count()))
+    with pytest.raises(InputError, match=r"still running after 0\.05 s"):
+        set_up(write(tmp_path))
+
+
+def test_a_model_with_any_element_left_out_loads_or_is_refused(tmp_path):
+    rng = random.Random(2)
+    for name in [*FILES] * 2:
+        root = ElementTree.fromstring(FILES[name])
+        parent, child = rng.choice([(one, child) for one in root.iter() for child in one])
+        parent.remove(child)
+        aircraft = write(tmp_path)
+        (tmp_path / "trainer" / name).write_bytes(ElementTree.tostring(root))
+        with suppress(InputError):
+            assert resolve_any(load_any_aircraft(aircraft)).mass_kg == pytest.approx(5)
 
 
 def test_limits_and_unknown_names(tmp_path):

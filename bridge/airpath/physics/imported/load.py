@@ -3,7 +3,7 @@
 import ctypes
 import re
 from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -28,6 +28,7 @@ _GUSTY_ROLL_RATE = "airpath/p-aero-rad_sec"
 _GROUND = "airpath/ground-height-m"
 BRAKES = tuple(f"fcs/{side}-brake-cmd-norm" for side in ("left", "right", "center"))
 _CLOSED_THROTTLE = 0.01
+_BRAKE_GROUPS = ("LEFT", "RIGHT", "CENTER", "NOSE", "TAIL", "NONE")
 
 
 class _Complaints(jsbsim.FGLogger):
@@ -35,6 +36,7 @@ class _Complaints(jsbsim.FGLogger):
 
     def __init__(self) -> None:
         self.parts: deque[str] = deque(maxlen=200)
+        self.listener: Callable[[str], None] | None = None
 
     def file_location(self, filename: str, line: int) -> None:
         self.message(f" {Path(filename).name}, line {line}: ")
@@ -42,6 +44,8 @@ class _Complaints(jsbsim.FGLogger):
     def message(self, message: str) -> None:
         if jsbsim.LogLevel.WARN <= self.log_level <= jsbsim.LogLevel.FATAL:
             self.parts.append(message)
+            if self.listener:
+                self.listener(message)
 
     def text(self, error: Exception) -> str:
         said, last = (" ".join(text.split()) for text in ("".join(self.parts), str(error)))
@@ -49,7 +53,7 @@ class _Complaints(jsbsim.FGLogger):
         return re.sub(r'Path "|/\S*/airpath-\w+/model/|"(?<=\.xml")', "", whole)[-1000:]
 
 
-_COMPLAINTS = _Complaints()
+COMPLAINTS = _Complaints()
 _loading: list[Any] = []
 
 
@@ -60,13 +64,13 @@ def abandon(error: Exception, *fdms: Any) -> str:
     """
     for fdm in fdms:
         ctypes.pythonapi.Py_IncRef(ctypes.py_object(fdm))
-    return _COMPLAINTS.text(error)
+    return COMPLAINTS.text(error)
 
 
 @contextmanager
 def jsbsim_errors(spec: JsbsimSpec) -> Iterator[None]:
-    jsbsim.set_logger(_COMPLAINTS)
-    _COMPLAINTS.parts.clear()
+    jsbsim.set_logger(COMPLAINTS)
+    COMPLAINTS.parts.clear()
     try:
         yield
     # Cython gives each kind of C++ exception one of Python's own.
@@ -93,6 +97,7 @@ def part_inputs(model: ImportedModel) -> list[str]:
 def load(spec: JsbsimSpec, home: Home, rate_hz: int, model: ImportedModel | None = None) -> Any:
     """The model as it is; or with `model`, joined to the core. Call it within `jsbsim_errors`."""
     files = made_safe(spec.files, spec.model)
+    _check_brake_groups(files)
     if model:
         files = {name: _ROLL_RATE.sub(_GUSTY_ROLL_RATE, text) for name, text in files.items()}
         files[spec.model] = _joined(files[spec.model], model, home)
@@ -110,6 +115,8 @@ def load(spec: JsbsimSpec, home: Home, rate_hz: int, model: ImportedModel | None
         paths = [str(folder)] * 3
         if not fdm.load_model_with_paths(spec.model.removesuffix(".xml"), *paths, False):
             raise RuntimeError
+    if not fdm["inertia/weight-lbs"] > 0:
+        raise InputError(f"{spec.model} weighs nothing: check <emptywt> in its <mass_balance>")
     if model:
         set_day(fdm, model.day)
     fdm["ic/terrain-elevation-ft"] = home.alt_m / FOOT_M
@@ -118,6 +125,18 @@ def load(spec: JsbsimSpec, home: Home, rate_hz: int, model: ImportedModel | None
     for name, value in spec.set.items():
         properties.get_node(name, True).set_double_value(value)
     return fdm
+
+
+def _check_brake_groups(files: Mapping[str, str]) -> None:
+    """JSBSim only warns of an unknown one, and then indexes its brakes by whatever is in memory."""
+    for name, text in files.items():
+        for found in re.finditer(r"<brake_group>([^<]*)", text):
+            if (group := found[1].strip()) and group not in _BRAKE_GROUPS:
+                line = text.count("\n", 0, found.start()) + 1
+                raise InputError(
+                    f"{name}, line {line}: <brake_group> must be one of "
+                    f"{', '.join(_BRAKE_GROUPS)}, not {group!r:.60}"
+                )
 
 
 def _joined(text: str, model: ImportedModel, home: Home) -> str:

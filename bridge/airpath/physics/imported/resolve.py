@@ -18,6 +18,7 @@ from airpath.params.outputs import FUNCTIONS, THROTTLES
 from airpath.physics.export import SLUG_KG
 from airpath.physics.imported import survey
 from airpath.physics.imported.load import jsbsim_errors, load
+from airpath.physics.imported.trial import in_child
 
 # For an aircraft with no [battery]: the autopilot needs a voltage, and nothing draws on it.
 _IDLE_BATTERY = {"cells": 3, "capacity_ah": 10.0, "resistance_ohm": 0.0}
@@ -35,12 +36,16 @@ def resolve_any(spec: AnySpec) -> Model:
     if isinstance(spec, AircraftSpec):
         return resolve(spec)
     with located(spec.name), jsbsim_errors(spec.jsbsim):
-        fdm = load(spec.jsbsim, survey.SEA_LEVEL, survey.RATE_HZ)
-        own = spec.jsbsim.model_copy(update={"outputs": _outputs(spec, fdm)})
-        survey.check_properties(fdm, own)
-        model = _surveyed(spec, own, fdm)
-        joined = load(own, survey.SEA_LEVEL, survey.RATE_HZ, model)
-        notices = [*survey.backwards_controls(joined, model)]
+        return in_child(lambda: _resolve_imported(spec))
+
+
+def _resolve_imported(spec: ImportedSpec) -> Model:
+    fdm = load(spec.jsbsim, survey.SEA_LEVEL, survey.RATE_HZ)
+    own = spec.jsbsim.model_copy(update={"outputs": _outputs(spec, fdm)})
+    survey.check_properties(fdm, own)
+    model = _surveyed(spec, own, fdm)
+    joined = load(own, survey.SEA_LEVEL, survey.RATE_HZ, model)
+    notices = [*survey.backwards_controls(joined, model)]
     if own.ignored:
         notices.append(f"left out of the JSBSim model: {'; '.join(own.ignored)}")
     return replace(model, notices=tuple(notices))
