@@ -70,6 +70,7 @@ def test_an_hgt_is_read_however_it_is_packed(hgt, tmp_path):
         {},
         {"kind": "i4", "compression": "tiff_lzw"},
         {"kind": "u2", "compression": "tiff_adobe_deflate"},
+        {"keys": [(1024, 32767), (2048, 4326)]},
         {"inset": 0, "keys": [(1024, 2), (1025, 2), (2048, 4326)]},
         {"scale": 0.3048, "keys": [(1024, 2), (2048, 4269), (4099, 9002)]},
         {"scale": 0.1, "tags": {42112: '<Item name="SCALE" sample="0" role="scale">0.1</Item>'}},
@@ -78,6 +79,17 @@ def test_an_hgt_is_read_however_it_is_packed(hgt, tmp_path):
 def test_a_geotiff_in_degrees(tmp_path, options):
     found_m = heights_m(tiff_in_degrees(tmp_path / "dem.tif", **options))
     assert found_m == pytest.approx(slope_m(LATS, LONS), abs=1 if "kind" in options else 0.01)
+
+
+def test_a_geotiff_of_64_bit_floats(tmp_path):
+    """Pillow writes none, so a file of twice the width has its header changed."""
+    at = (np.arange(120) + 0.5) / 1200
+    halves = slope_m(44.55 - at[:, None], at - 71.55).astype("<f8").view("<i4")
+    content = write_tiff(tmp_path / "a.tif", halves, (-71.55, 44.55), 1 / 1200).read_bytes()
+    for tag, kind, old, new in ((256, 4, 240, 120), (258, 3, 32, 64), (339, 3, 2, 3)):
+        content = content.replace(*(struct.pack("<HHII", tag, kind, 1, n) for n in (old, new)), 1)
+    (tmp_path / "a.tif").write_bytes(content)
+    assert heights_m(tmp_path / "a.tif") == pytest.approx(slope_m(LATS, LONS), abs=0.01)
 
 
 def test_a_geotiff_in_utm(tmp_path):

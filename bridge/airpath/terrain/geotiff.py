@@ -9,7 +9,7 @@ from typing import IO, Any
 
 import numpy as np
 import utm
-from PIL import Image
+from PIL import Image, TiffImagePlugin
 
 from airpath.core.errors import InputError
 from airpath.core.frames import wrap_deg
@@ -21,7 +21,7 @@ _CONVERT = "convert it with `gdalwarp -t_srs EPSG:4326 -ot Float32 IN.tif OUT.ti
 # TIFF's tags, then GeoTIFF's keys.
 _SCALE, _TIE_POINT, _MATRIX, _KEYS, _METADATA, _NO_DATA = 33550, 33922, 34264, 34735, 42112, 42113
 _MODEL, _RASTER, _GEOGRAPHIC, _PROJECTED, _HEIGHT_UNIT = 1024, 1025, 2048, 3072, 4099
-_IN_DEGREES, _PIXEL_IS_POINT, _FEET = 2, 2, (9002, 9003)
+_IN_DEGREES, _USER_DEFINED, _PIXEL_IS_POINT, _FEET = 2, 32767, 2, (9002, 9003)
 # By EPSG code. Each of these datums is within 2 m of WGS 84.
 _LIKE_WGS84 = (4326, 4979, 4258, 4269, 6318, 4617, 4283, 7844, 4167, 4674, 6668)
 _UTM = (  # Zone 0's code, the zones, and whether they are north of the equator.
@@ -33,6 +33,8 @@ _UTM = (  # Zone 0's code, the zones, and whether they are north of the equator.
     (28300, range(48, 59), False),
     (7800, range(46, 60), False),
 )
+# Pillow can unpack 64-bit floats, which QGIS and numpy often write, but does not list them.
+TiffImagePlugin.OPEN_INFO.setdefault((b"II", 1, (3,), 1, (64,), ()), ("F", "F;64F"))
 
 
 @dataclass(frozen=True)
@@ -96,9 +98,14 @@ def _read(image: Any, box: Box) -> HeightGrid | None:
     def pixels(window: tuple[int, int, int, int]) -> Array:
         return _heights_m(np.array(image.crop(window), np.float32), tags, keys)
 
-    if keys.get(_MODEL) == _IN_DEGREES and keys.get(_GEOGRAPHIC, 4326) in _LIKE_WGS84:
+    # ESRI's way of writing the keys calls every model its own, so the numbers must tell.
+    small = max(map(abs, (layout.x, layout.y, *layout.last))) <= 361 and layout.y_step < 0.1
+    in_degrees = keys.get(_MODEL) == _IN_DEGREES or (
+        keys.get(_MODEL) == _USER_DEFINED and _GEOGRAPHIC in keys and small
+    )
+    if in_degrees and keys.get(_GEOGRAPHIC, 4326) in _LIKE_WGS84:
         return _in_degrees(layout, pixels, box)
-    code = keys.get(_PROJECTED) or keys.get(_GEOGRAPHIC) or 0
+    code = keys.get(_PROJECTED) or keys.get(_GEOGRAPHIC if in_degrees else _MODEL) or 0
     for base, zones, northern in _UTM:
         if code - base in zones:
             return _in_utm(layout, pixels, box, code - base, northern)
