@@ -44,6 +44,11 @@ def rotor_effects(model: Model) -> Array:
     full_v = [max(battery.resting_v.y) for battery in model.batteries]
     duties = model.thrust_scale.spin_max * np.eye(len(model.rotors))
     found = on_rotors(model, duties, State(), bus_v=full_v)
+    if np.diag(found.thrusts_n).min() <= 0:
+        raise NoTrim(
+            f"{model.name}'s lift rotors give no thrust at full throttle: check the motors' "
+            "resistance, in ohms, and idle current, in amperes"
+        )
     axes = hover_axes(model)
     effects: Array = np.c_[-found.force_n @ axes[2], found.moment_n_m @ axes.T]
     return effects / np.diag(found.thrusts_n)[:, None]
