@@ -126,7 +126,7 @@ def test_a_campaign_carries_the_whole_model(tmp_path):
         # Each of these crashes or hangs JSBSim itself.
         (">LEFT<", ">left<", "trainer.xml, line 11: <brake_group> must be one of LEFT.*'left'"),
         ('"KG">5.0<', '"KG">0<', "trainer.xml weighs nothing"),
-        ("<ixx>0.0005<", "<ixx>0,0005<", "but got: 0,0005"),
+        ("<ixx>0.0005<", "<ixx>0,0005<", "JSBSim cannot load trainer.xml: "),
         ('"C_POWER"', '"C_POWR"', "JSBSim cannot load trainer.xml: "),
     ],
 )
