@@ -129,6 +129,26 @@ def test_touching_the_ground_on_the_way_fails():
     assert flight.verdict == ("diverted", []) and kinds(flight) == ["touchdown"]
 
 
+def test_a_take_off_that_sinks_back_says_so():
+    flight = MadeUp(ROUND_TRIP).take_off(5).climb(0).climb(30).fly_legs((2, A))
+    assert home_from_a(flight).land().verdict == ("diverted", [])
+    assert "Sank back to the ground during take-off" in flight.judge.ending().detail
+
+
+def test_a_mission_flown_without_finishing_the_transition_has_one_event():
+    flight = MadeUp(ROUND_TRIP).take_off().tick(in_transition=True).fly_legs((2, A))
+    assert home_from_a(flight).tick(in_transition=False).land().verdict == ("landed", [])
+    assert kinds(flight) == ["transition"]
+
+
+def test_transitions_that_finish_are_no_event():
+    flight = MadeUp(ROUND_TRIP).take_off().begin(2)
+    for start_m in (0, 500):
+        flight.tick(in_transition=True).fly_to(start_m + 400).tick(in_transition=False)
+        flight.fly_to(start_m + 500)
+    assert not kinds(flight)
+
+
 def test_a_bounce_at_either_end_does_not():
     flight = MadeUp(ROUND_TRIP).take_off(1).climb(0).climb(30).fly_legs((2, A))
     assert home_from_a(flight).climb(0).climb(3).land().verdict == ("landed", [])

@@ -38,7 +38,7 @@ def test_jsbsim_and_the_core_sum_the_same_loads(name, halves_feel_roll):
             write(value)
         body.place(100, ZERO, velocity, rates)
         expected = aero_loads(
-            model, 1.225 * body.read()[-1] * body.to_si[-1], velocity, rates, deflections, gusts
+            model, 1.225 * body.readers[-1]() * body.to_si[-1], velocity, rates, deflections, gusts
         )
         assert np.array(body.aero_loads()) == pytest.approx(np.array(expected), rel=1e-6, abs=1e-6)
 

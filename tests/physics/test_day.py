@@ -33,7 +33,7 @@ def test_jsbsim_has_the_same_air(day):
     for height_m in (0, 1500):
         body.place(height_m)
         expected = day.density_ratio(day.home_alt_m + height_m)
-        assert body.read()[-1] * body.to_si[-1] == pytest.approx(expected, rel=1e-4)
+        assert body.readers[-1]() * body.to_si[-1] == pytest.approx(expected, rel=1e-4)
 
 
 def test_heat_costs_power_and_throttle_and_cold_costs_voltage():

@@ -69,6 +69,8 @@ def stock_model(
     """`altitude_m` is where it will fly: stock SITL counts the thinning of the air twice."""
     if kind := model.uncommon_kind:
         raise InputError(f"Airpath writes no stock SITL model of a {kind}: use native physics")
+    if len(model.batteries) > 1:
+        raise InputError("stock SITL has only one battery: use native physics")
     if model.has_flaps:
         raise InputError("stock SITL's plane has no flaps: use native physics")
     if len(model.rotors) not in _FRAMES:

@@ -48,6 +48,7 @@ def with_flown_transition(
             mission=folder / "hop.waypoints",
             params=[folder / "log.parm"],
             charge=first_charge(model, windows),
+            temperature_c=log.temperature_c,
             time_limit_s=_TIME_LIMIT_S,
             out=folder / "run",
             report=False,

@@ -15,6 +15,8 @@ def explain(row: CaseResult, manifest: Manifest) -> str:
     """Why a case failed, or how near it came."""
 
     def measured(name: str) -> str:
+        if name in row.unmet and name not in row.metrics:
+            return name  # A verdict that has no figure, such as the dock's or a script's.
         value, limit = row.metrics.get(name), manifest.requirements.get(name)
         shown = "not measured" if value is None else figure(value, ".4g")
         return f"{name} {shown}" + (f" ({limit})" if limit else "")

@@ -5,7 +5,7 @@ import json
 from importlib.metadata import version
 from pathlib import Path
 
-from airpath.ardupilot.firmware import HOW_TO_GET_ARDUPILOT, Firmware, inspect_firmware
+from airpath.ardupilot.firmware import Firmware, inspect_firmware
 from airpath.ardupilot.scripts import Scripts
 from airpath.campaign import binaries
 from airpath.campaign.cases import Case, Cases
@@ -15,7 +15,7 @@ from airpath.campaign.job import Job
 from airpath.core.cells import located
 from airpath.core.errors import InputError
 from airpath.core.version import __version__
-from airpath.flight.backends.choose import choose_backend
+from airpath.flight.backends.choose import NO_SITL_FOUND, choose_backend
 from airpath.flight.scenario import Scenario
 from airpath.flight.setup import Setup
 
@@ -98,10 +98,7 @@ class Plan:
     def _note_pilot(self, scenario: Scenario, firmware: Firmware | None) -> None:
         self._pilots[(firmware.version or "ArduPilot") if firmware else "the built-in pilot"] = None
         if not firmware and scenario.autopilot == "auto":
-            self.warnings = [
-                "the built-in pilot is flying, not ArduPilot, because no SITL binary was found; "
-                f"to get ArduPilot, {HOW_TO_GET_ARDUPILOT}"
-            ]
+            self.warnings = [NO_SITL_FOUND]
 
     def job(self, number: int) -> Job:
         case = self.cases[number]

@@ -87,7 +87,7 @@ def _same_scenario(run: Path, today: Setup) -> bool:
         then, now = (validate(Scenario, table, str(run / RECORD)) for table in tables)
         if then.model_dump(exclude=_NOT_COMPARED) != now.model_dump(exclude=_NOT_COMPARED):
             return False
-        for path in inputs.iterdir():
+        for path in filter(Path.is_file, inputs.iterdir()):
             sources = [run / INPUTS / path.name, *asset("sim").rglob("*.*")]
             copies = (p for p in sources if p.name == path.name and p.is_file())
             if path.read_bytes() not in (copy.read_bytes() for copy in copies):

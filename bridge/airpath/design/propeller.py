@@ -1,7 +1,6 @@
 """A propeller's curves and, on a motor, its thrust and current against speed."""
 
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Annotated, Any, Self
 
 import numpy as np
@@ -14,6 +13,7 @@ from airpath.aircraft.motor import build_motor
 from airpath.aircraft.propeller import Propeller, corrected_apc
 from airpath.aircraft.spec.propulsion import EDGEWISE_DRAG, MotorSpec
 from airpath.core.atmosphere import SEA_LEVEL_DENSITY_KG_M3, density_ratio
+from airpath.core.files import user_path
 from airpath.core.spec import Spec, validate
 from airpath.core.units import INCH_M
 from airpath.physics.stand import Stand
@@ -86,7 +86,7 @@ def show_propeller(names: Sequence[str], options: Mapping[str, Any]) -> dict[str
 
 
 def _read(names: Sequence[str], bench: Bench) -> tuple[Propeller, str]:
-    paths = [Path(name).expanduser() for name in names]
+    paths = [user_path(name) for name in names]
     suffixes = {path.suffix.lower() for path in paths}
     if suffixes & {".txt", ".csv"}:
         runs = [path for path in paths if "geom" not in path.name.lower()]

@@ -42,7 +42,8 @@ class Attempt:
         self._has_flown = self._was_aloft = self._came_down = False
         self._miss_m, self._on_the_spot = inf, False
         """The last touchdown's, from where the mission then said to land."""
-        self._stray_s: float | None = None
+        self._stray: tuple[float, str] | None = None
+        """The time and the words for a touchdown that the mission did not ask for."""
         self.allow_time()
         self.add(now)
 
@@ -98,15 +99,17 @@ class Attempt:
         )
         route.has_landed = self._on_the_spot
         if self._was_aloft and self.on_mission and not self._on_the_spot:
-            self._stray_s = self._stray_s or self._now.time_s
+            taking_off = route.step.item.command in TAKEOFFS
+            text = "Sank back to the ground during take-off" if taking_off else "Touched the ground"
+            self._stray = self._stray or (self._now.time_s, text)
         self._was_aloft = False
 
     def _fly_on(self) -> None:
         """That does not undo a touchdown which the mission did not ask for."""
         self._was_aloft = True
-        if self._stray_s:
-            self._log.blame(self._log.note(self._stray_s, "Touched the ground", "touchdown"))
-        self._stray_s = None
+        if self._stray:
+            self._log.blame(self._log.note(*self._stray, "touchdown"))
+        self._stray = None
 
     def _has_ended_in_the_air(self) -> bool:
         return self._now.airborne and self.route.is_done_in_the_air and self.on_mission

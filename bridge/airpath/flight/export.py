@@ -28,7 +28,7 @@ class SitlExport:
 
 def export_sitl(out: Path, patched: bool = False, **options: Any) -> SitlExport:
     """Write the model and its parameters into `out`. `options` are a scenario's keys."""
-    setup = Setup.of(load_scenario(**options))
+    setup = Setup.of(load_scenario(**options | {"physics": "native" if patched else "stock"}))
     if patched:
         frame, text, params, limits = "airpath", native_text(setup), native_params(setup), []
         if any(gust.at_phase for gust in setup.scenario.wind.gusts):

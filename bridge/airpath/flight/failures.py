@@ -141,6 +141,11 @@ class Failure(Spec):
         return [index]
 
 
+def check_dropped(dropped_kg: float, model: Model) -> None:
+    if dropped_kg > 0.8 * model.mass_kg:
+        raise InputError(f"the payload dropped is nearly all of {model.name}'s mass")
+
+
 def _check_travel(model: Model, index: int, angle_deg: float) -> None:
     if index < len(model.surfaces):
         high_deg = degrees(model.surfaces[index].servo.travel_rad)

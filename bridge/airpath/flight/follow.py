@@ -88,6 +88,7 @@ class Follower:
             mode=backend.station.mode if backend.station else "AUTO",
             item=int(status.mission_item),
             texts=texts,
+            in_transition=phase == "transition",
         )
         self.judge.add(tick)
         self.clearance.add(tick, truth, phase == "cruise")

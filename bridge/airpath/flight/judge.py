@@ -28,6 +28,8 @@ _JUMPED = ("Landing sequence start", "Return path started")
 # has settled; and what is reported only each second may lag by more.
 _SETTLE_S, _LAG_S = 0.5, 1.5
 _HOVERING_M_S = 2.0
+# Several times as long as a healthy transition takes.
+_TRANSITION_S = 30.0
 
 
 class Judge:
@@ -46,6 +48,7 @@ class Judge:
         self._has_flown = self._is_off = False
         self._jumped_s = self._armed_s = -inf
         self._changed_s: float | None = None
+        self._transition_due_s = inf
 
     @property
     def events(self) -> list[Event]:
@@ -91,6 +94,7 @@ class Judge:
             self._listen(tick, last)
         if tick.stalled:
             self._log.note(tick.time_s, f"Stall at a height of {tick.height_agl_m:.0f} m", "stall")
+        self._watch_transition(tick, last)
         if self._attempt:
             self._attempt.add(tick)
         elif tick.armed and tick.mode == "AUTO":
@@ -137,6 +141,15 @@ class Judge:
     @property
     def _armed(self) -> bool:
         return self._now.armed or self._now.time_s < self._armed_s + _LAG_S
+
+    def _watch_transition(self, tick: Tick, last: Tick) -> None:
+        """Without `Q_TRANS_FAIL`, ArduPilot may fly a whole mission on the rotors in silence."""
+        if not (tick.in_transition and last.in_transition):
+            self._transition_due_s = tick.time_s + _TRANSITION_S
+        elif tick.time_s >= self._transition_due_s:
+            self._transition_due_s = inf
+            text = f"Transition not finished after {_TRANSITION_S:g} s: still on the rotors"
+            self._log.note(tick.time_s, text, "transition")
 
     def _listen(self, tick: Tick, last: Tick) -> None:
         attempt, begun = self._attempt, []

@@ -7,7 +7,7 @@ from pathlib import Path
 from airpath.aircraft import Model
 from airpath.logs import measure, read_log
 from airpath.logs.measure import Measured
-from airpath.logs.run import run_signals
+from airpath.logs.run import signals_by_battery
 
 ONE_MONITOR = (
     "both batteries are simulated, but ArduPilot sees only the one on BATT_, so no BATT2_ "
@@ -29,10 +29,8 @@ def with_second_monitor(model: Model, params: Mapping[str, float]) -> dict[str, 
 def measure_run(run_dir: Path, model: Model) -> Measured:
     """Hover and cruise, each with the readings of the battery that drives it."""
     log = read_log(run_dir)
-    first = measure(log)
-    if len(model.batteries) < 2:
-        return first
-    second = measure(replace(log, signals=run_signals(run_dir, second_battery=True)))
-    if model.battery_for(hovering=True):
-        return replace(first, hover=second.hover)
-    return replace(first, cruise=second.cruise)
+    if not log.monitors:
+        return measure(log)
+    each = [measure(replace(log, signals=signals)) for signals in signals_by_battery(run_dir)]
+    lift, forward = (each[model.battery_for(hovering)] for hovering in (True, False))
+    return replace(lift, cruise=forward.cruise)

@@ -3,13 +3,11 @@
 from typing import TYPE_CHECKING
 
 from airpath.core.errors import InputError
-from airpath.flight.failures import Failure, Trigger
+from airpath.flight.failures import Failure, Trigger, check_dropped
 from airpath.flight.loop import Loop
 
 if TYPE_CHECKING:
     from airpath.flight.operator import Operator
-
-_MOST_DROPPED = 0.8
 
 
 class FailureSchedule:
@@ -22,8 +20,7 @@ class FailureSchedule:
         """Refuse now what could not be done when its moment comes."""
         model = self._loop.setup.model
         failure.targets(model)
-        if self._dropped_kg + (failure.mass_kg or 0.0) > _MOST_DROPPED * model.mass_kg:
-            raise InputError(f"the payload dropped is nearly all of {model.name}'s mass")
+        check_dropped(self._dropped_kg + (failure.mass_kg or 0.0), model)
         if failure.needs_ardupilot and self._loop.changes.pitot_param(failure.name) is None:
             if self._operator is None:
                 raise InputError(f"a {failure.kind} failure needs ArduPilot")

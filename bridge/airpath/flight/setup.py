@@ -21,6 +21,7 @@ from airpath.core.files import write_text
 from airpath.core.geo import Home
 from airpath.core.spec import validate
 from airpath.flight.beacon import with_steering
+from airpath.flight.failures import check_dropped
 from airpath.flight.monitors import ONE_MONITOR, with_second_monitor
 from airpath.flight.photos import camera_for
 from airpath.flight.route import cruise_height_m, landing_spots_m
@@ -177,8 +178,7 @@ class Setup:
             failure.targets(model)
             if opens_ports(failure.name or ""):
                 raise InputError(f"a failure cannot set {failure.name}: it could open a port")
-        if sum(failure.mass_kg or 0 for failure in scenario.failures) > 0.8 * model.mass_kg:
-            raise InputError(f"the payload dropped is nearly all of {model.name}'s mass")
+        check_dropped(sum(failure.mass_kg or 0 for failure in scenario.failures), model)
         warnings = [*mission.notices, *notices, *_wind_warning(scenario, model, mission, home)]
         warnings += chosen.notices if chosen else ()
         if isinstance(model, ImportedModel):

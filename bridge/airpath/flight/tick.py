@@ -22,3 +22,5 @@ class Tick(NamedTuple):
     mode: str = "AUTO"
     item: int = 0
     texts: Sequence[str] = ()
+    in_transition: bool = False
+    """From the hover to the wing, by the truth."""

@@ -15,7 +15,7 @@ from airpath.flight.scenario import Scenario, load_scenario
 
 MAX_LISTED = 200
 _MAX_DEPTH = 3
-_AIRCRAFT_KEYS = {"extends", "mass", "wing", "battery"}
+_AIRCRAFT_KEYS = {"extends", "mass", "wing", "battery", "jsbsim"}
 
 Kind = Literal["aircraft", "scenario"]
 _FOLDERS: dict[Kind, str] = {"aircraft": "aircraft", "scenario": "scenarios"}

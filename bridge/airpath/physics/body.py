@@ -91,9 +91,6 @@ class Body:
             fdm[f"ic/{axis}-rad_sec"] = rate_rad_s
         fdm.run_ic()
 
-    def read(self) -> list[float]:
-        return [reader() for reader in self.readers]
-
     def vertical_yaw_rad(self) -> float:
         to_body = self._fdm.get_propagate().get_Tl2b()
         return atan2(-to_body[1, 0], to_body[1, 1])

@@ -14,7 +14,7 @@ from airpath.params import wire
 from airpath.params.kinds import BINARY_TILT
 from airpath.predict import performance, trim
 from airpath.predict.corridor import CorridorRow, corridor, tilt_to_reach_deg
-from airpath.predict.endurance import lasts_s, usual_cutoff_v
+from airpath.predict.endurance import cruise_cutoff_v, lasts_s, usual_cutoff_v
 from airpath.predict.gains import MIN_OVER_STALL
 from airpath.predict.modes import Mode, linear_modes
 from airpath.predict.performance import RESERVE, LevelPoint
@@ -62,6 +62,8 @@ class Assessment:
     warnings: list[str]
     cutoff_v: float
     """The voltage under load at which endurance and range end."""
+    cruise_cutoff_v: float
+    """The same, of the forward battery if there is one."""
     corridor: list[CorridorRow] = field(default_factory=list)
     kind: str | None = None
     """Unless it is a powered plane or a quadplane."""
@@ -103,6 +105,7 @@ def assess(spec: AircraftSpec, model: Model, params: Mapping[str, float]) -> Ass
         ranges=steady_ranges(spec, Flying()),
         kind=model.uncommon_kind,
         cutoff_v=cutoff_v,
+        cruise_cutoff_v=cruise_cutoff_v(model, cutoff_v),
     )
 
 

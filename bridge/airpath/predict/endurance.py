@@ -23,6 +23,10 @@ def cutoff_of(model: Model, battery: int, cutoff_v: float) -> float:
     return cutoff_v * full_v[battery] / full_v[model.battery_for(hovering=True)]
 
 
+def cruise_cutoff_v(model: Model, cutoff_v: float) -> float:
+    return cutoff_of(model, model.battery_for(hovering=False), cutoff_v)
+
+
 def lasts_s(model: Model, state: Hover | Cruise, charge: float, cutoff_v: float) -> float:
     """The endurance that every command shows: at this state's power, down to a loaded voltage."""
     powers_w = model.steady_loads_w()

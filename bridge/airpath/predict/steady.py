@@ -10,7 +10,7 @@ from airpath.core.errors import InputError
 from airpath.core.steady import Cruise, Hover
 from airpath.params import wire
 from airpath.predict import trim
-from airpath.predict.endurance import lasts_s, usual_cutoff_v
+from airpath.predict.endurance import cruise_cutoff_v, lasts_s, usual_cutoff_v
 from airpath.predict.parameters import flight_params
 from airpath.predict.performance import flies_s
 from airpath.predict.ranges import Flying, Range, steady_ranges
@@ -22,6 +22,8 @@ class Endurance:
     hover_min: float | None
     cruise_min: float
     range_km: float
+    cruise_cutoff_v: float
+    """Unlike `cutoff_v`, the forward battery's if there is one."""
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,9 @@ def predict_trim(
     hover_min = lasts_s(model, hover, charge, cutoff_v) / 60 if hover.current_a else None
     cruise_min = flies_s(model, cruise, charge, cutoff_v) / 60
     range_km = cruise_min * 0.06 * (cruise.tas_m_s or 0.0)
-    endurance = Endurance(cutoff_v, hover_min, cruise_min, range_km)
+    endurance = Endurance(
+        cutoff_v, hover_min, cruise_min, range_km, cruise_cutoff_v(model, cutoff_v)
+    )
     sink_m_s = None
     if not model.propulsors and cruise.eas_m_s:
         sink_m_s = trim.glide_sink_m_s(model, cruise.eas_m_s, density_ratio=density)

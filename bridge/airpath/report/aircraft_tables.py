@@ -67,7 +67,7 @@ def level_table(found: Assessment) -> Tabular:
     columns = ("", "EAS m/s", "Alpha", "Elevator", "Throttle", "Watts", "Climb m/s", "Min", "km")
     if found.kind == "glider":
         return Tabular(columns, rows, "Gliding at sea level, from the top of the tow")
-    title = f"Level flight at sea level, from a full pack to {found.cutoff_v:.1f} V"
+    title = f"Level flight at sea level, from a full pack to {found.cruise_cutoff_v:.1f} V"
     return Tabular(columns, rows, f"{title}; climb at half charge")
 
 

@@ -25,7 +25,15 @@ FAILURE_SAID = "Airpath: failure: "
 _MAX_BYTES = 64 * 2**20
 
 EventKind = Literal[
-    "failsafe", "fence", "overshoot", "stall", "fault", "diversion", "touchdown", "script"
+    "failsafe",
+    "fence",
+    "overshoot",
+    "stall",
+    "fault",
+    "diversion",
+    "touchdown",
+    "script",
+    "transition",
 ]
 
 

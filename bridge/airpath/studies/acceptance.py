@@ -151,6 +151,8 @@ class _Route:
         surveying = (north_m > self.south_m) & (north_m < self.north_m)
         spot_m, turned_deg = north_m + 1j * east_m, metrics["dock_heading_error_deg"]
 
+        current_a = truth["current_a"] + truth.get("battery_2.current_a", 0.0)
+
         def over(when: Any, summary: Any, values: Any) -> float | None:
             return float(summary(values[when])) if when.any() else None
 
@@ -172,13 +174,13 @@ class _Route:
             "takeoff_time_s": over(climbing, np.ptp, time_s),
             "takeoff_drift_m": over(climbing, np.max, abs(spot_m)),
             "hover_throttle": over(hovering, np.mean, truth["hover_throttle"]),
-            "hover_current_a": over(hovering, np.mean, truth["current_a"]),
+            "hover_current_a": over(hovering, np.mean, current_a),
             "hover_wander_m": over(hovering, np.std, spot_m),
             "survey_off_line_m": over(
                 surveying, rms, east_m - np.where(truth["v_north_m_s"] < 0, _APART_M, 0)
             ),
             "survey_roll_deg": over(surveying, rms, truth["roll_deg"]),
-            "survey_current_a": over(surveying, np.mean, truth["current_a"]),
+            "survey_current_a": over(surveying, np.mean, current_a),
         }
 
 

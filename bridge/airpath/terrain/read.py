@@ -12,7 +12,7 @@ from zipfile import BadZipFile, ZipFile
 from airpath.core.cells import located
 from airpath.core.confine import permitted
 from airpath.core.errors import InputError
-from airpath.core.files import cache_dir
+from airpath.core.files import cache_dir, user_path
 from airpath.terrain.dat import read_dat
 from airpath.terrain.grid import Box, HeightGrid, merged
 from airpath.terrain.hgt import named_tile, read_hgt
@@ -33,7 +33,7 @@ def installed_folder() -> Path:
 
 def locate_terrain(name: str | Path, base: Path = Path()) -> Path:
     """The file or folder at `name`, taken from `base`."""
-    path = permitted(base / Path(name).expanduser())
+    path = permitted(base / user_path(name))
     if str(name) == INSTALLED and not path.exists():
         path = permitted(installed_folder())
         if not path.is_dir():

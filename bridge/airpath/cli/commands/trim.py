@@ -36,7 +36,7 @@ def trim(
     rows += [
         ("Stall, equivalent m/s", figure(predicted.stall_eas_m_s)),
         (f"Hover to {endurance.cutoff_v:.1f} V, min", figure(endurance.hover_min, ".1f")),
-        (f"Cruise to {endurance.cutoff_v:.1f} V, min", figure(endurance.cruise_min, ".1f")),
+        (f"Cruise to {endurance.cruise_cutoff_v:.1f} V, min", figure(endurance.cruise_min, ".1f")),
         ("Range in still air, km", figure(endurance.range_km, ".1f")),
     ]
     if sink_m_s := predicted.glide_sink_m_s:

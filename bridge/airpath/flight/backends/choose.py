@@ -11,6 +11,11 @@ from airpath.flight.backends.base import Backend
 from airpath.flight.backends.builtin import BuiltinBackend
 from airpath.flight.setup import Setup
 
+NO_SITL_FOUND = (
+    "the built-in pilot is flying, not ArduPilot, because no SITL binary was found; "
+    f"to get ArduPilot, {HOW_TO_GET_ARDUPILOT}"
+)
+
 
 def choose_backend(setup: Setup, sitl: Path | str | None) -> Callable[[Path], Backend]:
     """What starts the back end in a run folder. Asking for ArduPilot never falls back."""
@@ -55,9 +60,5 @@ def _builtin(setup: Setup) -> Backend:
         raise SetupError(f"{needs} needs an ArduPilot SITL binary: {HOW_TO_GET_ARDUPILOT}")
     backend = BuiltinBackend(setup)
     if scenario.autopilot == "auto":
-        backend.warnings = [
-            "the built-in pilot is flying, not ArduPilot, because no SITL binary was found; "
-            f"to get ArduPilot, {HOW_TO_GET_ARDUPILOT}",
-            *backend.warnings,
-        ]
+        backend.warnings = [NO_SITL_FOUND, *backend.warnings]
     return backend
