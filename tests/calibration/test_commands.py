@@ -69,7 +69,7 @@ def test_calibrate_finds_the_aircraft_that_flew_the_example(airpath, tmp_path):
     for name, found in result["values"].items():
         assert found["low"] < unknowns_of(FLOWN)[name].start(FLOWN) < found["high"], name
     gains = {check["quantity"]: check["after"] / check["before"] for check in result["held_out"]}
-    assert max(gains["Elevon trim"], gains["Lift in hover"], gains["Pack voltage"]) < 0.5
+    assert max(gains["Elevon trim"], gains["Lift in hover"], gains["Battery voltage"]) < 0.5
     assert mine.rotors.power_scale == approx(1, abs=0.005)
     written = tomllib.loads((tmp_path / "mine.toml").read_text())
     assert written["extends"] == "terrahawk-c24b-w78"

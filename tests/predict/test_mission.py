@@ -117,7 +117,7 @@ def test_prediction_agrees_with_the_built_in_pilots_cruise():
 @pytest.mark.parametrize(
     ("last", "wind_m_s", "cause"),
     [
-        (point(200_000), 0, "item 2 on: the pack is empty"),
+        (point(200_000), 0, "item 2 on: the battery is empty"),
         (point(500), 25, "item 2 on: it cannot make way"),
         (replace(point(500), frame=0), 0, "item 2 on: it flies into the ground"),
     ],

@@ -246,9 +246,9 @@ def _limits(model: Model, altitude_m: float) -> list[str]:
     limits = {
         "the propeller: thrust is proportional to throttle at any speed and voltage, and never "
         "folds or windmills, so cruise throttle and top speed are wrong": True,
-        "the pusher's current: it is a fixed multiple of throttle, and never drains the pack": True,
-        "the pack's curve: it is stock SITL's LiPo": model.lift,
-        "the pack: it has a fixed voltage and never runs down": not model.lift,
+        "the pusher's current: it follows the throttle alone, and never drains the battery": True,
+        "the battery's curve: it is stock SITL's LiPo": model.lift,
+        "the battery: it has a fixed voltage and never runs down": not model.lift,
         "planar flow: the wing takes the whole airspeed, so a hover in wind pitches falsely": (
             model.lift
         ),

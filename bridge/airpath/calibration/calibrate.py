@@ -175,7 +175,9 @@ def _with_dynamics(
     if names and not (found.responses or warnings):
         warnings.append("the dynamics need a .BIN with rates and outputs at 10 Hz or more")
     elif names and not found.values:
-        warnings.append("the rates are not explained well enough to use: fly the card's sweeps")
+        warnings.append(
+            "the rates are not explained well enough to use: fly roll, pitch and yaw sweeps"
+        )
     return replace(
         result,
         values={**result.values, **asked, **found.values},

@@ -43,7 +43,7 @@ QUANTITIES = {
     "airspeed": Quantity("Airspeed by GPS", "m/s", 0.1),
     "thrust": Quantity("Thrust in cruise", "N", 0.004, relative=True),
     "cruise_current": Quantity("Current in cruise", "A", 0.005, relative=True),
-    "voltage": Quantity("Pack voltage", "V", 0.01),
+    "voltage": Quantity("Battery voltage", "V", 0.01),
     # A path does not show rising air, nor how hard the autopilot worked to hold it.
     "rotor_power": Quantity("Power on the rotors", "W", 0.01, True, daily=0.02, scatter=0.03),
     "transition_power": Quantity("Power in transition", "W", 0.2, True, daily=0.1, scatter=0.2),

@@ -57,7 +57,7 @@ KINDS = {
         ("mass.mass_kg", "wing.stall_alpha_deg"),
     ),
     "resistance": Kind(
-        "Battery", "Pack resistance", "ohm", 4, Tolerance(15, True), ("battery.resistance_ohm",)
+        "Battery", "Battery resistance", "ohm", 4, Tolerance(15, True), ("battery.resistance_ohm",)
     ),
     "assist_ias": Kind("Transition", "Q_assist speed, indicated", "m/s", 1, Tolerance(1), ()),
     "assist_eas": Kind("Transition", "Q_assist speed, equivalent", "m/s", 1, Tolerance(1), _PITOT),

@@ -21,7 +21,7 @@ def wrong_pack(model: Model, windows: Windows) -> str | None:
     logged_v, full_v = median(windows.log.signals.voltage_v), model.battery.resting_v.at(1.0)
     if logged_v is None or not windows.shows_battery or 0.72 * full_v < logged_v < 1.06 * full_v:
         return None
-    return f"the log's {logged_v:.1f} V is not from a {full_v:.1f} V pack: check battery.cells"
+    return f"the log's {logged_v:.1f} V is not from a {full_v:.1f} V battery: check battery.cells"
 
 
 def first_charge(model: Model, windows: Windows) -> float:

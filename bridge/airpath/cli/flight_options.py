@@ -16,26 +16,27 @@ Aircraft = Annotated[
     str | None, Option(help="A bundled aircraft or a file. [default: terrahawk-c24b-w78]")
 ]
 Mission = Annotated[
-    str | None, Option(help="A WPL 110 or .plan file, or a bundled name. [default: check]")
+    str | None, Option(help="A .waypoints or .plan file, or a bundled name. [default: check]")
 ]
 Params = Annotated[
     list[str] | None,
     Option(metavar="FILE", help="An ArduPilot parameter file. Repeat it to layer several."),
 ]
 Settings = Annotated[
-    list[str] | None, Option("--set", metavar="NAME=VALUE", help="One parameter. Repeatable.")
+    list[str] | None,
+    Option("--set", metavar="NAME=VALUE", help="Set an ArduPilot parameter. Repeatable."),
 ]
 Wind = Annotated[
     str | None,
-    Option(metavar="SPEED@FROM_DEG", help="The mean wind at 20 ft, in m/s. [default: calm]"),
+    Option(metavar="SPEED@FROM_DEG", help="Mean wind at 6 m (20 ft), in m/s. [default: calm]"),
 ]
 Turbulence = Annotated[
-    str | None, Option(metavar="light|moderate|severe", help="The strength of Dryden gusts.")
+    str | None, Option(metavar="light|moderate|severe", help="Random gusts (Dryden model).")
 ]
-Seed = Annotated[int | None, Option(help="The same seed gives the same air. [default: 0]")]
+Seed = Annotated[int | None, Option(help="Random seed for gusts and noise. [default: 0]")]
 Home = Annotated[
     str | None,
-    Option(metavar="LAT,LON,ALT[,HDG]", help="Where it starts. [default: the mission's]"),
+    Option(metavar="LAT,LON,ALT[,HDG]", help="Home position. [default: the mission's]"),
 ]
 Terrain = Annotated[
     list[str] | None,
@@ -45,14 +46,17 @@ Terrain = Annotated[
         '"installed". Repeatable. [default: level ground]',
     ),
 ]
-Charge = Annotated[float | None, Option(help="The pack's state, 0 to 1. [default: 1]")]
+Charge = Annotated[float | None, Option(help="Starting battery charge, 0 to 1. [default: 1]")]
 Temperature = Annotated[
     float | None,
-    Option(metavar="C", help="The air's temperature at home, deg C. [default: standard]"),
+    Option(metavar="C", help="Air temperature at home, deg C. [default: standard day]"),
 ]
 Autopilot = Annotated[
     str | None,
-    Option(metavar="auto|ardupilot|builtin", help="auto takes ArduPilot if it finds a binary."),
+    Option(
+        metavar="auto|ardupilot|builtin",
+        help="Who flies. auto is ArduPilot if SITL is installed, or else the built-in pilot.",
+    ),
 ]
 Sitl = Annotated[
     Path | None,
@@ -60,7 +64,10 @@ Sitl = Annotated[
 ]
 Physics = Annotated[
     str | None,
-    Option(metavar="jsbsim|native|stock", help="JSBSim, the C++ plugin, or SITL's own model."),
+    Option(
+        metavar="jsbsim|native|stock",
+        help="JSBSim, Airpath's plugin inside SITL, or SITL's own model. [default: jsbsim]",
+    ),
 ]
 Lua = Annotated[
     list[Path] | None,

@@ -120,7 +120,7 @@ def _summary(result: "Result") -> str:
     metrics, clauses = result.metrics, []
     if result.outcome == "landed":
         if (sink_m := metrics["transition_sink_m"]) is not None:
-            clauses.append(f"transition sank {figure(sink_m, '.1f', 'm')}")
+            clauses.append(f"lost {figure(sink_m, '.1f', 'm')} of height in transition")
         if (error_m := metrics["landing_error_m"]) is not None:
             clauses.append(f"landed {figure(error_m, '.1f', 'm')} from the spot")
     if photos := metrics.get("photos"):

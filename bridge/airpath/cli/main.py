@@ -24,7 +24,7 @@ def _root(
         bool, typer.Option("--version", callback=_show_version, help="Print the version.")
     ] = False,
 ) -> None:
-    """Fly real ArduPilot firmware against JSBSim physics in air that can be replayed.
+    """Simulate VTOL aircraft and planes with ArduPilot SITL, in flights that repeat exactly.
 
     Example: airpath fly --wind 4@270 --turbulence light
     """

@@ -46,7 +46,7 @@ TRIM_LINES = (
     ("cruise", "ias_m_s", "Cruise, indicated m/s", ".2f"),
     ("cruise", "alpha_deg", "Angle of attack, deg", ".2f"),
     ("cruise", "pitch_deg", "Pitch, deg", ".2f"),
-    ("cruise", "elevon_deg", "Elevon up, deg", ".2f"),
+    ("cruise", "elevon_deg", "Elevator/elevon up, deg", ".2f"),
     ("cruise", "servo_trim_us", "Servo trim, us", ".0f"),
     ("cruise", "throttle", "Cruise throttle", ".3f"),
     ("cruise", "current_a", "Cruise current, A", ".2f"),

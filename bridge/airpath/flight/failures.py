@@ -132,7 +132,7 @@ class Failure(Spec):
             return list(range(len(names)))
         if self.target not in names:
             raise InputError(
-                f"a {self.kind} failure cannot strike {self.target!r}: "
+                f"a {self.kind} failure cannot target {self.target!r}: "
                 f"{model.name} has {', '.join(names) or 'none'}"
             )
         index = names.index(self.target)

@@ -34,7 +34,7 @@ class Metrics:
     transition_time_s: float | None = None
     transition_end_tas_m_s: float | None = None
     stall_margin_deg: float | None = None
-    """The least that the angle of attack stayed below the stall's, on the wing alone."""
+    """Minimum angle-of-attack margin to the stall, on the wing alone."""
     assist_time_s: float = 0.0
     saturation_time_s: float = 0.0
     max_hover_tilt_deg: float | None = None

@@ -31,7 +31,7 @@ _NOT_PREDICTED = (
     Command.DO_INVERTED_FLIGHT,
 )
 _SAME_HEIGHT_M = 2.0
-_LASTS = "so the flight lasts until a failsafe, an empty pack or its time limit"
+_LASTS = "so the flight lasts until a failsafe, an empty battery or its time limit"
 
 
 def why_unflyable(steps: Sequence[Step], rules: Rules) -> str | None:

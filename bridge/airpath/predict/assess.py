@@ -159,11 +159,11 @@ def _speed_warnings(
     least_m_s = params.get("AIRSPEED_MIN", _AIRSPEED_MIN_M_S)
     if least_m_s < (safe_m_s := reads_m_s(MIN_OVER_STALL * stall_m_s)):
         side = "below" if least_m_s < reads_m_s(stall_m_s) else "near"
-        yield f"AIRSPEED_MIN {least_m_s:g} is {side} {stall_reads}; {safe_m_s:.1f} is a fifth clear"
+        yield f"AIRSPEED_MIN {least_m_s:g} is {side} {stall_reads}; use at least {safe_m_s:.1f}"
     if model.lift and 0 < params.get("Q_ASSIST_SPEED", 0) < reads_m_s(stall_m_s):
         yield f"Q_ASSIST_SPEED {params['Q_ASSIST_SPEED']:g} is below {stall_reads}"
     if params.get("AIRSPEED_CRUISE", 0) > (top_m_s := reads_m_s(sweep[-1].eas_m_s)):
         yield (
             f"AIRSPEED_CRUISE {params['AIRSPEED_CRUISE']:g} is more than the {top_m_s:.1f} m/s "
-            "that it holds on a half-empty pack"
+            "that it holds on a half-empty battery"
         )

@@ -66,8 +66,10 @@ class Ledger:
 
     def _name(self, index: int) -> str:
         if len(self.charges) == 1:
-            return "the pack"
-        return "the lift pack" if index == self._model.battery_for(True) else "the forward pack"
+            return "the battery"
+        return (
+            "the lift battery" if index == self._model.battery_for(True) else "the forward battery"
+        )
 
     def _pay(self, batch: Sequence[Segment], cost: Cost) -> None:
         seconds = np.array([segment.seconds for segment in batch])

@@ -134,7 +134,7 @@ def predict_mission(
     if stop:
         warnings.append(f"no prediction from {steps[stop.visit].label} on: {stop.cause}")
     elif ledger.charge < _LOW_CHARGE:
-        warnings.append(f"only {ledger.charge:.0%} of the pack is left at the end")
+        warnings.append(f"only {ledger.charge:.0%} of the battery is left at the end")
     warnings += _sag_warnings(ledger.lowest_v, params)
     legs, cost = [], Cost(charge)
     for stretch in stretches(steps, rules, site):

@@ -99,7 +99,7 @@ def _cruise(model: Model) -> Iterator[str]:
             yield f"the {mode.name} mode is unstable at cruise, doubling in {mode.doubling_s:.2g} s"
     climb_m_s = level_point(model, model.cruise_eas_m_s).climb_m_s
     if model.propulsors and climb_m_s < 1:
-        yield f"it climbs at only {climb_m_s:.1f} m/s at cruise on a half-empty pack"
+        yield f"it climbs at only {climb_m_s:.1f} m/s at cruise on a half-empty battery"
 
 
 def _hover(spec: AircraftSpec, model: Model) -> Iterator[str]:
@@ -107,7 +107,7 @@ def _hover(spec: AircraftSpec, model: Model) -> Iterator[str]:
         return
     full, low = hover_margin(model, 1.0), hover_margin(model, RESERVE)
     if full <= 1:
-        yield f"cannot hover: the rotors lift {full:.0%} of the weight on a full pack"
+        yield f"cannot hover: the rotors lift {full:.0%} of the weight on a full battery"
     elif low < 1.25:
         yield f"the rotors lift only {low:.0%} of the weight with {RESERVE:.0%} of the charge left"
     needed_n, tested_n = max(trim.hover_thrusts_n(model)), spec.rotors.tested_thrust_n

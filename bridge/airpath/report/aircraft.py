@@ -45,8 +45,8 @@ def aircraft_page(found: Assessment, model: Model) -> Page:
     )
     level = (
         "Predicted from the model, in still air. Angles are in degrees, and up elevator is "
-        "positive. Throttle is for a full pack, and climb and the fastest speed for a half-empty "
-        "one. Endurance and range end when the pack sags to that voltage, and leave out "
+        "positive. Throttle is for a full battery, and climb and top speed for a half-empty "
+        "one. Endurance and range end when the battery sags to that voltage, and leave out "
         "the take-off and the landing."
     )
     sections = [
@@ -69,9 +69,7 @@ def aircraft_page(found: Assessment, model: Model) -> Page:
         )
     if found.corridor:
         text = _PITCH_CORRIDOR if model.tailsitter else _TILT_CORRIDOR
-        text = (
-            f"The speeds at which forces and pitching moment balance on a half-empty pack, {text}"
-        )
+        text = f"The speeds at which it can be trimmed on a half-empty battery, {text}"
         figures = [_corridor(found)]
         sections.append(Section("Transition corridor", [text], [corridor_table(found)], figures))
     return Page(found.name, found.description, headline, found.warnings, sections)

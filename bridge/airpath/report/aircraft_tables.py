@@ -25,14 +25,14 @@ def balance_table(found: Assessment) -> Tabular:
         ]
     if hover := found.hover:
         rows += [
-            ("Hover throttle", figure(hover.throttle), "on a full pack"),
+            ("Hover throttle", figure(hover.throttle), "on a full battery"),
             ("Hover current", figure(hover.current_a, ".1f"), "A"),
             (
                 "Hover endurance",
                 figure(hover.endurance_s / 60, ".1f"),
                 f"min, to {found.cutoff_v:.1f} V",
             ),
-            ("Hover margin", figure(hover.margin_full), "thrust over weight, full pack"),
+            ("Hover margin", figure(hover.margin_full), "thrust over weight, full battery"),
             ("Hover margin, low", figure(hover.margin_reserve), f"at {RESERVE:.0%} charge"),
         ]
     return Tabular(
@@ -44,8 +44,8 @@ def balance_table(found: Assessment) -> Tabular:
 
 def level_table(found: Assessment) -> Tabular:
     points = {
-        "Longest": found.best_endurance,
-        "Furthest": found.best_range,
+        "Best endurance": found.best_endurance,
+        "Best range": found.best_range,
         "Cruise": found.cruise,
         "Fastest": found.fastest,
     }
@@ -64,10 +64,20 @@ def level_table(found: Assessment) -> Tabular:
         for name, point in points.items()
         if point
     ]
-    columns = ("", "EAS m/s", "Alpha", "Elevator", "Throttle", "Watts", "Climb m/s", "Min", "km")
+    columns = (
+        "",
+        "EAS m/s",
+        "Alpha",
+        "Elevator",
+        "Throttle",
+        "Watts",
+        "Climb m/s",
+        "Minutes",
+        "km",
+    )
     if found.kind == "glider":
         return Tabular(columns, rows, "Gliding at sea level, from the top of the tow")
-    title = f"Level flight at sea level, from a full pack to {found.cruise_cutoff_v:.1f} V"
+    title = f"Level flight at sea level, from a full battery to {found.cruise_cutoff_v:.1f} V"
     return Tabular(columns, rows, f"{title}; climb at half charge")
 
 

@@ -58,7 +58,7 @@ def crosswind(bench: Bench, speed_m_s: float = 5.0, directions: int = 8) -> Stud
     text = [
         f"The wind is {speed_m_s:g} m/s at 20 ft, and the nose starts at 0. Angles are in degrees. "
         f"Hover figures are means over the last {_SETTLED_S:g} s of {_HOVER_S:g} s at "
-        f"{_HEIGHT_M:g} m; off wind is the heading less the wind's direction.",
+        f"{_HEIGHT_M:g} m; off wind is the heading minus the wind's direction.",
         *mishaps(flights),
     ]
     passed = all(flown.result.outcome == "landed" for flown in flights)

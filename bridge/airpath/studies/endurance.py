@@ -47,7 +47,7 @@ def endurance(bench: Bench, low_v: float | None = None, radius_m: float = 400.0)
     empty_v, start_v = (pack.resting_v.at(charge) for charge in (0.0, bench.scenario.charge))
     if not empty_v < low_v < start_v:
         raise InputError(
-            f"the failsafe's {low_v:g} V must lie between the empty pack's {empty_v:.1f} V "
+            f"the failsafe's {low_v:g} V must lie between the empty battery's {empty_v:.1f} V "
             f"and the {start_v:.1f} V that it starts at"
         )
     timer_s = params.get("BATT_LOW_TIMER", _USUAL_LOW_TIMER_S)
@@ -80,7 +80,7 @@ def endurance(bench: Bench, low_v: float | None = None, radius_m: float = 400.0)
         f"It circled {radius_m:g} m out at {_HEIGHT_M:g} m until {judge}, {low_v:g} V. The "
         "prediction is for straight flight at the same speed, from the same charge."
         if figures["loiter_min"]
-        else f"The pack sagged below {low_v:g} V before the loiter had begun."
+        else f"The battery sagged below {low_v:g} V before the loiter had begun."
     ]
     rows = [
         (label, figure(figures[key], spec), figure(predicted.get(key), spec))
@@ -89,7 +89,9 @@ def endurance(bench: Bench, low_v: float | None = None, radius_m: float = 400.0)
     minutes = flown.truth["time_s"] / 60
     limit = Trace("failsafe", minutes[[0, -1]], [low_v] * 2, "dashed")
     charts = [
-        Chart("Time (min)", "Pack (V)", [Trace("flown", minutes, flown.truth["voltage_v"]), limit]),
+        Chart(
+            "Time (min)", "Battery (V)", [Trace("flown", minutes, flown.truth["voltage_v"]), limit]
+        ),
         Chart("Time (min)", "Current (A)", [Trace("flown", minutes, flown.truth["current_a"])]),
     ]
     return bench.conclude(

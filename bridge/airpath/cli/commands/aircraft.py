@@ -15,9 +15,7 @@ def register(app: typer.Typer) -> None:
     group.command("new")(new)
     group.command("show")(show_one)
     group.command("upgrade")(upgrade)
-    summary = (
-        "List, start and look over aircraft files.\n\nExample: airpath aircraft show quadplane"
-    )
+    summary = "List, create and inspect aircraft files.\n\nExample: airpath aircraft show quadplane"
     app.add_typer(group, name="aircraft", help=summary)
 
 
@@ -51,17 +49,25 @@ def new(
     rotors: Annotated[
         int | None, typer.Option(help="Lift rotors: 3, 4, 6, 8, or 0 for a plane. [default: 4]")
     ] = None,
-    rotor_prop: Annotated[str | None, typer.Option(help="Their size in inches: 16x5.5.")] = None,
-    rotor_kv: Annotated[float | None, typer.Option(help="Their motors' rpm per volt.")] = None,
-    rotor_thrust: Annotated[float | None, typer.Option(help="Or one's full thrust, N.")] = None,
+    rotor_prop: Annotated[
+        str | None, typer.Option(help="Lift propeller size in inches, such as 16x5.5.")
+    ] = None,
+    rotor_kv: Annotated[float | None, typer.Option(help="Lift motor KV.")] = None,
+    rotor_thrust: Annotated[
+        float | None, typer.Option(help="Full thrust of one lift motor, N; instead of --rotor-kv.")
+    ] = None,
     motors: Annotated[
         int | None, typer.Option(help="Forward motors: 1, 2, or 0 for a glider. [default: 1]")
     ] = None,
-    tractor: Annotated[bool, typer.Option("--tractor", help="They pull, not push.")] = False,
-    prop: Annotated[str | None, typer.Option(help="Their propeller in inches: 15x10.")] = None,
-    kv: Annotated[float | None, typer.Option(help="Their rpm per volt.")] = None,
-    cells: Annotated[int | None, typer.Option(help="The pack's cells in series.")] = None,
-    capacity: Annotated[float | None, typer.Option(help="The pack's capacity, Ah.")] = None,
+    tractor: Annotated[
+        bool, typer.Option("--tractor", help="The forward motors pull, not push.")
+    ] = False,
+    prop: Annotated[
+        str | None, typer.Option(help="Forward propeller size in inches, such as 15x10.")
+    ] = None,
+    kv: Annotated[float | None, typer.Option(help="Forward motor KV.")] = None,
+    cells: Annotated[int | None, typer.Option(help="Battery cells in series: 6 for 6S.")] = None,
+    capacity: Annotated[float | None, typer.Option(help="Battery capacity, Ah.")] = None,
     frame: Annotated[
         str | None,
         typer.Option(help="The rotors' frame: x, h or plus. [default: x for 4, h for 6 or 8]"),
@@ -76,7 +82,9 @@ def new(
     ] = None,
     params: Annotated[
         list[Path] | None,
-        typer.Option(help="Take the kind, frame, surfaces and wiring from this file; repeatable."),
+        typer.Option(
+            help="Take the VTOL type, frame and outputs from this ArduPilot parameter file."
+        ),
     ] = None,
     tilt: Annotated[
         str | None,
@@ -101,13 +109,13 @@ def new(
         "rotor_thrust": rotor_thrust,
     }
     forward = {"motors": motors, "tractor": tractor, "prop": prop, "kv": kv}
-    pack = {"cells": cells, "capacity": capacity}
+    battery = {"cells": cells, "capacity": capacity}
     kind = {"vtol": vtol, "params": params, "tilt": tilt, "flaps": flaps}
-    path, params_path = new_aircraft(file, airframe | kind | lift | forward | pack)
+    path, params_path = new_aircraft(file, airframe | kind | lift | forward | battery)
     warnings = show_aircraft(path).warnings
     warn(warnings)
     result = {"aircraft": path, "params": params_path, "warnings": warnings}
-    next_steps = "Look it over with `airpath aircraft show`, and fly it with `airpath check`."
+    next_steps = "Inspect it with `airpath aircraft show`, and fly it with `airpath check`."
     show(result, as_json, f"Wrote {path} and {params_path}.", next_steps)
 
 
@@ -116,17 +124,18 @@ def show_one(
         str, typer.Argument(help="A bundled name or a file.")
     ] = "terrahawk-c24b-w78",
     params: Annotated[
-        list[Path] | None, typer.Option(help="Parameters to lay over its own; repeatable.")
+        list[Path] | None, typer.Option(help="An ArduPilot parameter file to apply. Repeatable.")
     ] = None,
     out: Annotated[
         Path | None, typer.Option(help="The page of plots. [default: NAME.aircraft.html]")
     ] = None,
     write_params: Annotated[
-        Path | None, typer.Option(help="Write speeds and gains for the model to this new file.")
+        Path | None,
+        typer.Option(help="Write suggested speeds and gains to this new parameter file."),
     ] = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Show an aircraft's margins, performance and modes, draw it, and warn of the implausible.
+    """Show an aircraft's stability, performance and plots, and warn of likely mistakes.
 
     Example: airpath aircraft show quadplane --out quadplane.html
     """
@@ -154,7 +163,7 @@ def upgrade(
     out: Annotated[Path | None, typer.Option(help="The new file. [default: NAME-2.toml]")] = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Write an aircraft file as format 2, so that it trims as it did.
+    """Convert an older aircraft file to format 2, keeping its trim the same.
 
     Example: airpath aircraft upgrade surveyor.toml --out surveyor-2.toml
     """

@@ -20,7 +20,7 @@ def bridge(
     seed: opt.Seed = None,
     home: Annotated[
         str | None,
-        typer.Option(metavar="LAT,LON,ALT[,HDG]", help="As SITL's. [default: SITL's own field]"),
+        typer.Option(metavar="LAT,LON,ALT[,HDG]", help="The same as SITL's. [default: CMAC]"),
     ] = "-35.363261,149.165230,584,353",
     terrain: opt.Terrain = None,
     charge: opt.Charge = None,
@@ -32,11 +32,11 @@ def bridge(
     write_params: Annotated[
         Path | None,
         typer.Option(
-            metavar="FILE", help="Write its parameters, and its terrain folder beside them."
+            metavar="FILE", help="Write SITL's parameter file, and any terrain folder beside it."
         ),
     ] = None,
 ) -> None:
-    """Serve the physics alone to a SITL that you start.
+    """Run only the physics, for a SITL that you start yourself with --model JSON.
 
     Example: airpath bridge --wind 4@270 --write-params terrahawk.parm
     """

@@ -13,7 +13,7 @@ _FIT_HELP = (
     "rotor_power, rotor_kv, rotor_drag, body_drag, pusher_thrust, "
     "pusher_power, resistance, capacity, pitot; dynamics, or one of them such as "
     "roll_inertia or motor_lag. "
-    "[default: cg, drag, the rotors and the pack, and what else the logs call for]"
+    "[default: cg, drag, the rotors, the battery, and whatever else the logs show to be wrong]"
 )
 
 
@@ -66,7 +66,9 @@ def calibrate(
     warn(result.warnings)
     written = write_aircraft(result, path) if result.fitted else None
     last = (
-        f"\nWrote {written}" if written else "\nThe logs settle none of these; nothing was written."
+        f"\nWrote {written}"
+        if written
+        else "\nThe logs do not determine any value; nothing was written."
     )
     show(
         {key: value for key, value in plain(result).items() if key != "params"} | {"out": written},

@@ -14,7 +14,7 @@ from airpath.core.errors import InputError
 def campaign(
     file: Annotated[str, Argument(help="A campaign file or a bundled name.")],
     out: Annotated[
-        Path | None, Option(metavar="DIR", help="Its folder. [default: runs/campaign-NAME]")
+        Path | None, Option(metavar="DIR", help="The results folder. [default: runs/campaign-NAME]")
     ] = None,
     workers: Annotated[
         int | None, Option(help="Flights at a time. [default: every core, or every Dask thread]")
@@ -43,7 +43,7 @@ def campaign(
     lua: opt.Lua = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Fly many cases, and report the pass rate. Run it again to resume.
+    """Fly a Monte Carlo set of cases, and report the pass rate. Run it again to resume.
 
     Example: airpath campaign gusty-landing --limit 20
     """

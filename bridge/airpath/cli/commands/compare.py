@@ -17,13 +17,13 @@ def register(app: typer.Typer) -> None:
 def compare(
     log: LogArgument,
     other: Annotated[
-        Path | None, typer.Argument(help="A second log, to take the model's place.")
+        Path | None, typer.Argument(help="A second log, to compare with instead of a model.")
     ] = None,
     aircraft: Annotated[str | None, typer.Option(help="A bundled name or a file.")] = None,
     mass: MassOption = None,
     tolerance: Annotated[
         list[str] | None,
-        typer.Option(metavar="NAME=AMOUNT", help="As in elevon=0.5 or power=10%. Repeatable."),
+        typer.Option(metavar="NAME=AMOUNT", help="Such as elevon=0.5 or power=10%. Repeatable."),
     ] = None,
     fly: Annotated[
         bool,
@@ -36,7 +36,7 @@ def compare(
     temperature: TemperatureOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Set a flight log beside an aircraft's model, or another log. Exits 1 past a tolerance.
+    """Compare a flight log with an aircraft model or another log; exit 1 if they disagree.
 
     Example: airpath compare example --aircraft terrahawk-c24b-w78
     """

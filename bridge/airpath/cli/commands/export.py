@@ -28,7 +28,7 @@ def sitl(
     out: Folder = Path(),
     as_json: JsonOption = False,
 ) -> None:
-    """Write a model and its parameters for SITL to fly alone: stock 4.8, or with the plugin.
+    """Write a model and parameters for SITL without Airpath: stock 4.8, or with the plugin.
 
     Example: airpath export sitl terrahawk-keel --patched --out keel
     """

@@ -33,14 +33,14 @@ def fly(
         typer.Option(
             metavar="LOG",
             help="Take the parameters, mission, home, wind and charge from a flight log, "
-            "and lay it over the flight in the report.",
+            "and show both flights in the report.",
         ),
     ] = None,
     lua: opt.Lua = None,
     out: opt.Out = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Fly a mission, and set flown trim beside the prediction.
+    """Fly a mission and write its report; exit 1 if the flight fails.
 
     Example: airpath fly --wind 4@270 --turbulence light --seed 7
     """
@@ -54,7 +54,7 @@ def fly(
         from airpath.logs import read_log
 
         if scenario:
-            raise InputError("a log takes the scenario's place: give one or the other")
+            raise InputError("give a scenario or --from-log, not both")
         flying = partial(fly_from_log, read_log(from_log, temperature_c=temperature))
     progress = Progress()
     with even_if_unsaved(as_json, progress):
@@ -94,7 +94,7 @@ def check(
     out: opt.Out = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Fly the check mission in calm air; exit 1 if trim misses the prediction.
+    """Test an aircraft on a short, calm flight; exit 1 if its trim is not as predicted.
 
     Example: airpath check terrahawk-keel
     """

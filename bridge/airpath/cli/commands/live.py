@@ -20,13 +20,13 @@ def live(
     address: Annotated[
         str, typer.Option(help="The address to listen on; 0.0.0.0 lets in other machines.")
     ] = "127.0.0.1",
-    speedup: Annotated[float, typer.Option(help="Times real time.")] = 1.0,
+    speedup: Annotated[float, typer.Option(help="Simulation speed; 1 is real time.")] = 1.0,
     duration: Annotated[
         float | None,
         typer.Option(help="End after this many simulated seconds. [default: at Ctrl-C]"),
     ] = None,
     start_mission: Annotated[
-        bool, typer.Option("--start-mission", help="Arm in AUTO without waiting to be told.")
+        bool, typer.Option("--start-mission", help="Arm and start the mission at once.")
     ] = False,
     view: Annotated[
         bool, typer.Option("--view", help="Also serve the 3D view, to this machine's browser.")

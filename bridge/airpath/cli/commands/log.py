@@ -37,7 +37,7 @@ def log(
     temperature: TemperatureOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Show a flight log's phases, steady stretches, and hover and cruise figures.
+    """Show a flight log's phases, energy, and steady hover and cruise figures.
 
     Example: airpath log example
     """

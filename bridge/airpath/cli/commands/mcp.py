@@ -23,7 +23,7 @@ def mcp(
     ] = Path(),
     sitl: opt.Sitl = None,
 ) -> None:
-    """Let an assistant fly: an MCP server on standard input and output.
+    """Let an AI assistant fly the simulator: an MCP server on standard input and output.
 
     Example: airpath mcp --folder ~/terrahawk
     """

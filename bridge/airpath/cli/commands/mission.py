@@ -24,29 +24,29 @@ def register(app: typer.Typer) -> None:
 
 def mission(
     file: Annotated[
-        Path, typer.Argument(help="A QGC WPL 110 file, a .plan, or a bundled mission's name.")
+        Path, typer.Argument(help="A .waypoints or .plan file, or a bundled mission's name.")
     ],
     aircraft: Annotated[
         str | None, typer.Option(help="A bundled aircraft's name, or a file.")
     ] = None,
     params: Annotated[
-        list[Path] | None, typer.Option(help="Parameters to lay over its own; repeatable.")
+        list[Path] | None, typer.Option(help="An ArduPilot parameter file to apply. Repeatable.")
     ] = None,
     wind: Annotated[
-        str | None, typer.Option(metavar="SPEED@FROM_DEG", help="The mean wind at 20 ft, in m/s.")
+        str | None, typer.Option(metavar="SPEED@FROM_DEG", help="Mean wind at 6 m (20 ft), in m/s.")
     ] = None,
     home: Annotated[
         str | None, typer.Option(metavar="LAT,LON,ALT[,HDG]", help="Replaces the file's home.")
     ] = None,
     firmware: Annotated[
         str | None,
-        typer.Option(metavar="VERSION", help="The Plane whose rules to follow; 4.6 by default."),
+        typer.Option(metavar="VERSION", help="The ArduPlane version. [default: 4.6]"),
     ] = None,
     temperature: Temperature = None,
     terrain: Terrain = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Show a mission's items and legs, with predicted time and energy, and what will go wrong.
+    """Predict a mission's time and battery use without flying, and warn of problems.
 
     Example: airpath mission survey.plan --wind 5@270
     """
@@ -106,7 +106,7 @@ def _plan_blocks(plan: "MissionPlan") -> list[str | Tabular]:
         "IAS m/s",
         "Time s",
         "Wh",
-        "Pack",
+        "Battery",
     )
     rows = [
         [
@@ -124,7 +124,7 @@ def _plan_blocks(plan: "MissionPlan") -> list[str | Tabular]:
     if plan.time_s is not None and plan.track_m is not None:
         total += f" as drawn and {plan.track_m / 1000:.2f} km as flown"
         total += f", {plan.time_s / 60:.1f} min, {plan.energy_wh:.1f} Wh, "
-        total += f"leaving {plan.charge:.0%} of the pack"
+        total += f"leaving {plan.charge:.0%} of the battery"
     if plan.min_clearance_m is not None:
-        total += f"\nLeast terrain clearance: {plan.min_clearance_m:.0f} m"
+        total += f"\nMinimum terrain clearance: {plan.min_clearance_m:.0f} m"
     return [Tabular(columns, rows, f"Legs, predicted for {plan.aircraft}"), total]

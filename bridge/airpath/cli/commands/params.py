@@ -20,11 +20,11 @@ def params(
         typer.Argument(metavar="FILE...", help="Files or bundled names; a later value wins."),
     ],
     aircraft: Annotated[
-        str | None, typer.Option(help="Lay them over this aircraft's own, as a flight does.")
+        str | None, typer.Option(help="Apply them to this aircraft, and show its servo outputs.")
     ] = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Show parameters as in the file, and which are converted, set aside or not simulated.
+    """Show which parameters of a file are used, converted, set aside or not simulated.
 
     Example: airpath params my-plane.param --aircraft my-plane.toml
     """
@@ -74,7 +74,7 @@ def params(
     aside = len(values.keys() & reasons.keys())
     summary = (
         f"\n{len(values)} parameters, for a {kind.sort} ({kind.because}): "
-        f"{len(values) - aside} flown with, {aside} set aside."
+        f"{len(values) - aside} used, {aside} set aside."
     )
     show(result, as_json, Tabular(("Parameter", "Value", "In a flight"), rows), *blocks, summary)
     warn(warnings)

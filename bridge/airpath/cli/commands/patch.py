@@ -11,15 +11,15 @@ from airpath.cli.output import JsonOption, show
 def patch(
     tree: Annotated[Path, typer.Argument(metavar="ARDUPILOT_DIR", help="ArduPilot's source.")],
     check: Annotated[
-        bool, typer.Option("--check", help="Say whether it fits and what it would change.")
+        bool, typer.Option("--check", help="Only check that it applies, and list the changes.")
     ] = False,
     diff: Annotated[
         bool, typer.Option("--diff", help="Print the changes instead of making them.")
     ] = False,
-    revert: Annotated[bool, typer.Option("--revert", help="Take the plugin out.")] = False,
+    revert: Annotated[bool, typer.Option("--revert", help="Remove the plugin.")] = False,
     as_json: JsonOption = False,
 ) -> None:
-    """Install the C++ plugin in an ArduPilot tree: all of it or none. It is safe to repeat.
+    """Add Airpath's C++ plugin to ArduPilot's source, for --physics native. Safe to repeat.
 
     Example: airpath patch ~/ardupilot --check
     """

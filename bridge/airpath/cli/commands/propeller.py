@@ -28,16 +28,20 @@ def propeller(
         list[str],
         typer.Argument(help="Inches, as 10x7, 5x4.3x3 or 10x4.5MR; or APC's .dat, or UIUC's .txt."),
     ],
-    kv: Annotated[float | None, typer.Option(help="The motor's rpm per volt.")] = None,
-    cells: Annotated[int | None, typer.Option(help="In series, at 3.9 V under load.")] = None,
-    voltage: Annotated[float | None, typer.Option(help="Under load, in place of --cells.")] = None,
+    kv: Annotated[float | None, typer.Option(help="The motor's KV.")] = None,
+    cells: Annotated[
+        int | None, typer.Option(help="Battery cells in series, at 3.9 V each.")
+    ] = None,
+    voltage: Annotated[
+        float | None, typer.Option(help="Volts under load, instead of --cells.")
+    ] = None,
     resistance: Annotated[
-        float | None, typer.Option(help="Of motor and ESC, ohms. [default: a matched motor's]")
+        float | None, typer.Option(help="Motor plus ESC resistance, ohms. [default: estimated]")
     ] = None,
     idle_current: Annotated[
-        float | None, typer.Option(help="With no propeller, A. [default: a matched motor's]")
+        float | None, typer.Option(help="No-load current, A. [default: estimated]")
     ] = None,
-    throttle: Annotated[float, typer.Option(help="The ESC's duty, up to 1.")] = 1.0,
+    throttle: Annotated[float, typer.Option(help="Throttle, 0 to 1.")] = 1.0,
     altitude: Annotated[float, typer.Option(help="Metres above sea level.")] = 0.0,
     lift: Annotated[bool, typer.Option("--lift", help="A lift rotor, with wider blades.")] = False,
     diameter: Annotated[

@@ -82,7 +82,7 @@ def info(
         "Path": str(firmware.path),
         "Version": firmware.version or "unknown",
         "SHA-256": firmware.sha256,
-        "Battery": "takes the simulated pack" if firmware.takes_battery else "ignores the pack",
+        "Battery": "follows the simulation" if firmware.takes_battery else "ignores the simulation",
         "Airspeed": f"read as {'true' if firmware.airspeed_is_true else 'equivalent'} speed",
         "Native plugin": "yes" if firmware.has_native_plugin else "no",
     }

@@ -38,10 +38,10 @@ def acceptance(
         str, Option(metavar="SPEED@FROM_DEG", help="The mean wind at 20 ft. The dock faces north.")
     ] = "3@0",
     turbulence: Annotated[
-        str, Option(metavar="none|light|moderate|severe", help="Dryden's.")
+        str, Option(metavar="none|light|moderate|severe", help="Gust strength.")
     ] = "light",
 ) -> Settings:
-    """Take-off, hover, transition, survey and dock, on one aircraft or two. Needs ArduPilot.
+    """Test one aircraft or compare two: hover, transition, survey and dock. Needs ArduPilot.
 
     Example: airpath study acceptance --against terrahawk-c24b-m3030
     """
@@ -49,9 +49,9 @@ def acceptance(
 
 
 def stall(
-    deceleration: Annotated[float, Option(help="In m/s each second.")] = 0.5,
+    deceleration: Annotated[float, Option(help="How fast it slows, in m/s per second.")] = 0.5,
 ) -> Settings:
-    """Decelerate into the stall, beside the steady prediction. Needs ArduPilot.
+    """Slow down until it stalls, and compare with the predicted stall. Needs ArduPilot.
 
     Example: airpath study stall --aircraft terrahawk-keel
     """
@@ -63,7 +63,7 @@ def transition(
     wind: opt.Wind = None,
     turbulence: opt.Turbulence = None,
 ) -> Settings:
-    """Height lost in transition, by servo trim and sensor error.
+    """Measure height lost in transition, with servo trim and airspeed sensor errors.
 
     Example: airpath study transition --height 50
     """
@@ -72,9 +72,9 @@ def transition(
 
 def crosswind(
     speed: Annotated[float, Option(help="The wind at 20 ft, in m/s.")] = 5.0,
-    directions: Annotated[int, Option(help="How many, evenly spaced from the nose.")] = 8,
+    directions: Annotated[int, Option(help="How many wind directions to fly.")] = 8,
 ) -> Settings:
-    """Hover attitude and landing error, with the wind from eight directions.
+    """Measure hover attitude and landing error with the wind from each side.
 
     Example: airpath study crosswind --speed 6
     """
@@ -83,13 +83,13 @@ def crosswind(
 
 def endurance(
     low_volt: Annotated[
-        float | None, Option(help="The failsafe. [default: BATT_LOW_VOLT, or 3.5 V a cell]")
+        float | None, Option(help="Failsafe volts. [default: BATT_LOW_VOLT, or 3.5 V a cell]")
     ] = None,
-    radius: Annotated[float, Option(help="The loiter's, in m.")] = 400.0,
+    radius: Annotated[float, Option(help="Loiter radius, m.")] = 400.0,
     wind: opt.Wind = None,
     turbulence: opt.Turbulence = None,
 ) -> Settings:
-    """Loiter until the low-battery failsafe, beside the prediction.
+    """Loiter until the low-battery failsafe, and compare with the predicted time.
 
     Example: airpath study endurance --aircraft terrahawk-keel
     """
@@ -106,17 +106,17 @@ def margin(
             "set.Q_ASSIST_SPEED, failures.1.strength and so on.",
         ),
     ],
-    between: Annotated[tuple[float, float], Option(metavar="A B", help="The ends to search.")],
+    between: Annotated[tuple[float, float], Option(metavar="A B", help="The range to search.")],
     require: Annotated[
         list[str] | None,
-        Option(metavar="NAME<LIMIT", help="A requirement, beside the scenario's. Repeatable."),
+        Option(metavar="NAME<LIMIT", help="A requirement to add. Repeatable."),
     ] = None,
-    steps: Annotated[int, Option(help="How many times the range is halved.")] = 5,
+    steps: Annotated[int, Option(help="Search steps; each halves the range.")] = 5,
     mission: opt.Mission = None,
     wind: opt.Wind = None,
     turbulence: opt.Turbulence = None,
 ) -> Settings:
-    """Bisect one input to the point where a requirement fails.
+    """Find the value of one input, such as wind speed, at which the flight starts to fail.
 
     Example: airpath study margin --vary charge --between 0.2 1 --require "charge_left>0.3"
     """
@@ -127,13 +127,13 @@ def margin(
 
 def gust(
     speed: Annotated[float, Option(help="The gust's peak, in m/s.")] = 5.0,
-    length: Annotated[float, Option(help="The whole pulse, in m of air.")] = 40.0,
+    length: Annotated[float, Option(help="The gust's length, in m.")] = 40.0,
     direction: Annotated[
         list[str] | None,
         Option(metavar="up|down|head|tail|side", help="Repeatable. [default: all five]"),
     ] = None,
 ) -> Settings:
-    """Peak angle of attack and pitch rate, height lost and recovery, in gusts.
+    """Fly through single gusts, and measure the upset and the recovery.
 
     Example: airpath study gust --speed 4 --direction up --direction tail
     """
@@ -145,7 +145,9 @@ def wind(
     wind: Annotated[
         str, Option(metavar="SPEED@FROM_DEG", help="The mean wind at 20 ft, in m/s.")
     ] = "5@270",
-    turbulence: Annotated[str, Option(metavar="light|moderate|severe", help="Dryden's.")] = "light",
+    turbulence: Annotated[
+        str, Option(metavar="light|moderate|severe", help="Gust strength.")
+    ] = "light",
     gust: Annotated[float, Option(help="The gust's peak, in m/s.")] = 5.0,
     seeds: Annotated[int, Option(help="How many flights in turbulence.")] = 3,
     compare: Annotated[
@@ -153,7 +155,7 @@ def wind(
         Option(metavar="A.parm B.parm", help="Fly two parameter files on the same seeds."),
     ] = None,
 ) -> Settings:
-    """One mission in calm air, steady wind, turbulence and a gust, side by side.
+    """Compare one mission in calm air, steady wind, turbulence and gusts.
 
     Example: airpath study wind --wind 4@270 --compare old.parm new.parm
     """
@@ -173,11 +175,13 @@ def tune(
     wind: Annotated[
         str, Option(metavar="SPEED@FROM_DEG", help="The mission's wind at 20 ft, in m/s.")
     ] = "4@270",
-    turbulence: Annotated[str, Option(metavar="light|moderate|severe", help="Dryden's.")] = "light",
+    turbulence: Annotated[
+        str, Option(metavar="light|moderate|severe", help="Gust strength.")
+    ] = "light",
     seeds: Annotated[int, Option(help="Missions on each set of gains; 0 only tunes.")] = 2,
     limit: Annotated[float, Option(help="The longest that the tune may take, in s.")] = 900.0,
 ) -> Settings:
-    """Run a tuner, save its gains, and fly the mission on old and new. Needs ArduPilot.
+    """Run Quicktune or Autotune, and compare the old and new gains. Needs ArduPilot.
 
     Example: airpath study tune --aircraft quadplane --method quicktune
     """

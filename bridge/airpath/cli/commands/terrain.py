@@ -22,7 +22,7 @@ def register(app: typer.Typer) -> None:
 
 def install(
     mission: Annotated[
-        Path, typer.Argument(help="A QGC WPL 110 file, a .plan, or a bundled mission's name.")
+        Path, typer.Argument(help="A .waypoints or .plan file, or a bundled mission's name.")
     ],
     home: opt.Home = None,
     server: Annotated[

@@ -14,7 +14,7 @@ def trim(
         float | None, typer.Option(help="Equivalent airspeed, m/s. [default: its cruise speed]")
     ] = None,
     altitude: Annotated[float, typer.Option(help="Metres above sea level.")] = 0.0,
-    charge: Annotated[float, typer.Option(help="The pack's state, 0 to 1.")] = 1.0,
+    charge: Annotated[float, typer.Option(help="Battery charge, 0 to 1.")] = 1.0,
     temperature: opt.Temperature = None,
     as_json: JsonOption = False,
 ) -> None:

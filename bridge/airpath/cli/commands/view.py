@@ -17,7 +17,7 @@ def register(app: typer.Typer) -> None:
 def view(
     flight: LogArgument,
     other: Annotated[
-        Path | None, typer.Argument(help="A second run or log, to lay over the first.")
+        Path | None, typer.Argument(help="A second run or log, to show with the first.")
     ] = None,
     shift: Annotated[
         float, typer.Option(help="Seconds by which the second takes off after the first.")

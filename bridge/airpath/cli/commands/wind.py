@@ -17,19 +17,19 @@ Severity = Literal["light", "moderate", "severe"]
 Triple = tuple[float, float, float] | None
 Sigma = Annotated[Triple, typer.Option(metavar="U V W", help="Standard deviations in m/s.")]
 Length = Annotated[Triple, typer.Option(metavar="U V W", help="Scale lengths in m.")]
-ConventionOption = Annotated[Convention, typer.Option(help="Whose scale lengths these are.")]
+ConventionOption = Annotated[Convention, typer.Option(help="The standard that defines --length.")]
 SeverityOption = Annotated[
     Severity | None, typer.Option(help="In place of --sigma; light if neither is given.")
 ]
-Height = Annotated[float, typer.Option(help="Above ground in m, for the standard's values.")]
-Spacing = Annotated[float, typer.Option(help="Between samples, in m.")]
-Samples = Annotated[int, typer.Option(help="How many; at most 10000000.")]
+Height = Annotated[float, typer.Option(help="Height above ground, m; it sets the defaults.")]
+Spacing = Annotated[float, typer.Option(help="Distance between samples, m.")]
+Samples = Annotated[int, typer.Option(help="Number of samples, up to 10 million.")]
 Seed = Annotated[int, typer.Option(help="The same seed gives the same gusts.")]
 Rate = Annotated[float | None, typer.Option(help="Sample rate in Hz, in place of a time column.")]
 Bearing = Annotated[float, typer.Option(help="Where the record's u axis points, in degrees.")]
 Columns = Annotated[
     list[str] | None,
-    typer.Option(metavar="KEY=HEADING", help="A heading of the file's own, such as speed=WS_80m."),
+    typer.Option(metavar="KEY=HEADING", help="Which column holds what, such as speed=WS_80m."),
 ]
 
 
@@ -93,7 +93,7 @@ def plot(
     column: Columns = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Draw the series, and its spectrum over theory with error bands.
+    """Plot turbulence, and compare its spectrum with theory.
 
     For a file, theory is fitted to it unless --sigma, --length or --severity is given.
 

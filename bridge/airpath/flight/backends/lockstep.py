@@ -19,7 +19,7 @@ class LockstepBackend(SitlBackend, Bridged):
         if not firmware.takes_battery:
             self.warnings = [
                 f"{firmware.version or firmware.path} ignores the simulated battery, so it will "
-                "not see the pack sag or drain; use 4.6.3 or later"
+                "not see the battery sag or drain; use 4.6.3 or later"
             ]
         with self.stack:
             self.start_physics(setup)

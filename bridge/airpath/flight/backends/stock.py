@@ -126,7 +126,7 @@ class StockBackend(SitlBackend):
         }
         self._home, self._start_charge = setup.home, setup.scenario.charge
         self.warnings = [
-            "stock SITL has its own propeller, pack and wind profile, so throttle and current "
+            "stock SITL has its own propeller, battery and wind profile, so throttle and current "
             "differ from the prediction, and the flight does not repeat exactly"
         ]
         self._hash = sha256()
