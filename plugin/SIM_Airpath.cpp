@@ -190,10 +190,10 @@ private:
         // @Field: After: The same with Cp and the rotor term
         // @Field: Rot: The lift rotors' addition to Cp
         // @Field: Td: Mean thrust per lift rotor, in newtons
-        AP::logger().WriteStreaming("SACP", "TimeUS,Alpha,Cp,Before,After,Rot,Td", "Qffffff",
-                                    time_now_us, pitot.alpha_rad / airpath::kDegreeRad, pitot.cp,
-                                    pitot.before_m_s, pitot.after_m_s, pitot.rotor_term,
-                                    airpath::mean_disc(airframe_.model, airframe_.propulsion).thrust_n);
+        AP::logger().WriteStreaming(
+            "SACP", "TimeUS,Alpha,Cp,Before,After,Rot,Td", "Qffffff", time_now_us,
+            pitot.alpha_rad / airpath::kDegreeRad, pitot.cp, pitot.before_m_s, pitot.after_m_s,
+            pitot.rotor_term, airpath::mean_disc(airframe_.model, airframe_.propulsion).thrust_n);
 #endif
     }
 };
@@ -208,9 +208,10 @@ Aircraft *create_airpath(const char *model_name) {
     }
     printf("%s\n", airpath::kSourceMark);
     Aircraft *plane = nullptr;
-    const std::string fault = airpath::read_json_file(name.substr(colon + 1), [&](const airpath::Reader &file) {
-        plane = NEW_NOTHROW AirpathPlane(file, name.substr(0, colon) == "airpath-link");
-    });
+    const std::string fault =
+        airpath::read_json_file(name.substr(colon + 1), [&](const airpath::Reader &file) {
+            plane = NEW_NOTHROW AirpathPlane(file, name.substr(0, colon) == "airpath-link");
+        });
     if (!fault.empty()) {
         stop(fault);
     }

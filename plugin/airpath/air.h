@@ -21,7 +21,8 @@ class Air {
 public:
     MeanWind mean;
     AirSample sample;
-    std::string phase = "ground";  // Set by whoever follows the flight, for gusts that wait for one.
+    // Set by whoever follows the flight, for gusts that wait for one.
+    std::string phase = "ground";
 
     Air(const Reader &keys, const std::vector<Vec3> &points_m) : points_m_(points_m) {
         sample.point_gusts_m_s.resize(points_m.size());
@@ -49,7 +50,8 @@ public:
               const Attitude &attitude, const Terrain *terrain = nullptr, const Vec3 &ned_m = {}) {
         sample.mean_ned_m_s = mean.ned_m_s(height_agl_m, time_s);
         if (terrain) {
-            sample.mean_ned_m_s.z -= terrain->updraught_m_s(ned_m, height_agl_m, sample.mean_ned_m_s);
+            sample.mean_ned_m_s.z -=
+                terrain->updraught_m_s(ned_m, height_agl_m, sample.mean_ned_m_s);
         }
         // The first step is the field's origin and the rest are trapezoids, at any frame rate.
         const Vec3 air_m_s = velocity_ned_m_s - sample.mean_ned_m_s;

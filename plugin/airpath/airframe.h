@@ -106,7 +106,8 @@ public:
             state.height_agl_m = model.ground.height_agl_m(now.position_ned_m);
             state.down = now.attitude.down;
             air.step(time_s(), double(time_ns - slow_step_ns_) / kSecondNs, state.height_agl_m,
-                     now.velocity_ned_m_s, now.attitude, model.ground.terrain.get(), now.position_ned_m);
+                     now.velocity_ned_m_s, now.attitude, model.ground.terrain.get(),
+                     now.position_ned_m);
             slow_step_ns_ = time_ns;
             state.gusts_m_s = air.sample.point_gusts_m_s;
             gear.watch(model.ground, now, model.crash);
@@ -157,7 +158,8 @@ private:
             const Surface &surface = model.surfaces[i];
             double &angle_rad = inputs.surfaces_rad[i];
             const double asked_rad = surface.servo.asked_rad(delay_.servos, angle_rad);
-            const double target_rad = failures.servos[i].target_rad(asked_rad, surface, state.air_m_s);
+            const double target_rad =
+                failures.servos[i].target_rad(asked_rad, surface, state.air_m_s);
             angle_rad = surface.servo.moved(angle_rad, target_rad, dt_s);
         }
     }

@@ -104,7 +104,9 @@ public:
     }
 
     double resting_v() const { return part.resting_v.at(charge); }
-    double terminal_v(double current_a) const { return resting_v() - all_built_v_ - current_a * instant_ohm_; }
+    double terminal_v(double current_a) const {
+        return resting_v() - all_built_v_ - current_a * instant_ohm_;
+    }
 
     // Once that current's sag has built up.
     double settled_v(double current_a) const {
@@ -119,7 +121,8 @@ public:
     double current_for(double power_w) const {
         const double open_v = terminal_v(0);
         const double discriminant = square(open_v) - 4 * power_w * instant_ohm_;
-        return open_v > 0 && discriminant > 0 ? 2 * power_w / (open_v + std::sqrt(discriminant)) : -1;
+        return open_v > 0 && discriminant > 0 ? 2 * power_w / (open_v + std::sqrt(discriminant))
+                                              : -1;
     }
 
     // A step of any length at a steady current.
@@ -131,7 +134,8 @@ public:
     // A frame's step. Sag and warmth change slowly, so they follow at 125 Hz.
     void drain(double current_a, double dt_s) {
         spend(current_a, dt_s);
-        since_ = {since_.s + dt_s, since_.a_s + current_a * dt_s, since_.a2_s + square(current_a) * dt_s};
+        since_ = {since_.s + dt_s, since_.a_s + current_a * dt_s,
+                  since_.a2_s + square(current_a) * dt_s};
         if (since_.s > double(0.0079L)) {
             relax(since_.a_s / since_.s, since_.a2_s / since_.s, since_.s);
             since_ = {};
@@ -146,7 +150,9 @@ private:
     double instant_ohm_ = 0, all_built_v_ = 0;
     double colder_ = 0;  // 1 / T, less the same at the reference temperature.
 
-    void spend(double current_a, double dt_s) { charge -= current_a * dt_s / 3600 / part.capacity_ah; }
+    void spend(double current_a, double dt_s) {
+        charge -= current_a * dt_s / 3600 / part.capacity_ah;
+    }
 
     void relax(double current_a, double mean_square_a2, double dt_s) {
         const double before_v = all_built_v_;
@@ -154,11 +160,13 @@ private:
             const Resistance &one = part.resistances[i];
             if (one.lag_s > 0) {
                 const double lag_s = one.lag_s * std::exp(one.lag_activation_k * colder_);
-                built_v[i] += (one.sag_v(current_a * ohms_[i]) - built_v[i]) * lag_gain(lag_s, dt_s);
+                built_v[i] +=
+                    (one.sag_v(current_a * ohms_[i]) - built_v[i]) * lag_gain(lag_s, dt_s);
             }
         }
         sum_resistances();
-        const double heat_w = instant_ohm_ * mean_square_a2 + (before_v + all_built_v_) / 2 * current_a;
+        const double heat_w =
+            instant_ohm_ * mean_square_a2 + (before_v + all_built_v_) / 2 * current_a;
         const Warmth &warmth = part.warmth;
         const double settled_c = warmth.air_c + heat_w * warmth.cooling_s / warmth.capacity_j_k;
         temperature_c += (settled_c - temperature_c) * lag_gain(warmth.cooling_s, dt_s);
@@ -171,7 +179,8 @@ private:
         instant_ohm_ = all_built_v_ = 0;
         for (size_t i = 0; i < part.resistances.size(); i++) {
             const Resistance &one = part.resistances[i];
-            ohms_[i] = part.resistance_ohm * one.share.at(charge) * std::exp(one.activation_k * colder_);
+            ohms_[i] =
+                part.resistance_ohm * one.share.at(charge) * std::exp(one.activation_k * colder_);
             instant_ohm_ += one.lag_s > 0 ? 0 : ohms_[i];
             all_built_v_ += built_v[i];
         }

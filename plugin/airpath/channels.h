@@ -90,7 +90,8 @@ private:
             put(part.name.c_str(), airframe.pwm[part.servo.slot], ".pwm_us");
         }
         for (size_t i = 0; i < model.tilts.size(); i++) {
-            put(model.tilts[i].name.c_str(), airframe.inputs.tilts_rad[i] / kDegreeRad, ".angle_deg");
+            put(model.tilts[i].name.c_str(), airframe.inputs.tilts_rad[i] / kDegreeRad,
+                ".angle_deg");
         }
         for (const Rangefinder &part : airframe.rangefinders) {
             const char number[] = {char('0' + part.number), 0};

@@ -53,7 +53,8 @@ public:
             const double arm_m = norm(foot.position_m);
             reach_m_ = at_least(reach_m_, arm_m);
             for (size_t axis = 0; axis < 3; axis++) {
-                turning[axis] += (square(arm_m) - square(foot.position_m[axis])) / inertia_kg_m2[axis];
+                turning[axis] +=
+                    (square(arm_m) - square(foot.position_m[axis])) / inertia_kg_m2[axis];
             }
         }
         give_per_kg_ = std::max({contacts.size() / mass_kg, turning.x, turning.y, turning.z});
@@ -92,7 +93,8 @@ public:
             return;
         }
         const auto is_down = [&](const Vec3 &point_m) {
-            return ground.height_agl_m(motion.position_ned_m + motion.attitude.to_ned(point_m)) <= 0;
+            return ground.height_agl_m(motion.position_ned_m +
+                                       motion.attitude.to_ned(point_m)) <= 0;
         };
         for (const Contact &foot : contacts_) {
             touching |= is_down(foot.position_m);
@@ -106,7 +108,9 @@ public:
         crash.slide_m_s = norm(approach_m_s + up * crash.sink_m_s);
         const bool fast = crash.sink_m_s > limits.sink_m_s || crash.slide_m_s > limits.slide_m_s;
         const bool upset = dot(motion.attitude.down, parked_down_) < 0.5;  // Past 60 degrees.
-        crash.kind = fast && !was_touching ? Crash::Impact : upset ? Crash::TurnedOver : Crash::None;
+        crash.kind = fast && !was_touching ? Crash::Impact
+                     : upset               ? Crash::TurnedOver
+                                           : Crash::None;
     }
 
 private:
@@ -140,7 +144,8 @@ private:
         const Vec3 sliding_m_s = moving_m_s - ground.up * rising_m_s;
         const double grip_n = foot.friction * normal_n;
         bent_m = no_longer_than(bent_m + sliding_m_s * dt_s, grip_n / stiffness);
-        return ground.up * normal_n - no_longer_than(bent_m * stiffness + sliding_m_s * damping, grip_n);
+        return ground.up * normal_n -
+               no_longer_than(bent_m * stiffness + sliding_m_s * damping, grip_n);
     }
 
     static Vec3 no_longer_than(const Vec3 &vector, double most) {

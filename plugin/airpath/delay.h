@@ -14,7 +14,9 @@ public:
 
     // With no `delay` in `top` there is none.
     explicit CommandDelay(const Reader &top)
-        : rotors_s_(seconds(top, "rotors_s")), servos_s_(seconds(top, "servos_s")), sent_(kFrames) {}
+        : rotors_s_(seconds(top, "rotors_s")),
+          servos_s_(seconds(top, "servos_s")),
+          sent_(kFrames) {}
 
     void send(Pulses pwm, double dt_s) {
         newest_ = (newest_ + 1) % kFrames;

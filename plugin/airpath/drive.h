@@ -35,7 +35,8 @@ public:
 
 protected:
     static double drag_n(double cda_m2, const Flow &flow) {
-        return kSeaLevelDensityKgM3 * flow.density_ratio * cda_m2 / 2 * signed_square(flow.axial_m_s);
+        return kSeaLevelDensityKgM3 * flow.density_ratio * cda_m2 / 2 *
+               signed_square(flow.axial_m_s);
     }
 };
 

@@ -36,7 +36,8 @@ public:
     double pitch(double alpha) const {
         const double past = std::fabs(alpha) - at_least(stall_rad_, 20 * kDegreeRad);
         const double deep = clamp(past / (40 * kDegreeRad), 0, 1);
-        const double normal = plate_lift(alpha) * std::cos(alpha) + plate_drag(alpha) * std::sin(alpha);
+        const double normal =
+            plate_lift(alpha) * std::cos(alpha) + plate_drag(alpha) * std::sin(alpha);
         const double aft = std::fabs(alpha) / (2 * kPi) - cm_alpha_ / at_least(cl_alpha_, kTiny);
         return (1 - deep) * (cm0_ + cm_alpha_ * held(alpha)) - deep * normal * aft;
     }

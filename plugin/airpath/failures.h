@@ -42,13 +42,15 @@ struct Failures {
             inputs.strengths[i] *= settings["strength"].number(0, 1);
             imbalances[i] = settings["vibration_scale"].number(0, 1000);
         });
-        each(keys, "unpowered", unpowered.size(), [&](size_t i, const Reader &) { unpowered[i] = true; });
+        each(keys, "unpowered", unpowered.size(),
+             [&](size_t i, const Reader &) { unpowered[i] = true; });
         each(keys, "stuck", servos.size(), [&](size_t i, const Reader &settings) {
             const double here_rad = inputs.surfaces_rad[i];
             servos[i] = {ServoFailure::Stuck, settings.number_or("angle_rad", here_rad, -kPi)};
         });
         each(keys, "tilt_stuck", tilts.size(), [&](size_t i, const Reader &settings) {
-            tilts[i] = {ServoFailure::Stuck, settings.number_or("angle_rad", inputs.tilts_rad[i], -kPi)};
+            tilts[i] = {ServoFailure::Stuck,
+                        settings.number_or("angle_rad", inputs.tilts_rad[i], -kPi)};
         });
         each(keys, "floating", servos.size(),
              [&](size_t i, const Reader &) { servos[i].kind = ServoFailure::Floating; });

@@ -45,7 +45,9 @@ struct Ground {
     }
 
     double height_agl_m(const Vec3 &ned_m) const { return under(ned_m).down_m - ned_m.z; }
-    bool is_known(const Vec3 &ned_m) const { return !terrain || terrain->at(ned_m.x, ned_m.y).known; }
+    bool is_known(const Vec3 &ned_m) const {
+        return !terrain || terrain->at(ned_m.x, ned_m.y).known;
+    }
 
     // How far a ray goes before it meets the ground, or `most_m` if it does not by then.
     double distance_m(const Vec3 &from_m, const Vec3 &unit_ned, double most_m) const {

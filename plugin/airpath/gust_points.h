@@ -72,8 +72,10 @@ public:
             const double north = attitude.north[axis], east = attitude.east[axis];
             const Vec3 shares(square(north * cosine + east * sine),
                               square(east * cosine - north * sine), square(attitude.down[axis]));
-            const double sigma = std::sqrt(dot(shares, each_times(scales.sigma_m_s, scales.sigma_m_s)));
-            const double length_m = exponential_m_ > 0 ? exponential_m_ : dot(shares, scales.length_m);
+            const double sigma =
+                std::sqrt(dot(shares, each_times(scales.sigma_m_s, scales.sigma_m_s)));
+            const double length_m =
+                exponential_m_ > 0 ? exponential_m_ : dot(shares, scales.length_m);
             const long bin = std::lround(bins_per_e_fold * std::log(length_m));
             std::vector<double> &mixing = mixing_[axis];
             if (mixing.empty() || bin != bins_[axis]) {
@@ -130,7 +132,9 @@ private:
                 const double *other = &lower[j * count];
                 const double rest = correlation(places_m_[i] - places_m_[j], axis, length_m) -
                                     std::inner_product(row, row + j, other, double(0));
-                row[j] = i == j ? std::sqrt(at_least(rest, 0)) : other[j] > kTiny ? rest / other[j] : 0;
+                row[j] = i == j             ? std::sqrt(at_least(rest, 0))
+                         : other[j] > kTiny ? rest / other[j]
+                                            : 0;
             }
         }
         return lower;

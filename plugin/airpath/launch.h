@@ -46,7 +46,8 @@ public:
         const Vec3 euler_rad = attitude.euler_rad();
         const Vec3 error_rad(-euler_rad.x, launch.pitch_rad - euler_rad.y, 0);
         const Vec3 turn = (error_rad * grip_rad_s - motion.rates_rad_s * 2) * grip_rad_s;
-        return {attitude.to_body(force_g * (mass_kg * kGravityMS2)), each_times(inertia_kg_m2, turn)};
+        return {attitude.to_body(force_g * (mass_kg * kGravityMS2)),
+                each_times(inertia_kg_m2, turn)};
     }
 
 private:

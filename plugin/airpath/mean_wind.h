@@ -115,14 +115,15 @@ private:
         if (layers_.empty()) {
             return {};
         }
-        const auto above = std::find_if(layers_.begin(), layers_.end(), [&](const WindLayer &layer) {
-            return layer.height_agl_m > height_agl_m;
-        });
+        const auto above =
+            std::find_if(layers_.begin(), layers_.end(),
+                         [&](const WindLayer &layer) { return layer.height_agl_m > height_agl_m; });
         if (above == layers_.begin() || above == layers_.end()) {
             return (above == layers_.end() ? layers_.back() : *above).wind.ned_m_s();
         }
         const WindLayer &low = above[-1], &high = *above;
-        const double share = (height_agl_m - low.height_agl_m) / (high.height_agl_m - low.height_agl_m);
+        const double share =
+            (height_agl_m - low.height_agl_m) / (high.height_agl_m - low.height_agl_m);
         return low.wind.towards(high.wind, share).ned_m_s();
     }
 };

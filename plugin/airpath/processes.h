@@ -63,7 +63,8 @@ class Filtered : public Process {
 public:
     Filtered(uint64_t seed, const std::vector<double> &kernel)
         : random_(seed), reversed_(kernel.rbegin(), kernel.rend()) {
-        std::generate_n(std::back_inserter(noise_), kernel.size(), [&] { return random_.normal(); });
+        std::generate_n(std::back_inserter(noise_), kernel.size(),
+                        [&] { return random_.normal(); });
     }
 
     double advance() override {

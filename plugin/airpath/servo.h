@@ -19,7 +19,8 @@ inline std::string part_name(const Reader &keys) {
 }
 
 // One step of a lag whose speed is limited.
-inline double follow(double angle_rad, double target_rad, double rate_rad_s, double lag_s, double dt_s) {
+inline double follow(double angle_rad, double target_rad, double rate_rad_s, double lag_s,
+                     double dt_s) {
     const double most_rad = rate_rad_s * dt_s;
     return angle_rad + clamp((target_rad - angle_rad) * lag_gain(lag_s, dt_s), -most_rad, most_rad);
 }
@@ -42,7 +43,8 @@ struct Servo {
     }
 
     double moved(double angle_rad, double target_rad, double dt_s) const {
-        return follow(angle_rad, clamp(target_rad, -travel_rad, travel_rad), rate_rad_s, lag_s, dt_s);
+        return follow(angle_rad, clamp(target_rad, -travel_rad, travel_rad), rate_rad_s, lag_s,
+                      dt_s);
     }
 };
 

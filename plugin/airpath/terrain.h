@@ -53,8 +53,8 @@ public:
     }
 
     // How fast a level wind is lifted, by linear potential flow over the ground's profile along the
-    // wind: the slope, weighted by z / (x^2 + z^2) at height z. Four centred differences sum to that
-    // kernel, so a ridge of wave number k fades as exp(-k z), to within 0.05 while k z < 2.
+    // wind: the slope, weighted by z / (x^2 + z^2) at height z. Four centred differences sum to
+    // that kernel, so a ridge of wave number k fades as exp(-k z), to within 0.05 while k z < 2.
     double updraught_m_s(const Vec3 &ned_m, double height_agl_m, const Vec3 &wind_ned_m_s) const {
         static const double reaches[] = {0.82L, 1.67L, 3.19L, 10.1L};
         const double speed_m_s = std::hypot(wind_ned_m_s.x, wind_ned_m_s.y);
@@ -92,7 +92,8 @@ private:
         const double lat_deg = home_lat_deg_ + north_m / (2 * kMetresPerDegree);
         const double column_m = equator_column_m_ * at_least(std::cos(lat_deg * kDegreeRad), kTiny);
         const double row = home_row_ + north_m / row_m_, column = home_column_ + east_m / column_m;
-        const size_t i = size_t(clamp(row, 0, rows_ - 2)), j = size_t(clamp(column, 0, columns_ - 2));
+        const size_t i = size_t(clamp(row, 0, rows_ - 2)),
+                     j = size_t(clamp(column, 0, columns_ - 2));
         const double up = clamp(row - i, 0, 1), across = clamp(column - j, 0, 1);
         const uint16_t *south = &levels_[i * columns_ + j], *north = south + columns_;
         uint16_t corners[] = {south[0], south[1], north[0], north[1]};
@@ -105,7 +106,8 @@ private:
             }
         }
         const double south_step = corners[1] - corners[0], north_step = corners[3] - corners[2];
-        const double below = corners[0] + south_step * across, above = corners[2] + north_step * across;
+        const double below = corners[0] + south_step * across,
+                     above = corners[2] + north_step * across;
         return {(below + (above - below) * up) * level_m_, (above - below) * level_m_ / row_m_,
                 (south_step + (north_step - south_step) * up) * level_m_ / column_m, known};
     }

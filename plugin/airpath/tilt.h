@@ -28,7 +28,8 @@ struct Tilt {
 
     Vec3 turn(const Vec3 &axis, double angle_rad) const {
         const Vec3 along = hinge * dot(hinge, axis);
-        return along + (axis - along) * std::cos(angle_rad) + cross(hinge, axis) * std::sin(angle_rad);
+        return along + (axis - along) * std::cos(angle_rad) +
+               cross(hinge, axis) * std::sin(angle_rad);
     }
 };
 

@@ -17,7 +17,8 @@ public:
             return;
         }
         const Reader keys = top["vibration"];
-        const Vec3 accel_level = keys["accel_m_s2"].vec3(0), gyro_level = keys["gyro_rad_s"].vec3(0);
+        const Vec3 accel_level = keys["accel_m_s2"].vec3(0),
+                   gyro_level = keys["gyro_rad_s"].vec3(0);
         Random random(stream_seed(read_seed(keys["seed"]), "vibration"));
         if (norm(accel_level) + norm(gyro_level) <= 0) {
             return;
@@ -30,8 +31,8 @@ public:
         }
         const double per_n = std::sqrt(rotors > 0 ? rotors : 4) / (model.mass_kg * kGravityMS2);
         for (const Propulsor &part : model.propulsors) {
-            const double n_s2 =
-                part.drive->static_ct * kSeaLevelDensityKgM3 * square(square(part.drive->diameter_m));
+            const double n_s2 = part.drive->static_ct * kSeaLevelDensityKgM3 *
+                                square(square(part.drive->diameter_m));
             // No two propellers are alike. At one speed, their lines could cancel for good.
             Source source;
             source.pace = 1 + (random.uniform() - 0.5) / 50;
@@ -46,7 +47,8 @@ public:
     }
 
     // `imbalances` multiply each shaft's first line.
-    void step(const std::vector<double> &revs_s, const std::vector<double> &imbalances, double dt_s) {
+    void step(const std::vector<double> &revs_s, const std::vector<double> &imbalances,
+              double dt_s) {
         accel_m_s2 = gyro_rad_s = Vec3();
         for (size_t i = 0; i < sources_.size(); i++) {
             const double turn = revs_s[i] * dt_s, size = square(revs_s[i]);
@@ -86,7 +88,9 @@ private:
     std::vector<Source> sources_;
 
     // An IMU's own filter. A line past half the frame rate would come back at a false frequency.
-    static double passed(double cycles_per_frame) { return clamp(12 - 25 * cycles_per_frame, 0, 1); }
+    static double passed(double cycles_per_frame) {
+        return clamp(12 - 25 * cycles_per_frame, 0, 1);
+    }
 
     void add(const Line &line, double c, double s, double size) {
         accel_m_s2 += line.accel.at(c * size, s * size);

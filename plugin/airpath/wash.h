@@ -40,7 +40,8 @@ struct Wash {
             return;
         }
         const double half_m_s = air_m_s.x / 2, mass_kg_m = density_kg_m3 * disc_area_m2;
-        const double induced_m_s = std::sqrt(square(half_m_s) + thrust_n / (2 * mass_kg_m)) - half_m_s;
+        const double induced_m_s =
+            std::sqrt(square(half_m_s) + thrust_n / (2 * mass_kg_m)) - half_m_s;
         // Flying backwards, the slipstream is spent against the oncoming air.
         const double reaching = half_m_s < 0 ? 1 + half_m_s / induced_m_s : 1;
         const double across_n = straightening * reaching * mass_kg_m * induced_m_s * air_m_s.z;

@@ -16,7 +16,8 @@ public:
         under.in.add("north_m", at_m_.x).add("east_m", at_m_.y);
         under.out.add("height_m", height_m_).add("known", known_);
 
-        Call &ray = offer("ray", [this] { distance_m_ = ground_.distance_m(from_m_, unit_, most_m_); });
+        Call &ray =
+            offer("ray", [this] { distance_m_ = ground_.distance_m(from_m_, unit_, most_m_); });
         ray.in.add("from_ned_m", from_m_).add("unit_ned", unit_).add("most_m", most_m_);
         ray.out.add("distance_m", distance_m_);
     }

@@ -48,7 +48,8 @@ struct JsonLink {
                 peer = sender;
                 next_count = packet.count;
             }
-            if (sender.sin_port != peer.sin_port || sender.sin_addr.s_addr != peer.sin_addr.s_addr) {
+            if (sender.sin_port != peer.sin_port ||
+                sender.sin_addr.s_addr != peer.sin_addr.s_addr) {
                 if (allow_restart && silent_polls >= polls_before_takeover) {
                     has_peer = silent_polls = 0;
                     return kRestarted;

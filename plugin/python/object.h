@@ -21,7 +21,9 @@ public:
         return *this;
     }
 
-    Fields &add(const char *name, Vec3 &vector) { return list(name, {&vector.x, &vector.y, &vector.z}); }
+    Fields &add(const char *name, Vec3 &vector) {
+        return list(name, {&vector.x, &vector.y, &vector.z});
+    }
 
     Fields &add(const char *name, std::vector<double> &values) {
         std::vector<double *> places;

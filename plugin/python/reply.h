@@ -13,12 +13,14 @@ public:
     static constexpr size_t kMostBytes = 2048;
 
     // `airspeed_is_true`: whether this firmware divides the airspeed by EAS2TAS.
-    static size_t write(char *text, const Airframe &airframe, int64_t frames, bool airspeed_is_true) {
+    static size_t write(char *text, const Airframe &airframe, int64_t frames,
+                        bool airspeed_is_true) {
         const Motion &motion = airframe.motion;
         const std::array<double, 4> q = motion.attitude.quaternion();
         // SITL takes it back to an equivalent speed by the standard day's density.
         const double share = airframe.model.density_share.at(-motion.position_ned_m.z);
-        const double to_true = airspeed_is_true ? std::sqrt(share / airframe.state.density_ratio) : 1;
+        const double to_true =
+            airspeed_is_true ? std::sqrt(share / airframe.state.density_ratio) : 1;
         Reply reply(text);
         // SITL truncates each step to whole microseconds, so each is 1e-11 s long, never short.
         reply.words("\n{\"timestamp\":");

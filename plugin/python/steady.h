@@ -28,7 +28,8 @@ public:
         forces.in.add("height_agl_m", state_.height_agl_m);
         forces.out.add("force_n", total_.force_n).add("moment_n_m", total_.moment_n_m);
         forces.out.add("wing_force_n", wing_.force_n).add("wing_moment_n_m", wing_.moment_n_m);
-        forces.out.add("thrusts_n", propulsion_.thrusts_n).add("currents_a", propulsion_.currents_a);
+        forces.out.add("thrusts_n", propulsion_.thrusts_n)
+            .add("currents_a", propulsion_.currents_a);
         forces.out.add("bus_v", inputs_.bus_v);
         forces.out.add("battery_currents_a", propulsion_.battery_currents_a);
         forces.out.add("revs_s", propulsion_.revs_s).add("pitot_m_s", pitot_.after_m_s);
@@ -73,7 +74,8 @@ private:
         double far_v = 0, far_spare_v = spare_v(far_v);
         double near_v = battery.resting_v(), near_spare_v = spare_v(near_v);
         for (int step = 0; step < 60 && std::fabs(near_spare_v) > 1e-12; step++) {
-            const double next_v = near_v - near_spare_v * (near_v - far_v) / (near_spare_v - far_spare_v);
+            const double next_v =
+                near_v - near_spare_v * (near_v - far_v) / (near_spare_v - far_spare_v);
             const double next_spare_v = spare_v(next_v);
             if (next_spare_v * near_spare_v < 0) {
                 far_v = near_v;
