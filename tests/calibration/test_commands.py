@@ -55,7 +55,7 @@ def test_compare_shows_each_planted_error_and_exits_1(airpath, tmp_path):
     assert len(marked) == len(misses) and all("MISS" in row for row in marked)
     # The elevon is 0.8 degrees out, against a tolerance of 0.3.
     assert re.search(r'class="trouble".*?<li>([^<]*)', page, re.S)[1].startswith(
-        "Elevon trim at 21"
+        "Elevator/elevon trim at 21"
     )
 
 
@@ -69,7 +69,9 @@ def test_calibrate_finds_the_aircraft_that_flew_the_example(airpath, tmp_path):
     for name, found in result["values"].items():
         assert found["low"] < unknowns_of(FLOWN)[name].start(FLOWN) < found["high"], name
     gains = {check["quantity"]: check["after"] / check["before"] for check in result["held_out"]}
-    assert max(gains["Elevon trim"], gains["Lift in hover"], gains["Battery voltage"]) < 0.5
+    assert (
+        max(gains["Elevator/elevon trim"], gains["Lift in hover"], gains["Battery voltage"]) < 0.5
+    )
     assert mine.rotors.power_scale == approx(1, abs=0.005)
     written = tomllib.loads((tmp_path / "mine.toml").read_text())
     assert written["extends"] == "terrahawk-c24b-w78"

@@ -2,15 +2,17 @@
 
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
-from airpath import Flight, InputError
+from airpath import Flight, InputError, run_study
 from airpath.campaign.explain import explain
 from airpath.flight.export import export_sitl
 from airpath.logs import read_log
 from airpath.mcp.presets import load_preset
 from airpath.params import read_params
 from airpath.predict.steady import predict_trim
+from airpath.studies.crosswind import _upright
 from airpath.terrain.read import locate_terrain
 
 TWO_BATTERIES = """
@@ -73,3 +75,16 @@ def test_a_missed_dock_is_not_called_unmeasured():
         outcome="landed", passed=False, unmet=["dock", "dock_error_m"], metrics={"dock_error_m": 2}
     )
     assert explain(row, SimpleNamespace(requirements={})) == "failed: dock, dock_error_m 2"
+
+
+def test_the_stall_study_says_that_it_cannot_take_a_jsbsim_model(write):
+    with pytest.raises(InputError, match="the stall study needs Airpath's own model"):
+        run_study("stall", aircraft=write("own.toml", IMPORTED))
+
+
+def test_a_tailsitter_in_a_crosswind_is_measured_from_its_hover():
+    # With its belly to the east, it leans 5 degrees that way and then 5 the other.
+    angles = {"roll_deg": [0, 180], "pitch_deg": [85, 85], "yaw_deg": [90, 270]}
+    upright = _upright(angles, SimpleNamespace(tailsitter=True))
+    found = np.array([upright[name] for name in angles])
+    assert found == pytest.approx(np.array([[0, 0], [-5, 5], [90, 90]]), abs=1e-6)

@@ -38,7 +38,7 @@ QUANTITIES = {
     "hover_current": Quantity("Current in hover", "A", 0.005, relative=True),
     "hover_rpm": Quantity("Lift motors' speed", "rpm", 0.005, relative=True),
     # One microsecond of a servo's pulse is about 0.06 degrees.
-    "elevon": Quantity("Elevon trim", "deg", 0.08),
+    "elevon": Quantity("Elevator/elevon trim", "deg", 0.08),
     "pitch": Quantity("Pitch", "deg", 0.1),
     "airspeed": Quantity("Airspeed by GPS", "m/s", 0.1),
     "thrust": Quantity("Thrust in cruise", "N", 0.004, relative=True),

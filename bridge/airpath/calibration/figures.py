@@ -41,7 +41,7 @@ KINDS = {
     ),
     "hover_rpm": Kind("Hover", "Lift motors' speed", "rpm", 0, Tolerance(3, True), _THRUST),
     "airspeed": Kind("Cruise", "Equivalent airspeed", "m/s", 1, Tolerance(3, True), _PITOT),
-    "elevon": Kind("Cruise", "Elevon trim", "deg", 2, Tolerance(0.3), _TRIM),
+    "elevon": Kind("Cruise", "Elevator/elevon trim", "deg", 2, Tolerance(0.3), _TRIM),
     "servo": Kind("Cruise", "Pitch servo", "us", 0, Tolerance(5), _TRIM),
     "pitch": Kind(
         "Cruise", "Pitch", "deg", 2, Tolerance(0.5), ("wing.cl0", "mass.mass_kg", "wing.cl_alpha")

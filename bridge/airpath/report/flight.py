@@ -115,7 +115,7 @@ def _headline(truth: Truth, signals: Signals, phases: Sequence[Period]) -> list[
         ("Highest", np.fmax.reduce(truth["height_m"]), ".0f", "m"),
         ("Fastest, equivalent", np.fmax.reduce(truth["eas_m_s"]), ".1f", "m/s"),
         ("Energy used", energy_wh, ".1f", "Wh"),
-        ("Charge left", 100 * truth["charge"][-1], ".0f", "%"),
+        ("Charge left", 100 * signals.charge[-1], ".0f", "%"),
         ("Lowest voltage", np.fmin.reduce(truth["voltage_v"]), ".1f", "V"),
     )
     return [
@@ -133,9 +133,7 @@ def _results(record: RunRecord) -> list[Section]:
         sections.append(Section("Events", [skipped], tables))
     if record.sim_time_s:
         figures = (record.hover, record.cruise, record.predicted.hover, record.predicted.cruise)
-        how = (
-            "Medians over steady flight, beside the trim solver at the same speed, air and charge."
-        )
+        how = "Medians over steady flight, and the prediction for the same speed, air and charge."
         sections.append(Section("Flown and predicted", [how], [trim_table(*map(vars, figures))]))
     if record.requirements:
         verdicts = [

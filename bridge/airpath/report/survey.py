@@ -17,7 +17,7 @@ _FIGURES = (
     ("Area covered", "coverage", ".2%"),
     ("Gaps, m²", "gap_area_m2", ".0f"),
     ("Forward overlap, median", "forward_overlap", ".0%"),
-    ("Forward overlap, least", "min_forward_overlap", ".0%"),
+    ("Forward overlap, minimum", "min_forward_overlap", ".0%"),
     ("Side overlap, median", "side_overlap", ".0%"),
     ("Ground resolution, median, cm/pixel", "gsd_cm", ".2f"),
     ("Ground resolution, coarsest, cm/pixel", "max_gsd_cm", ".2f"),

@@ -4,10 +4,13 @@ from typing import Any
 
 import numpy as np
 
+from airpath.aircraft import Model
 from airpath.flight.fly import Flight
+from airpath.logs import quaternions
+from airpath.logs.table import ANGLES
 from airpath.mission import Command
 from airpath.report.study import Chart, Trace
-from airpath.studies.bench import Bench, Flown, Study, check_range, mishaps, table_of
+from airpath.studies.bench import Bench, Columns, Flown, Study, check_range, mishaps, table_of
 
 _HEIGHT_M = 10.0
 _HOVER_S = 15.0
@@ -34,40 +37,50 @@ def crosswind(bench: Bench, speed_m_s: float = 5.0, directions: int = 8) -> Stud
 
     def script(flight: Flight) -> None:
         flight.start_mission()
-        # One that is blown away would otherwise fly until its pack is empty.
+        # One that is blown away would otherwise fly until its battery is empty.
         flight.wait_mission_end(timeout_s=180)
 
     flights, rows = [], []
     for from_deg in np.linspace(0, 360, directions, endpoint=False).tolist():
         wind = {"speed_m_s": speed_m_s, "from_deg": from_deg}
         flights.append(bench.fly(f"from {from_deg:g}", script, mission=mission, wind=wind))
-        rows.append({"from_deg": from_deg} | _measure(flights[-1]))
+        rows.append({"from_deg": from_deg} | _measure(flights[-1], bench.model))
     table = table_of(
         rows,
         "Wind",
-        ("Least pitch", "min_pitch_deg", "z.1f"),
-        ("Most pitch", "max_pitch_deg", "z.1f"),
-        ("Most roll", "max_roll_deg", ".1f"),
+        ("Min pitch", "min_pitch_deg", "z.1f"),
+        ("Max pitch", "max_pitch_deg", "z.1f"),
+        ("Max roll", "max_roll_deg", ".1f"),
         ("Hover pitch", "hover_pitch_deg", "z.1f"),
         ("Hover roll", "hover_roll_deg", "z.1f"),
         ("Off wind", "hover_off_wind_deg", "z.0f"),
         ("Drift, m", "max_drift_m", ".1f"),
         ("Saturated, s", "saturation_time_s", ".1f"),
-        ("Missed, m", "landing_error_m", ".2f"),
+        ("Landing error, m", "landing_error_m", ".2f"),
     )
     text = [
         f"The wind is {speed_m_s:g} m/s at 20 ft, and the nose starts at 0. Angles are in degrees. "
         f"Hover figures are means over the last {_SETTLED_S:g} s of {_HOVER_S:g} s at "
         f"{_HEIGHT_M:g} m; off wind is the heading minus the wind's direction.",
+        *["Pitch and roll are measured from the nose-up hover."] * bench.model.tailsitter,
         *mishaps(flights),
     ]
     passed = all(flown.result.outcome == "landed" for flown in flights)
     figures = {"wind_m_s": speed_m_s, "flights": rows}
-    return bench.conclude(figures, text, [table], _charts(flights), passed)
+    return bench.conclude(figures, text, [table], _charts(flights, bench.model), passed)
 
 
-def _measure(flown: Flown) -> dict[str, Any]:
-    truth, metrics = flown.truth, flown.result.metrics
+def _upright(truth: Columns, model: Model) -> Columns:
+    """A tailsitter's angles from those of its hover, since its own roll and yaw swing there."""
+    if not model.tailsitter:
+        return truth
+    attitude = quaternions.from_euler(*(truth[name] for name in ANGLES))
+    upright = quaternions.product(attitude, quaternions.from_euler(0, -90, 0))
+    return {**truth, **dict(zip(ANGLES, quaternions.to_euler(upright), strict=True))}
+
+
+def _measure(flown: Flown, model: Model) -> dict[str, Any]:
+    truth, metrics = _upright(flown.truth, model), flown.result.metrics
     aloft = truth["height_m"] > _CLEAR_OF_GROUND_M
     hovering = truth["mission_item"] == _HOVER_ITEM
     hovering &= truth["time_s"] > truth["time_s"][hovering].max(initial=0) - _SETTLED_S
@@ -90,7 +103,7 @@ def _measure(flown: Flown) -> dict[str, Any]:
     }
 
 
-def _charts(flights: list[Flown]) -> list[Chart]:
+def _charts(flights: list[Flown], model: Model) -> list[Chart]:
     panels = {"pitch_deg": "Pitch (deg)", "roll_deg": "Roll (deg)", "yaw_deg": "Turned (deg)"}
     traces: dict[str, list[Trace]] = {key: [] for key in (*panels, "track")}
     for flown in flights:
@@ -99,7 +112,7 @@ def _charts(flights: list[Flown]) -> list[Chart]:
             flown.truth["time_s"][flown.truth["phase"] != "ground"],
         )
         if len(aloft_s):
-            truth = dict(flown.between(aloft_s[0], aloft_s[-1]))
+            truth = dict(_upright(flown.between(aloft_s[0], aloft_s[-1]), model))
             turned_deg = np.unwrap(truth["yaw_deg"], period=360)
             truth["yaw_deg"] = turned_deg - turned_deg[0]
             for key in panels:

@@ -37,7 +37,7 @@ _WATCH_S = 20.0
 _STAY_S = 3.0
 _COLUMNS = (
     ("Peak alpha change, deg", "alpha_change_deg", "+z.1f"),
-    ("Most rise, deg", "alpha_rise_deg", ".1f"),
+    ("Max alpha rise, deg", "alpha_rise_deg", ".1f"),
     ("Peak pitch rate, deg/s", "pitch_rate_deg_s", "+z.1f"),
     ("Peak roll, deg", "roll_deg", "+z.1f"),
     ("Height lost, m", "height_lost_m", ".1f"),

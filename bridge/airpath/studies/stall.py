@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from airpath.aircraft import Model
+from airpath.aircraft.imported import ImportedModel, needs_own_model
 from airpath.aircraft.stall import trimmed_lift
 from airpath.core.atmosphere import SEA_LEVEL_DENSITY_KG_M3
 from airpath.core.tabular import Tabular, figure
@@ -36,9 +37,9 @@ _UNGUARDED = {"STALL_PREVENTION": 0, "STAB_PITCH_DOWN": 0, "PTCH_LIM_MAX_DEG": _
 _NO_ASSIST = {"Q_ASSIST_SPEED": -1, "Q_ASSIST_ALT": 0, "Q_ASSIST_ANGLE": 0}
 _LINES = (
     ("Stall speed at 1 g, equivalent m/s", "stall_eas_m_s", ".2f"),
-    ("Most lift coefficient", "cl_max", ".3f"),
+    ("Maximum lift coefficient", "cl_max", ".3f"),
     ("Angle of attack there, deg", "alpha_deg", ".1f"),
-    ("Elevon up there, deg", "elevon_deg", ".1f"),
+    ("Elevator/elevon up there, deg", "elevon_deg", ".1f"),
     ("Speed there, equivalent m/s", "eas_m_s", ".2f"),
     ("Speed there, indicated m/s", "ias_m_s", ".2f"),
     ("Load factor there", "load_factor", ".2f"),
@@ -48,6 +49,8 @@ _LINES = (
 
 def stall(bench: Bench, deceleration_m_s2: float = 0.5) -> Study:
     check_range("the deceleration", deceleration_m_s2, 0.05, 3)
+    if isinstance(bench.model, ImportedModel):
+        raise needs_own_model(bench.model.name, "the stall study")
     bench.need_ardupilot("the built-in pilot gives up height rather than stall")
     bench.calm_the_air()
     model, steady = bench.model, trim.stall(bench.model)

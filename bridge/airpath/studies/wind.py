@@ -21,7 +21,7 @@ _GUST_S = 3.0
 _LINES = (
     ("Attitude error, rms deg", "attitude_error_rms_deg", ".2f"),
     ("Drift from the calm path, rms m", "drift_rms_m", ".2f"),
-    ("Drift from the calm path, most m", "drift_max_m", ".1f"),
+    ("Drift from the calm path, max m", "drift_max_m", ".1f"),
     ("Landing error, m", "landing_error_m", ".2f"),
     ("Controls saturated, s", "saturation_time_s", ".1f"),
     ("Energy, Wh", "energy_wh", ".1f"),
