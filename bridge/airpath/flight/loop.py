@@ -132,7 +132,8 @@ class Loop:
                 f"{hypot(truth.north_m, truth.east_m):.0f} m from home",
             )
         if self.time_s >= self.setup.scenario.time_limit_s:
-            detail = f"reached the time limit of {self.time_s:g} s in {self.phase}"
+            where = "on the ground" if self.phase == "ground" else f"in {self.phase}"
+            detail = f"reached the time limit of {self.time_s:g} s {where}"
             return self.judge.cut_short("timeout", detail)
         return None
 
