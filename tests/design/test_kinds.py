@@ -16,6 +16,7 @@ from airpath.params import default_wiring_params, read_params, wire
 from airpath.physics.forces import Inputs, State, forces
 from airpath.physics.keys import model_keys
 from airpath.predict import trim
+from airpath.predict.assess import _yaw_warnings
 from airpath.predict.corridor import corridor
 from airpath.predict.mission import plan_mission
 from airpath.predict.steady import predict_trim
@@ -60,6 +61,19 @@ def test_a_parameter_file_gives_the_layout_and_wiring_but_not_the_gains(tmp_path
     assert (flap["servo"]["neutral_us"], 800 * flap["rad_per_us"]) == pytest.approx(
         (1100, radians(35))
     )
+
+
+@pytest.mark.parametrize(("frame", "reverses"), [(None, False), ("x", True)])
+def test_a_quad_with_one_tilt_servo_keeps_its_yaw_control_or_is_warned(tmp_path, frame, reverses):
+    figures = {"mass": 3, "span": 1.5, "vtol": "tilt-quad", "tilt": "continuous", "frame": frame}
+    model = resolve(load_aircraft(new_aircraft(tmp_path / "quad", figures)[0]))
+    duties = np.array([0.5 if rotor.clockwise else 0.6 for rotor in model.rotors])
+    upright, tilted = (
+        forces(model, State(), Inputs(None, duties, tilts_rad=[radians(deg)])).moment_n_m[2]
+        for deg in (0, 45)
+    )
+    assert upright > 0 and (tilted < 0) == reverses
+    assert any(_yaw_warnings(model)) == reverses
 
 
 def test_a_tailsitter_hovers_on_its_thrust_and_its_corridor_joins_hover_to_cruise(tmp_path):

@@ -39,7 +39,9 @@ def _usual_params(figures: Figures) -> dict[str, float]:
     frame = (TRI_CLASS, 1)
     if count > 3:
         on_booms = count > 4 and kind != "multirotor"
-        frame = frames.named(count, figures.frame or ("h" if on_booms else "x"))
+        # Once an X frame's front rotors tilt, the thrust that yaws it one way turns it the other.
+        is_h = on_booms or figures.tilt in ("continuous", "binary")
+        frame = frames.named(count, figures.frame or ("h" if is_h else "x"))
     if kind == "multirotor":
         return {"FRAME_CLASS": frame[0], "FRAME_TYPE": frame[1]}
     is_tailsitter = kind.endswith("tailsitter")

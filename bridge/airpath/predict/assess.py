@@ -100,6 +100,7 @@ def assess(spec: AircraftSpec, model: Model, params: Mapping[str, float]) -> Ass
             *review(spec, model),
             *_speed_warnings(model, params, sweep),
             *_corridor_warnings(model, params, passage),
+            *_yaw_warnings(model),
         ],
         corridor=passage,
         ranges=steady_ranges(spec, Flying()),
@@ -141,6 +142,18 @@ def _corridor_warnings(
                 f"a transition may never reach AIRSPEED_MIN {least_m_s:g}: that takes a tilt of "
                 f"about {needed_deg:.0f} deg, and Q_TILT_MAX is {most_deg:g}"
             )
+
+
+def _yaw_warnings(model: Model) -> Iterator[str]:
+    """With no servo to yaw it, ArduPilot speeds up the anticlockwise rotors to turn right."""
+    if any(len(tilt.rotors) < 2 or not tilt.cruise_rad for tilt in model.tilts):
+        return
+    tilted = [model.propulsors[index] for tilt in model.tilts for index in tilt.rotors]
+    if sum(rotor.position_m[1] * (-1 if rotor.clockwise else 1) for rotor in tilted) > 1e-6:
+        yield (
+            "yaw control reverses as the rotors tilt, so it may spin in the transition: the right "
+            "tilting rotor should turn clockwise, as a front one does in an H frame"
+        )
 
 
 def _speed_warnings(

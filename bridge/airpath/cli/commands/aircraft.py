@@ -70,7 +70,10 @@ def new(
     capacity: Annotated[float | None, typer.Option(help="Battery capacity, Ah.")] = None,
     frame: Annotated[
         str | None,
-        typer.Option(help="The rotors' frame: x, h or plus. [default: x for 4, h for 6 or 8]"),
+        typer.Option(
+            help="The rotors' frame: x, h or plus. "
+            "[default: x for 4; h for 6 or 8, or with one tilt servo]"
+        ),
     ] = None,
     as_json: JsonOption = False,
     vtol: Annotated[
