@@ -110,7 +110,7 @@ public:
                      now.position_ned_m);
             slow_step_ns_ = time_ns;
             state.gusts_m_s = air.sample.point_gusts_m_s;
-            gear.watch(model.ground, now, model.crash);
+            gear.watch(model.ground, now, datum_m(), model.crash);
             for (Rangefinder &rangefinder : rangefinders) {
                 rangefinder.read(model.ground, now);
             }

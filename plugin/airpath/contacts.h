@@ -81,7 +81,8 @@ public:
     }
 
     // Follows the contact with the ground, and keeps the first crash.
-    void watch(const Ground &ground, const Motion &motion, const CrashLimits &limits) {
+    void watch(const Ground &ground, const Motion &motion, const Vec3 &datum_m,
+               const CrashLimits &limits) {
         const Vec3 approach_m_s = last_velocity_m_s_;
         const bool was_touching = touching;
         last_velocity_m_s_ = motion.velocity_ned_m_s;
@@ -94,7 +95,7 @@ public:
         }
         const auto is_down = [&](const Vec3 &point_m) {
             return ground.height_agl_m(motion.position_ned_m +
-                                       motion.attitude.to_ned(point_m)) <= 0;
+                                       motion.attitude.to_ned(point_m + datum_m)) <= 0;
         };
         for (const Contact &foot : contacts_) {
             touching |= is_down(foot.position_m);

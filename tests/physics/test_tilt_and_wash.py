@@ -5,9 +5,11 @@ from math import cos, pi, radians, sin, sqrt
 import numpy as np
 import pytest
 
+from airpath import load_scenario
 from airpath.aircraft import load_aircraft, resolve
 from airpath.core.actuators import Channel, Wiring
 from airpath.core.geo import Home
+from airpath.flight.setup import Setup
 from airpath.physics import Physics
 from airpath.physics.forces import Inputs, State, forces
 
@@ -131,3 +133,13 @@ def test_a_tailsitter_stands_on_its_tail(tailsitter):
     w, x, y, z = truth.quat_w, truth.quat_x, truth.quat_y, truth.quat_z
     belly = [2 * (x * z + w * y), 2 * (y * z - w * x)]
     assert belly == pytest.approx([cos(radians(120)), sin(radians(120))], abs=1e-3)
+
+
+@pytest.mark.parametrize("cg_aft_m", [-0.02, 0.02])
+def test_a_tailsitter_whose_cg_has_moved_still_stands_on_the_ground(cg_aft_m):
+    physics = Setup.of(load_scenario(aircraft="tailsitter")).new_physics()
+    physics.obey({"failure": {"mass": {"dropped_kg": 0.0, "cg_aft_m": cg_aft_m}}})
+    for _ in range(625):
+        physics.step([0] * 16)
+    truth = physics.truth()
+    assert truth.on_ground and truth.height_m == pytest.approx(-cg_aft_m, abs=1e-3)
