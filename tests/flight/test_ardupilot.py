@@ -66,7 +66,9 @@ def test_an_ideal_sensor_reads_true_at_altitude_and_after_booting_in_wind(flight
 
 
 def test_each_field_comes_back_and_the_estimator_finds_the_wind(flight):
-    with flight(wind={"speed_m_s": 6, "from_deg": 250, "profile": "uniform"}, set=IDEAL) as flight:
+    wind = {"speed_m_s": 6, "from_deg": 250, "profile": "uniform"}
+    # The truth does not shake, and the gyro does.
+    with flight(wind=wind, set=IDEAL, changes={"vibration.scale": 0}) as flight:
         flight.start_mission()
         flight.wait_phase("cruise")
         flight.set_mode("LOITER")
