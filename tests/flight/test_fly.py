@@ -145,3 +145,12 @@ def test_a_run_from_a_later_release_is_refused(hop):
     (run / "run.json").write_text('{"format": 99}')
     with pytest.raises(api.InputError, match="upgrade Airpath"):
         api.replay(run)
+
+
+def test_a_hover_in_wind_is_predicted_at_its_airspeed(write, tmp_path):
+    rows = ["0 1 0 16 0 0 0 0 46 7 300 1", "1 0 3 84 0 0 0 0 0 0 10 1", "2 0 3 85 0 0 0 0 46 7 0 1"]
+    mission = write("hop.txt", "\n".join(["QGC WPL 110", *rows]))
+    result = api.fly(mission=str(mission), wind="5@0", out=tmp_path / "windy", report=False)
+    # Still air would give 0.35, which is outside this, the tolerance of `check`.
+    assert result.predicted.hover.throttle == pytest.approx(result.hover.throttle, abs=0.02)
+    assert result.hover.throttle < 0.33

@@ -11,11 +11,11 @@ from pathlib import Path
 from airpath.core.atmosphere import SEA_LEVEL_DENSITY_KG_M3
 from airpath.core.steady import Cruise, Hover
 from airpath.core.version import __version__
+from airpath.flight.conditions import as_flown, hover_airspeed_m_s
 from airpath.flight.endings import Ending
 from airpath.flight.loop import Loop
 from airpath.flight.monitors import measure_run
 from airpath.flight.setup import Setup
-from airpath.flight.warmth import as_flown
 from airpath.logs.measure import Measured
 from airpath.predict import trim
 from airpath.report.view.world import waypoints_of
@@ -156,7 +156,11 @@ def predict(setup: Setup, measured: Measured, run_dir: Path) -> Prediction:
         if hover.density_kg_m3:
             model = as_flown(setup.model, run_dir, measured.stretches, "hover")
             predicted_hover = trim.hover(
-                model, *air_and_pack(hover), wiring.thrust_scale, hover.climb_m_s or 0.0
+                model,
+                *air_and_pack(hover),
+                wiring.thrust_scale,
+                hover.climb_m_s or 0.0,
+                hover_airspeed_m_s(run_dir, measured.stretches),
             )
     with suppress(trim.NoTrim):
         if cruise.eas_m_s and cruise.density_kg_m3:
