@@ -54,3 +54,13 @@ def test_it_tells_each_tick_once_and_takes_no_commands(tmp_path, monkeypatch):
     truth = read_truth(flight.run_dir / "truth.csv")
     for name in ("time_s", "north_m", "height_m"):
         assert np.r_[first[name], second[name]] == pytest.approx(truth[name][:31], abs=0.011)
+
+
+def test_it_goes_on_to_the_flight_after_a_reboot(tmp_path, monkeypatch):
+    monkeypatch.setattr(view, "_FAREWELL_S", 0)
+    with closing(view.ViewServer()) as server:
+        for boot, seconds in enumerate((1.0, 0.4)):
+            with airpath.Flight(out=tmp_path / str(boot), **OPTIONS) as flight:
+                server.follow(flight)
+                flight.wait(seconds)
+                assert news(server, -1)["time_s"][-1] == pytest.approx(flight.time_s, abs=0.05)

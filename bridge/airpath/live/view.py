@@ -183,8 +183,10 @@ class ViewServer(ThreadingHTTPServer):
         self._serving = Thread(target=self.serve_forever, args=(0.1,), daemon=True)
 
     def follow(self, flight: Flight) -> None:
+        """Again after each reboot."""
         self.feed = Feed(flight)
-        self._serving.start()
+        if not self._serving.is_alive():
+            self._serving.start()
 
     def close(self) -> None:
         """A browser that is watching is first given a moment to fetch the ending."""
