@@ -21,10 +21,11 @@ import numpy as np
 
 from airpath import Flight, fly
 from airpath.aircraft import load_aircraft
+from airpath.aircraft.load import value_at
 from airpath.calibration.calibrate import Calibration, calibrate
 from airpath.calibration.compare import compare
 from airpath.calibration.fitted_file import write_aircraft
-from airpath.calibration.unknowns import DEFAULT, DYNAMIC_KEYS, unknowns_of, value_at
+from airpath.calibration.unknowns import DEFAULT, DYNAMIC_KEYS, unknowns_of
 from airpath.core.assets import asset
 from airpath.logs import FlightLog, measure, read_log
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from airpath.aircraft.load import change_aircraft
+from airpath.aircraft.load import change_aircraft, value_at
 from airpath.aircraft.spec import AircraftSpec
 from airpath.aircraft.spec.uncertainty import Estimated
 
@@ -54,9 +54,6 @@ def scaled(spec: AircraftSpec, factors: Mapping[Estimated, float]) -> AircraftSp
     changes: dict[str, Any] = {}
     for name, factor in factors.items():
         for key, power in ESTIMATES[name].keys.items():
-            value: Any = spec
-            for part in key.split("."):
-                value = getattr(value, part, None)
-            if value is not None:
+            if (value := value_at(spec, key)) is not None:
                 changes[key] = changes.get(key, value) * factor**power
     return change_aircraft(spec, changes) if changes else spec

@@ -53,7 +53,7 @@ class Output(Surface):
     def linkage(self, channel: Channel) -> tuple[float, float]:
         if self.name in _ONE_SIDED:
             return Surface.linkage(self, channel)
-        return self.servo.neutral_us, (-1 if channel.reversed else 1) / self.servo.us_per_rad
+        return self._centred_linkage(channel)
 
 
 @dataclass(frozen=True, slots=True)

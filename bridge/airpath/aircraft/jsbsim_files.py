@@ -5,8 +5,8 @@ that open sockets and write files, and in which every `file` names a neighbour. 
 its line, so that JSBSim's messages point to the right place in the original.
 """
 
-# Unlike pathlib, os.path does not raise on a name that is too long, or on an unknown ~user.
-# ruff: noqa: PTH100, PTH111, PTH113
+# Unlike pathlib, os.path does not raise on a name that is too long.
+# ruff: noqa: PTH100, PTH113
 
 import os
 import re
@@ -20,6 +20,7 @@ from xml.sax.saxutils import escape, quoteattr
 from airpath.aircraft.spec.imported import MAX_FILES
 from airpath.core.confine import permitted
 from airpath.core.errors import InputError, did_you_mean
+from airpath.core.files import user_path
 
 MAX_BYTES = 8 * 2**20
 _MAX_DEPTH = 100
@@ -85,7 +86,7 @@ def _allowed(path: Path) -> Path:
 
 def _find_model(name: str, folder: Path) -> Path:
     """An XML file, a folder with one of its own name, or a model of the jsbsim package."""
-    given = Path(os.path.abspath(_allowed(folder / os.path.expanduser(name))))
+    given = Path(os.path.abspath(_allowed(folder / user_path(name))))
     shipped = {
         path.name: path / f"{path.name}.xml" for path in (_package() / "aircraft").glob("*/")
     }

@@ -48,6 +48,13 @@ def stored_aircraft(data: Mapping[str, Any], source: str) -> AnySpec:
     )
 
 
+def value_at(spec: AircraftSpec, key: str) -> float | None:
+    value: object = spec
+    for name in key.split("."):
+        value = getattr(value, name, None)
+    return value if isinstance(value, float) else None
+
+
 def change_aircraft(spec: _S, changes: Mapping[str, Any]) -> _S:
     changed = merge(spec.model_dump(exclude_none=True), nest(changes))
     return validate(type(spec), changed, f"changes to {spec.name}")

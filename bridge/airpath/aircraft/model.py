@@ -92,6 +92,9 @@ class Surface:
         if not any(self.mix):  # A flap runs from up to fully down over its channel's range.
             up_us, down_us = channel.ends_us
             return up_us, self.servo.travel_rad / (down_us - up_us)
+        return self._centred_linkage(channel)
+
+    def _centred_linkage(self, channel: Channel) -> tuple[float, float]:
         return self.servo.neutral_us, (-1 if channel.reversed else 1) / self.servo.us_per_rad
 
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from airpath.aircraft import DEFAULT_AIRCRAFT, AircraftSpec, load_aircraft
-from airpath.aircraft.load import change_aircraft
+from airpath.aircraft.load import change_aircraft, value_at
 from airpath.calibration.dynamics import Response, fit_dynamics, response_table
 from airpath.calibration.energy import on_one_clock
 from airpath.calibration.estimates import Estimate
@@ -28,7 +28,6 @@ from airpath.calibration.unknowns import (
     Unknown,
     choose,
     unknowns_of,
-    value_at,
 )
 from airpath.calibration.windows import cut_windows
 from airpath.core.actuators import SITL_PITOT_RATIO

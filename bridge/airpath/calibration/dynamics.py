@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from airpath.aircraft import AircraftSpec, Model, resolve
-from airpath.aircraft.load import change_aircraft
+from airpath.aircraft.load import change_aircraft, value_at
 from airpath.calibration.commands import logged_commands
 from airpath.calibration.estimates import Estimate
 from airpath.calibration.noise import Z_95
@@ -25,7 +25,7 @@ from airpath.calibration.stretches import (
     cut_stretches,
     expected,
 )
-from airpath.calibration.unknowns import DYNAMIC_KEYS, value_at
+from airpath.calibration.unknowns import DYNAMIC_KEYS
 from airpath.calibration.windows import Windows
 from airpath.core.errors import InputError
 from airpath.core.tabular import Tabular

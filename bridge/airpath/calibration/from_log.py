@@ -16,6 +16,7 @@ from airpath.flight.result import Result
 from airpath.logs import FlightLog
 from airpath.mission.write import format_wpl
 from airpath.params import format_params
+from airpath.params.outputs import names_outputs
 from airpath.report.flight import write_flight_report
 from airpath.wind import WindSpec
 from airpath.wind.sitl import PREFIX
@@ -64,7 +65,7 @@ def scenario_of(
         write_text(found["mission"], format_wpl(log.mission))
     # SITL's own wind did nothing to a flight on other physics, and the log shows what did blow.
     params = {name: x for name, x in log.flown_params.items() if not name.startswith(PREFIX)}
-    if any(name.endswith("_FUNCTION") for name in params):
+    if names_outputs(params):
         if spec.pitot.kind != "ideal":
             params["ARSPD_RATIO"] = windows.airspeed_gain**2 * SITL_PITOT_RATIO
         found["params"] = [folder / "log.parm"]

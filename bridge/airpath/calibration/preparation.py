@@ -19,6 +19,7 @@ from airpath.logs.kinematics import named, specific_force_ned
 from airpath.logs.series import first_known, lagged, mean
 from airpath.logs.table import ACCELERATIONS, ATTITUDE, VELOCITY
 from airpath.params import read_params
+from airpath.params.outputs import names_outputs
 
 TRUE_PITOT_RATIO = 2 / SEA_LEVEL_DENSITY_KG_M3
 """The `ARSPD_RATIO` with which a perfect sensor reads equivalent airspeed."""
@@ -40,7 +41,7 @@ def prepared(windows: Windows, spec: AircraftSpec, model: Model) -> tuple[Window
     files = [read_params(Path(name)) for name in spec.autopilot.params]
     own = {name: value for layer in (*files, spec.autopilot.set) for name, value in layer.items()}
     # A log that has its parameters leaves out only those that its firmware lacks.
-    has_params = any(name.endswith("_FUNCTION") for name in windows.params)
+    has_params = names_outputs(windows.params)
     windows = windows if has_params else replace(windows, params={**own, **windows.params})
     windows = _without_bias(_with_terminal_voltage(windows, model, notes))
     signals = windows.log.signals

@@ -13,6 +13,7 @@ from airpath.logs import FlightLog
 from airpath.logs.batteries import counted, prefix
 from airpath.logs.parameters import motor_param
 from airpath.logs.series import median
+from airpath.params.outputs import names_outputs
 from airpath.params.upgrade import upgrade
 from airpath.predict import trim
 
@@ -22,7 +23,7 @@ _UNSET_CAPACITY_MAH, _UNSET_CRUISE_M_S, _UNSET_HOVER = 3300, 12, 0.35
 
 def from_parameters(spec: AircraftSpec, log: FlightLog) -> dict[str, Any]:
     """By dotted key, as `load_aircraft` takes them."""
-    if not any(name.endswith("_FUNCTION") for name in log.params):
+    if not names_outputs(log.params):
         raise InputError(f"{log.path}: holds no parameters to start from; leave out --log-params")
     params, changes = upgrade(log.flown_params)[0], dict[str, Any]()
     capacities_mah = [params.get(f"{prefix(m.number)}_CAPACITY", 0) for m in counted(log.monitors)]

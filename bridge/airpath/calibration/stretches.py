@@ -92,13 +92,13 @@ def cut_stretches(
     for trace in traces:
         usable &= _recorded(signals.time_s, trace)
     rows = _liveliest(signals.vectors(RATES), usable)
-    rows = rows[path_of(model, windows, rows).known]
+    path = path_of(model, windows, rows)
+    rows, path = rows[path.known], path.where(path.known)
     if not len(rows):
         return None
 
     edges_s = signals.time_s[rows[:, :1]] + np.arange((LEAD_S + USED_S) * GRID_HZ + 1) / GRID_HZ
     still = np.zeros((len(rows), edges_s.shape[1] - 1))
-    path = path_of(model, windows, rows)
     speed_m_s = np.hypot(path.across_m_s, path.along_m_s) * on_wing
     is_autopilots = log.kind == "dataflash"
     each, loop_hz = np.ones(len(rows)), max(log.params.get("SCHED_LOOP_RATE", 400), 50)

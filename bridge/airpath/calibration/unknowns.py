@@ -6,14 +6,8 @@ from math import exp, inf
 from typing import Any
 
 from airpath.aircraft import AircraftSpec
+from airpath.aircraft.load import value_at
 from airpath.core.errors import InputError, did_you_mean
-
-
-def value_at(spec: AircraftSpec, key: str) -> float | None:
-    value: object = spec
-    for name in key.split("."):
-        value = getattr(value, name, None)
-    return value if isinstance(value, float) else None
 
 
 @dataclass(frozen=True)

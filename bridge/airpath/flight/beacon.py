@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING
 
 from airpath.ardupilot.scripts import Scripts
 from airpath.core.assets import asset
-from airpath.core.frames import Vec3, body_to_ned, unrotate
+from airpath.core.frames import Vec3
 from airpath.core.random import stream
 from airpath.flight.dock import BeaconSpec, Dock
+from airpath.flight.vehicles import in_body_axes
 from airpath.run.truth import TICK_HZ, Truth
 
 if TYPE_CHECKING:
@@ -70,6 +71,5 @@ def light_beacon(loop: "Loop", station: "Station") -> None:
 
 def _in_body_axes(at_ned_m: Vec3, truth: Truth) -> Vec3:
     north_m, east_m, down_m = at_ned_m
-    attitude = body_to_ned(*map(radians, (truth.roll_deg, truth.pitch_deg, truth.yaw_deg)))
     towards_m = (north_m - truth.north_m, east_m - truth.east_m, down_m + truth.height_m)
-    return unrotate(attitude, towards_m)
+    return in_body_axes(truth, towards_m)

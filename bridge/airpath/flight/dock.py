@@ -12,12 +12,13 @@ from typing import Annotated, Any, Self
 from pydantic import Field
 
 from airpath.aircraft import Model
-from airpath.core.frames import Vec3, body_to_ned, unrotate, wrap_deg
+from airpath.core.frames import Vec3, wrap_deg
 from airpath.core.geo import Home
 from airpath.core.phases import Phase
 from airpath.core.random import stream
 from airpath.core.spec import Positive, Spec
 from airpath.flight.metrics import Bounds
+from airpath.flight.vehicles import in_body_axes
 from airpath.mission.site import Site
 from airpath.run.record import Summary, Verdict
 from airpath.run.truth import TICK_HZ, Truth
@@ -141,8 +142,7 @@ class DockWatch:
         }
 
     def _in_hover_axes(self, truth: Truth, ned: tuple[int, int, int]) -> tuple[float, ...]:
-        angles_rad = map(radians, (truth.roll_deg, truth.pitch_deg, truth.yaw_deg))
-        return self._model.in_hover_axes(unrotate(body_to_ned(*angles_rad), ned))
+        return self._model.in_hover_axes(in_body_axes(truth, ned))
 
     def _window(self) -> list[Verdict]:
         errors, window = self._errors(), self._dock.window

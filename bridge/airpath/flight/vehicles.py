@@ -7,7 +7,7 @@ from math import acos, atan2, cos, degrees, hypot, isnan, nan, pi, radians
 
 from airpath.aircraft import Model
 from airpath.aircraft.stall import stall
-from airpath.core.frames import body_to_ned, rotate
+from airpath.core.frames import Vec3, body_to_ned, rotate, unrotate
 from airpath.core.phases import OPEN_THROTTLE, Support
 from airpath.run.truth import PilotStatus, Truth
 
@@ -15,6 +15,11 @@ _CLOSED_THROTTLE = 0.05
 _SLOW_M_S = 5.0
 # A flare floats on or drops short by tens of metres; on the rotors only the GPS is in doubt.
 _ON_THE_WING_M, _ON_ROTORS_M = 100.0, 10.0
+
+
+def in_body_axes(truth: Truth, ned: Vec3) -> Vec3:
+    attitude = body_to_ned(*map(radians, (truth.roll_deg, truth.pitch_deg, truth.yaw_deg)))
+    return unrotate(attitude, ned)
 
 
 def height_agl_m(truth: Truth) -> float:

@@ -9,6 +9,8 @@ Family = Literal["plane", "quadplane", "tilt-rotor", "tailsitter", "copter"]
 
 CONTINUOUS_TILT, BINARY_TILT, VECTORED_TILT, BICOPTER_TILT = range(4)
 """`Q_TILT_TYPE`."""
+MOTORS_ONLY = 2
+"""The `Q_TAILSIT_ENABLE` of a tailsitter with no surfaces."""
 VECTORED_GAIN = 0.5
 """`Q_TAILSIT_VHGAIN`'s default."""
 _TILT_SERVOS = (75, 76)

@@ -7,7 +7,14 @@ from typing import Literal, NamedTuple
 
 from airpath.core.errors import InputError
 from airpath.params import frames
-from airpath.params.kinds import BICOPTER_TILT, BINARY_TILT, VECTORED_TILT, vehicle_kind
+from airpath.params.kinds import (
+    BICOPTER_TILT,
+    BINARY_TILT,
+    MOTORS_ONLY,
+    VECTORED_GAIN,
+    VECTORED_TILT,
+    vehicle_kind,
+)
 from airpath.params.outputs import (
     CHANNELS,
     FUNCTIONS,
@@ -19,7 +26,6 @@ from airpath.params.outputs import (
 Params = Mapping[str, float]
 Surfaces = Literal["conventional", "vtail", "elevons"]
 
-_MOTORS_ONLY = 2
 _YAW_SERVO_DEG, _TILT_DEG_S = 30.0, 40.0
 """ArduPilot's defaults."""
 _VECTORING_DEG = 45.0
@@ -80,7 +86,7 @@ def read_layout(params: Params) -> Layout:
     outputs = set(channel_functions(params).values())
     wiring = {name: value for name, value in params.items() if _STRUCTURE.fullmatch(name)}
     surfaces = _surfaces(outputs)
-    if not surfaces and params.get("Q_TAILSIT_ENABLE") != _MOTORS_ONLY:
+    if not surfaces and params.get("Q_TAILSIT_ENABLE") != MOTORS_ONLY:
         raise InputError(
             "no channels drive elevons (77 and 78), an aileron and an elevator (4 and 19), or an "
             "aileron and a V-tail (4, 79 and 80), so nothing would steer it on the wing"
@@ -94,7 +100,7 @@ def read_layout(params: Params) -> Layout:
         wiring |= {"Q_TAILSIT_ENABLE": params.get("Q_TAILSIT_ENABLE", 1), "Q_TILT_ENABLE": 0}
         if kind.sort == "vectored-tailsitter":
             tilts = _left_and_right(motors, outputs, -_VECTORING_DEG, _VECTORING_DEG)
-        wiring["Q_TAILSIT_VHGAIN"] = 0.5 if tilts else 0.0
+        wiring["Q_TAILSIT_VHGAIN"] = VECTORED_GAIN if tilts else 0.0
     elif kind.family == "tilt-rotor":
         tilts = _tilts(params, motors, outputs)
         # Channel 3 is a throttle by default, which is no sign of a motor.
@@ -171,7 +177,7 @@ def _masked(params: Params, name: str, motors: tuple[frames.Motor, ...]) -> tupl
 
 
 def _cruise_rotors(params: Params, motors: tuple[frames.Motor, ...]) -> tuple[int, ...] | None:
-    if len(motors) < 3 or params.get("Q_TAILSIT_ENABLE") == _MOTORS_ONLY:
+    if len(motors) < 3 or params.get("Q_TAILSIT_ENABLE") == MOTORS_ONLY:
         return None
     places = _masked(params, "Q_TAILSIT_MOTMX", motors)
     return places if len(places) < len(motors) else None

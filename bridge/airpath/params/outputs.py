@@ -51,3 +51,8 @@ def channel_functions(params: Mapping[str, float], motors: Sequence[int] = ()) -
             if function not in functions.values() and functions[offset + motor] == 0:
                 functions[offset + motor] = function
     return functions
+
+
+def names_outputs(params: Mapping[str, float]) -> bool:
+    """Whether they give any channel's function, as a whole set of parameters does."""
+    return any(name.endswith("_FUNCTION") for name in params)

@@ -8,13 +8,13 @@ from airpath.params.kinds import (
     BICOPTER_TILT,
     BINARY_TILT,
     CONTINUOUS_TILT,
+    MOTORS_ONLY,
     VECTORED_GAIN,
     VECTORED_TILT,
     vehicle_kind,
 )
 
 _YAW_SERVO, _PLAIN_TILT = "tilt_yaw", "tilt_front"
-_MOTORS_ONLY = 2
 # An error in the hover's tilt that is smaller than this only leans the aircraft a little.
 _MISALIGNED_DEG = 2.0
 
@@ -45,7 +45,7 @@ def vtol_params(actuators: Sequence[Actuator], motors: Mapping[str, int]) -> dic
     family = family_of(actuators)
     if family == "tailsitter":
         has_surfaces = any(a.bearing_deg is None and not a.ends_deg for a in actuators)
-        params["Q_TAILSIT_ENABLE"] = 1 if has_surfaces else _MOTORS_ONLY
+        params["Q_TAILSIT_ENABLE"] = 1 if has_surfaces else MOTORS_ONLY
         params["Q_TAILSIT_MOTMX"] = mask if len(motors) > 2 else 0
         params["Q_TAILSIT_VHGAIN"] = VECTORED_GAIN if ends else 0
     elif family == "tilt-rotor":
@@ -75,10 +75,10 @@ def vtol_problems(
     if family == "tailsitter":
         if params.get("Q_TILT_ENABLE", params.get("Q_TILT_MASK")):
             yield "ArduPilot cannot be a tilt-rotor as well as a tailsitter: set Q_TILT_ENABLE to 0"
-        if params.get("Q_TAILSIT_ENABLE") == _MOTORS_ONLY:
+        if params.get("Q_TAILSIT_ENABLE") == MOTORS_ONLY:
             return
-        if wanted["Q_TAILSIT_ENABLE"] == _MOTORS_ONLY:
-            yield f"the aircraft has no control surfaces: set Q_TAILSIT_ENABLE to {_MOTORS_ONLY}"
+        if wanted["Q_TAILSIT_ENABLE"] == MOTORS_ONLY:
+            yield f"the aircraft has no control surfaces: set Q_TAILSIT_ENABLE to {MOTORS_ONLY}"
         elif len(motors) > 2 and differs("Q_TAILSIT_MOTMX"):
             mask = wanted["Q_TAILSIT_MOTMX"]
             yield f"other rotors run on the aircraft's wing: set Q_TAILSIT_MOTMX to {mask:g}"

@@ -104,11 +104,16 @@ _NO_CONTROLS = ControlsSpec.model_construct(
 )
 
 
-class AircraftSpec(Spec):
+class Heading(Spec):
+    """The keys at the top of every kind of aircraft file."""
+
     format: int = 1
     name: Annotated[str, Field(max_length=200)]
     description: Annotated[str, Field(max_length=2000)] = ""
     cruise_eas_m_s: Annotated[float, Field(gt=0, le=100)]
+
+
+class AircraftSpec(Heading):
     mass: MassSpec
     wing: WingSpec | None = None
     lateral: LateralSpec | None = None

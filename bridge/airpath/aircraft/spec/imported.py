@@ -4,7 +4,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
-from airpath.aircraft.spec import AutopilotSpec
+from airpath.aircraft.spec import AutopilotSpec, Heading
 from airpath.aircraft.spec.airframe import LaunchSpec, PitotSpec
 from airpath.aircraft.spec.battery import BatterySpec
 from airpath.aircraft.spec.controls import ServoSpec
@@ -61,11 +61,7 @@ class JsbsimSpec(Spec):
         return self
 
 
-class ImportedSpec(Spec):
-    format: int = 1
-    name: Annotated[str, Field(max_length=200)]
-    description: Annotated[str, Field(max_length=2000)] = ""
-    cruise_eas_m_s: Annotated[float, Field(gt=0, le=100)]
+class ImportedSpec(Heading):
     jsbsim: JsbsimSpec
     servos: ServoSpec = Field(default_factory=dict, validate_default=True)
     rotors: RotorsSpec | None = None

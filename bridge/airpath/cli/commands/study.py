@@ -27,6 +27,7 @@ _SHARED = {
     "physics": opt.Physics,
     "out": opt.Out,
 }
+_Turbulence = Annotated[str, Option(metavar="light|moderate|severe", help="Gust strength.")]
 
 
 def acceptance(
@@ -145,9 +146,7 @@ def wind(
     wind: Annotated[
         str, Option(metavar="SPEED@FROM_DEG", help="The mean wind at 20 ft, in m/s.")
     ] = "5@270",
-    turbulence: Annotated[
-        str, Option(metavar="light|moderate|severe", help="Gust strength.")
-    ] = "light",
+    turbulence: _Turbulence = "light",
     gust: Annotated[float, Option(help="The gust's peak, in m/s.")] = 5.0,
     seeds: Annotated[int, Option(help="How many flights in turbulence.")] = 3,
     compare: Annotated[
@@ -175,9 +174,7 @@ def tune(
     wind: Annotated[
         str, Option(metavar="SPEED@FROM_DEG", help="The mission's wind at 20 ft, in m/s.")
     ] = "4@270",
-    turbulence: Annotated[
-        str, Option(metavar="light|moderate|severe", help="Gust strength.")
-    ] = "light",
+    turbulence: _Turbulence = "light",
     seeds: Annotated[int, Option(help="Missions on each set of gains; 0 only tunes.")] = 2,
     limit: Annotated[float, Option(help="The longest that the tune may take, in s.")] = 900.0,
 ) -> Settings:
