@@ -79,6 +79,8 @@ def test_without_webgl_the_plots_show_and_share_the_cursor(browser, run):
     assert browser.js("document.querySelector('.apology').checkVisibility()")
     assert browser.js("document.querySelectorAll('.js-line').length") > 10
     assert browser.js(TIME) == 2
+    tools = browser.js("[...document.querySelectorAll('.modebar-btn')].map(b => b.dataset.title)")
+    assert "Zoom" in tools and not any("Share" in tool for tool in tools)
     centre = "(({x, width}) => x + width / 2)(document.querySelector('%s').getBoundingClientRect())"
     browser.click(".view-plots .nsewdrag")
     browser.wait_for(f"{TIME} != 2")

@@ -68,4 +68,5 @@ def _draw(figure: Any) -> str:
     )
     unused = ["select2d", "lasso2d"]
     options = {"displaylogo": False, "responsive": True, "modeBarButtonsToRemove": unused}
+    options["showSendToCloud"] = False  # Plotly's button would upload the flight to its servers.
     return str(figure.to_html(full_html=False, include_plotlyjs=False, config=options))
