@@ -21,15 +21,16 @@ from airpath.aircraft.load import load_any_aircraft
 from airpath.cli.commands.view import output_for
 from airpath.core.geo import Home
 from airpath.logs import read_log
-from airpath.logs.table import ATTITUDE
+from airpath.logs.table import ATTITUDE, Signals
 from airpath.mission import read_mission
 from airpath.mission.site import Site
+from airpath.report.beside_log import beside_log, repeated_flight
 from airpath.report.kml import write_kml
 from airpath.report.timeline import Panel
 from airpath.report.view.layout import layout_of
 from airpath.report.view.packing import Packed, pack
 from airpath.report.view.page import write_view
-from airpath.report.view.plots import suited
+from airpath.report.view.plots import paired_panels, suited
 from airpath.report.view.recording import Recording, read_recording
 from airpath.report.view.shape import shape_of
 from airpath.report.view.track import read_track, summary_bytes
@@ -92,6 +93,27 @@ def test_a_log_is_laid_over_a_run_from_take_off_and_from_its_own_home(run, examp
     # A home far away is put on the first one's.
     far = read_recording(example).laid_over(read_recording(run), 0)
     assert far.track["north_m"][-1] == pytest.approx(example.signals.north_m[-1])
+
+
+def test_the_plots_run_on_to_the_end_of_a_longer_second_flight(run, example):
+    first = read_recording(run)
+    time_s, (heights, *_) = paired_panels(first, read_recording(example).laid_over(first, 0))
+    assert np.nanmax(heights.dotted[0]) == pytest.approx(63, abs=0.1)
+    assert time_s[np.isfinite(heights.lines[0][1])][-1] == pytest.approx(6, abs=0.1)
+
+
+def test_a_run_is_set_beside_only_the_longest_flight_of_its_log(run, example):
+    """The same flight, after a copy of its own first minute and its landing."""
+    own = vars(example.signals)
+    longer = {name: np.r_[v[:600], v[-200:], v] for name, v in own.items()}
+    longer["time_s"] = own["time_s"][0] + np.arange(len(longer["armed"])) / 10
+    longer["armed"][790:800] = 0
+    twice, first = replace(example, signals=Signals(**longer)), read_recording(run)
+    alone, after_a_hop = (repeated_flight(log).laid_over(first, 0) for log in (example, twice))
+    assert after_a_hop.track["time_s"] == pytest.approx(alone.track["time_s"])
+    rows = beside_log(first, after_a_hop).tables[0].rows
+    assert rows == beside_log(first, alone).tables[0].rows
+    assert float(rows[0][1]) == pytest.approx((own["height_m"] > 0.3).sum() / 10, abs=3)
 
 
 def test_a_campaigns_case_is_shown_from_its_summary(run, tmp_path):

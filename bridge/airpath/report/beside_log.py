@@ -1,16 +1,20 @@
 """A run beside the logged flight that it repeats."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from airpath.core.tabular import Tabular, figure
 from airpath.logs.phases import energy_wh, rows_of, wing_borne
-from airpath.logs.series import RATE_HZ, Array, mean, smooth
-from airpath.logs.table import Signals
-from airpath.report.page import Section
+from airpath.logs.series import RATE_HZ, Array, duration_s, mean, runs, smooth
+from airpath.logs.table import FlightLog, Signals
+from airpath.report.colours import OTHER_COLOUR
+from airpath.report.page import COLOURS, Section
 from airpath.report.timeline import Panel, timeline
-from airpath.report.view.recording import Recording
+from airpath.report.view.embed import View
+from airpath.report.view.plots import onto, shared_times
+from airpath.report.view.recording import Recording, read_recording
 
 _FIGURES = (
     ("In the air, s", ".0f"),
@@ -25,25 +29,40 @@ _FIGURES = (
 )
 
 
-def beside_log(run: Recording, log: Recording, shift_s: float) -> Section:
-    """`log` is on its own clock, and `shift_s` lines its take-off up with the run's."""
+def repeated_flight(log: FlightLog) -> Recording:
+    """Without the log's other flights: the mission was that of its longest armed stretch."""
+    signals = log.signals
+    rows = max(runs(signals.armed > 0.5), key=duration_s, default=slice(None))
+    kept = Signals(**{name: values[rows] for name, values in vars(signals).items()})
+    return read_recording(replace(log, signals=kept))
+
+
+def beside_log(run: Recording, log: Recording) -> Section:
+    """`log` is already laid over the run."""
     assert run.signals and log.signals
     rows = [
         (label, figure(logged, spec), figure(flown, spec), figure(flown - logged, f"+z{spec}"))
         for (label, spec), logged, flown in zip(_FIGURES, _figures(log), _figures(run), strict=True)
     ]
-    time_s, logged_s = run.signals.time_s, log.signals.time_s + shift_s
+    flown_s, logged_s = run.signals.time_s, log.signals.time_s
+    time_s = shared_times(flown_s, logged_s)
     panels = [
         Panel(
-            title, [("model", flown), ("log", np.interp(time_s, logged_s, logged, np.nan, np.nan))]
+            title,
+            [("model", onto(time_s, flown_s, flown)), ("log", onto(time_s, logged_s, logged))],
+            colours=(COLOURS[0], OTHER_COLOUR),
         )
         for (title, flown), (_, logged) in zip(
             _lines(run.signals), _lines(log.signals), strict=True
         )
     ]
-    text = f"{log.name} is laid over this flight, with the take-offs lined up. In 3D it is pink."
+    text = (
+        f"The longest flight in {log.name} is laid over the model's, in pink, with the take-offs "
+        "lined up. The phases and the instruments are the model's."
+    )
     table = Tabular(("Figure", "Log", "Model", "Model minus log"), rows)
-    return Section("Beside the log", [text], [table], [timeline(time_s, panels, run.phases, [])])
+    plots = timeline(time_s, panels, run.phases, [], key=False)
+    return Section("Beside the log", [text], [table], [plots], View(run, log))
 
 
 def _figures(flight: Recording) -> Sequence[float]:

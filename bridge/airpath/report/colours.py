@@ -10,4 +10,6 @@ PHASE_COLOURS = {
     "descent": "#a68a00",
     "landing": "#b5384b",
 }
+OTHER_COLOUR = "#ff4fa3"
+"""Of a flight that is laid over another."""
 PHASE_CODES = {name: code for code, name in enumerate(PHASE_COLOURS)}

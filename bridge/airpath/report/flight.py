@@ -13,15 +13,15 @@ from airpath.logs.phases import Period, find_phases
 from airpath.logs.run import run_signals
 from airpath.logs.series import Array
 from airpath.logs.table import FlightLog, Message, Signals
-from airpath.report.beside_log import beside_log
-from airpath.report.colours import PHASE_COLOURS
+from airpath.report.beside_log import beside_log, repeated_flight
+from airpath.report.colours import OTHER_COLOUR, PHASE_COLOURS
 from airpath.report.outline import read_outline
 from airpath.report.page import Page, Section
 from airpath.report.survey import survey_sections
 from airpath.report.timeline import Panel, thin, timeline
 from airpath.report.view.embed import View
 from airpath.report.view.plots import suited
-from airpath.report.view.recording import of_flown_run, read_recording, troubles
+from airpath.report.view.recording import Recording, of_flown_run, troubles
 from airpath.run.folder import TRUTH
 from airpath.run.record import SUCCESSES, RunRecord, Waypoint, read_record
 from airpath.run.truth import TICK_HZ
@@ -30,6 +30,7 @@ Truth = Mapping[str, Array]
 
 _MAX_LABELS = 60
 _MAX_TROUBLES = 10
+_HINT = "Click a plot to go to that moment, drag across it to zoom, double-click to undo."
 
 
 def write_flight_report(run_dir: Path, other: FlightLog | None = None) -> Path:
@@ -41,17 +42,18 @@ def write_flight_report(run_dir: Path, other: FlightLog | None = None) -> Path:
     messages = [Message(said.time_s, said.text) for said in record.messages]
     sections = _results(record)
     if len(truth["time_s"]):
-        track = _track(truth, phases, record.waypoints)
         flight = of_flown_run(run_dir, record, signals, phases)
+        logged = repeated_flight(other).laid_over(flight, 0.0) if other else None
         panels = suited(_panels(truth), flight, truth["time_s"])
-        history = timeline(truth["time_s"], panels, phases, messages, key=False)
-        hint = "Click a plot to go to that moment, drag across it to zoom, double-click to undo."
-        logged = read_recording(other) if other else None
-        view = View(flight, logged.laid_over(flight, 0.0) if logged else None)
-        sections.insert(0, Section("Flight", [hint], (), [history], view))
+        history = timeline(truth["time_s"], panels, phases, messages, key=bool(logged))
         if logged:
-            sections.insert(1, beside_log(flight, logged, flight.takeoff_s - logged.takeoff_s))
-        sections.append(Section("Track", figures=[track]))
+            sections[:0] = (
+                beside_log(flight, logged),
+                Section("The model's flight", (), (), [history]),
+            )
+        else:
+            sections.insert(0, Section("Flight", [_HINT], (), [history], View(flight)))
+        sections.append(Section("Track", figures=[_track(truth, phases, record.waypoints, logged)]))
     sections += survey_sections(run_dir, record)
     if messages:
         rows = [(figure(message.time_s, ".1f"), message.text) for message in messages]
@@ -145,7 +147,9 @@ def _results(record: RunRecord) -> list[Section]:
     return sections
 
 
-def _track(truth: Truth, phases: Sequence[Period], waypoints: Sequence[Waypoint]) -> Any:
+def _track(
+    truth: Truth, phases: Sequence[Period], waypoints: Sequence[Waypoint], log: Recording | None
+) -> Any:
     rows = np.union1d(thin(truth["north_m"]), thin(truth["east_m"]))
     starts = np.searchsorted(truth["time_s"], [phase.start_s for phase in phases])
     rows = np.union1d(rows, starts[starts < len(truth["time_s"])])
@@ -176,6 +180,11 @@ def _track(truth: Truth, phases: Sequence[Period], waypoints: Sequence[Waypoint]
                 mode="lines",
                 line={"color": colour, "width": 2.5},
             )
+    if log:
+        north_m, east_m = (log.track[name].astype("f4") for name in ("north_m", "east_m"))
+        rows = np.union1d(thin(north_m), thin(east_m))
+        line = {"color": OTHER_COLOUR, "width": 1.3}
+        track.add_scatter(x=east_m[rows], y=north_m[rows], name="log", mode="lines", line=line)
     return track.update_layout(
         height=480,
         margin={"t": 30},

@@ -24,6 +24,7 @@ class Panel:
     lines: Sequence[tuple[str, Array]]
     dotted: Sequence[Array] = ()
     """A second flight's, line for line and in the same colours."""
+    colours: Sequence[str] = COLOURS
 
 
 def signal_panels(signals: Signals) -> list[Panel]:
@@ -104,7 +105,7 @@ def timeline(
 
 
 def _lines(time_s: Array, panel: Panel, number: int) -> list[Any]:
-    lines = [(*line, colour, "solid") for line, colour in zip(panel.lines, COLOURS, strict=False)]
+    lines = [(*line, c, "solid") for line, c in zip(panel.lines, panel.colours, strict=False)]
     lines += [
         (name, values, colour, "dot")
         for (name, _, colour, _), values in zip(lines, panel.dotted, strict=False)

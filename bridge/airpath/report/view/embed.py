@@ -14,7 +14,7 @@ import numpy as np
 
 from airpath.core.errors import SetupError
 from airpath.core.plain import plain
-from airpath.report.colours import PHASE_COLOURS
+from airpath.report.colours import OTHER_COLOUR, PHASE_COLOURS
 from airpath.report.view.recording import Recording
 from airpath.report.view.shape import shape_of
 from airpath.report.view.track import pack_track
@@ -28,7 +28,7 @@ _COLOURS = {
     "gust": "#e040c8",
     "thrust": "#ffc400",
     "lift and drag": "#19c37d",
-    "other": "#ff4fa3",
+    "other": OTHER_COLOUR,
 }
 _LEAD_S = 5.0
 

@@ -41,8 +41,7 @@ def view_page(first: Recording, second: Recording | None = None) -> Page:
     record, plots, notes = first.record, [], []
     if first.signals:
         messages = [Message(mark.time_s, mark.text) for mark in first.marks]
-        panels = paired_panels(first, second)
-        plots = [timeline(first.signals.time_s, panels, first.phases, messages, key=False)]
+        plots = [timeline(*paired_panels(first, second), first.phases, messages, key=False)]
     else:
         notes.append("A campaign keeps a coarse track; `airpath replay` gives the whole flight.")
     if second:

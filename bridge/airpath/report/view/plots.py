@@ -32,18 +32,30 @@ def suited(panels: Sequence[Panel], flight: Recording, time_s: Array) -> list[Pa
     return found
 
 
-def paired_panels(first: Recording, second: Recording | None) -> list[Panel]:
-    """What any log can show, with a second flight's lines on the first one's times."""
+def paired_panels(first: Recording, second: Recording | None) -> tuple[Array, list[Panel]]:
+    """Times, and what any log can show, with a second flight's lines dotted."""
     assert first.signals
-    time_s = first.signals.time_s
-    panels = suited(signal_panels(first.signals), first, time_s)
+    first_s = first.signals.time_s
+    panels = suited(signal_panels(first.signals), first, first_s)
     if not (second and second.signals):
-        return panels
+        return first_s, panels
     other_s = second.signals.time_s
     theirs = suited(signal_panels(second.signals), replace(second, layout=first.layout), other_s)
-    return [
-        replace(
-            ours, dotted=[np.interp(time_s, other_s, v, np.nan, np.nan) for _, v in other.lines]
+    time_s = shared_times(first_s, other_s)
+    return time_s, [
+        Panel(
+            ours.title,
+            [(name, onto(time_s, first_s, values)) for name, values in ours.lines],
+            [onto(time_s, other_s, values) for _, values in other.lines],
         )
         for ours, other in zip(panels, theirs, strict=True)
     ]
+
+
+def shared_times(first_s: Array, other_s: Array) -> Array:
+    """The first flight's, and on to the other's end if that is later."""
+    return np.concatenate([first_s, other_s[other_s > first_s[-1]]])
+
+
+def onto(time_s: Array, own_s: Array, values: Array) -> Array:
+    return np.interp(time_s, own_s, values, np.nan, np.nan)

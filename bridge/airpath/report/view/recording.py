@@ -95,7 +95,11 @@ class Recording:
         moves = {"time_s": later_s, "north_m": north_m, "east_m": east_m, "height_m": up_m}
         track = self.track | {name: self.track[name] + move for name, move in moves.items()}
         signals = self.signals and replace(self.signals, time_s=self.signals.time_s + later_s)
-        return replace(self, track=track, signals=signals, world=World())
+        phases = [
+            replace(phase, start_s=phase.start_s + later_s, end_s=phase.end_s + later_s)
+            for phase in self.phases
+        ]
+        return replace(self, track=track, signals=signals, phases=phases, world=World())
 
 
 def read_recording(source: Path | FlightLog, aircraft: AnySpec | None = None) -> Recording:
