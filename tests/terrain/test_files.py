@@ -73,6 +73,10 @@ def test_an_hgt_is_read_however_it_is_packed(hgt, tmp_path):
         {"keys": [(1024, 32767), (2048, 4326)]},
         {"inset": 0, "keys": [(1024, 2), (1025, 2), (2048, 4326)]},
         {"scale": 0.3048, "keys": [(1024, 2), (2048, 4269), (4099, 9002)]},
+        {"scale": 0.3048, "keys": [(1024, 2), (2048, 4269), (4096, 8228)]},
+        {"keys": [(1024, 2), (2048, 4269), (4096, 5703)]},
+        {"scale": 0.3048, "tags": {42112: '<Item name="UNITTYPE" role="unittype">ft</Item>'}},
+        {"tags": {42112: '<Item name="UNITTYPE" role="unittype">metre</Item>'}},
         {"scale": 0.1, "tags": {42112: '<Item name="SCALE" sample="0" role="scale">0.1</Item>'}},
     ],
 )
@@ -90,6 +94,14 @@ def test_a_geotiff_of_64_bit_floats(tmp_path):
         content = content.replace(*(struct.pack("<HHII", tag, kind, 1, n) for n in (old, new)), 1)
     (tmp_path / "a.tif").write_bytes(content)
     assert heights_m(tmp_path / "a.tif") == pytest.approx(slope_m(LATS, LONS), abs=0.01)
+
+
+def test_a_block_left_out_of_a_geotiff_is_not_taken_for_heights(tmp_path):
+    path = tiff_in_degrees(tmp_path / "dem.tif")
+    whole, left_out = (struct.pack("<HHII", 279, 4, 1, size) for size in (120 * 120 * 4, 0))
+    path.write_bytes(path.read_bytes().replace(whole, left_out, 1))
+    with pytest.raises(InputError, match=r"sparse.*gdalwarp"):
+        heights_m(path)
 
 
 def test_a_geotiff_in_utm(tmp_path):

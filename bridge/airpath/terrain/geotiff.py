@@ -20,8 +20,12 @@ MAX_PIXELS = 120_000_000
 _CONVERT = "convert it with `gdalwarp -t_srs EPSG:4326 -ot Float32 IN.tif OUT.tif`"
 # TIFF's tags, then GeoTIFF's keys.
 _SCALE, _TIE_POINT, _MATRIX, _KEYS, _METADATA, _NO_DATA = 33550, 33922, 34264, 34735, 42112, 42113
-_MODEL, _RASTER, _GEOGRAPHIC, _PROJECTED, _HEIGHT_UNIT = 1024, 1025, 2048, 3072, 4099
+_STRIP_BYTES, _TILE_BYTES = 279, 325
+_MODEL, _RASTER, _GEOGRAPHIC, _PROJECTED = 1024, 1025, 2048, 3072
+_VERTICAL, _HEIGHT_UNIT = 4096, 4099
 _IN_DEGREES, _USER_DEFINED, _PIXEL_IS_POINT, _FEET = 2, 32767, 2, (9002, 9003)
+# EPSG's heights in feet. GeoTIFF 1.1 gives one of these and no unit.
+_VERTICAL_IN_FEET = (5702, 5754, 6130, 6131, 6132, 6360, 8050, 8052, 8228, 10919)
 # By EPSG code. Each of these datums is within 2 m of WGS 84.
 _LIKE_WGS84 = (4326, 4979, 4258, 4269, 6318, 4617, 4283, 7844, 4167, 4674, 6668)
 _UTM = (  # Zone 0's code, the zones, and whether they are north of the equator.
@@ -91,6 +95,9 @@ def _read(image: Any, box: Box) -> HeightGrid | None:
         raise _too_large()
     if tags.prefix == b"MM" and image.info["compression"] != "raw":
         raise InputError(f"compressed big-endian TIFF is not read; {_CONVERT}")
+    # Pillow would take a block that was left out from the file's header.
+    if 0 in tags.get(_TILE_BYTES, tags.get(_STRIP_BYTES, ())):
+        raise InputError(f"sparse TIFF is not read; {_CONVERT}")
     listed = tags.get(_KEYS, ())
     keys = dict(zip(listed[4::4], listed[7::4], strict=True))
     layout = _layout(tags, keys, image.size)
@@ -130,10 +137,15 @@ def _layout(tags: Mapping[int, Any], keys: Mapping[int, int], size: tuple[int, i
 def _heights_m(values: Array, tags: Mapping[int, Any], keys: Mapping[int, int]) -> Array:
     if no_data := tags.get(_NO_DATA, "").strip("\0 "):
         values[values == np.float32(no_data)] = np.nan
-    given = dict(re.findall(r'role="(scale|offset)">([^<]+)', tags.get(_METADATA, "")))
+    given = dict(re.findall(r'role="(scale|offset|unittype)">([^<]+)', tags.get(_METADATA, "")))
     values *= float(given.get("scale", 1))
     values += float(given.get("offset", 0))
-    values *= FOOT_M if keys.get(_HEIGHT_UNIT) in _FEET else 1
+    if (
+        keys.get(_HEIGHT_UNIT) in _FEET
+        or keys.get(_VERTICAL) in _VERTICAL_IN_FEET
+        or re.search("ft|foot|feet", given.get("unittype", ""), re.IGNORECASE)
+    ):
+        values *= FOOT_M
     return values
 
 
