@@ -102,6 +102,7 @@ def test_unix_milliseconds_space_the_samples_by_the_mean_wind(save):
     [
         ("u,v\n1,2\n2,1\n", "no time column"),
         ("time,u,v\n45356.4166,1,1\n45356.4167,1,2\n", "days or seconds"),
+        ("time,u,v,w\n0,1,1,\n1,2,1,\n", "w: every value is missing"),
         ("time,u\n0,1\n1,2\n", "no column for v"),
         ("time,u,v\n0,1,1\n0,1,2\n", "line 3: time: does not rise"),
         ("time,u,v\n01/02/2024 10:00,1,1\n", "line 2: time: .*01/02/2024.* is ambiguous"),

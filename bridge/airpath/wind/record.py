@@ -109,7 +109,9 @@ def turned(rows: Array, bearing_rad: float) -> Array:
 
 def _measured(column: Column, scale: float, most: float) -> Array:
     values = column.readings() * scale
-    return np.where(np.abs(values) <= most, values, np.nan)
+    if not (good := np.abs(values) <= most).any():
+        raise InputError(f"{column.path}: {column.name}: every value is missing or out of range")
+    return np.where(good, values, np.nan)
 
 
 def _speed_scale(column: Column) -> float:
