@@ -1,7 +1,7 @@
 """The mean wind: its profile with height, a table with veer, and changes over time.
 
-The logarithmic profile is MIL-F-8785C's, with one roughness length for the whole flight. The
-ground is flat: there is no slope lift, wake or thermal.
+The logarithmic profile is MIL-F-8785C's, with one roughness length for the whole flight. There
+is no wake or thermal; slope lift is the terrain's.
 """
 
 from itertools import pairwise

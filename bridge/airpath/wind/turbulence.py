@@ -41,7 +41,7 @@ class TurbulenceSpec(GustSource):
     """The preset's intensity is a tenth of this."""
     scale: float = Field(default=1.0, ge=0, le=100)
     correlation: Literal["dryden", "exponential", "single-point"] | None = None
-    """Over the airframe. By default Dryden's."""
+    """Over the airframe. By default Dryden's. A load or a sensor takes only the CG's gust."""
     correlation_length_m: Length | None = None
     min_speed_m_s: Speed = 1.0
     """The field moves past at least this fast, so that a hover in calm air still has gusts."""
@@ -95,6 +95,7 @@ class TurbulenceSpec(GustSource):
 
     def describe(self, height_agl_m: float) -> dict[str, Any]:
         sigma_m_s, length_m = self.at_height(height_agl_m)
+        in_air = self.way_in == "air"
         return {
             "model": self.model,
             "severity": self.severity,
@@ -102,6 +103,6 @@ class TurbulenceSpec(GustSource):
             "length_m": list(length_m),
             "convention": "mil-f-8785c",
             "axes": "u horizontal along the air path, v horizontal across it, w down",
-            "correlation": self.correlation or "dryden",
+            "correlation": (self.correlation or "dryden") if in_air else "single-point",
             "way_in": self.way_in,
         }
