@@ -112,7 +112,8 @@ private:
                                   airpath_parameters.rotor_term != 0};
         // SITL's own wind, from SIM_WIND_*, is the mean at 20 ft.
         update_wind(input);
-        const float level_m_s = wind_ef.xy().length();
+        // An updraught alone leaves a rounding error, whose direction a later change would keep.
+        const float level_m_s = wind_ef.xy().length() > 0.001f ? wind_ef.xy().length() : 0;
         const float from_deg = level_m_s > 0 ? degrees(atan2f(-wind_ef.y, -wind_ef.x))
                                              : float(sitl->wind_direction);
         airframe_.air.mean.at_20ft = {level_m_s, from_deg, -wind_ef.z};

@@ -105,6 +105,16 @@ def test_native_physics_takes_failures_and_every_wind_model(patched, tmp_path):
     assert truth["gust_east_m_s"][[0, -1]] == pytest.approx((0, 4), abs=0.1)
 
 
+def test_a_wind_that_rises_from_an_updraught_alone_does_not_swing(patched, tmp_path):
+    change = {"at_time_s": 6, "over_s": 4, "speed_m_s": 4, "from_deg": 180}
+    wind = {"up_m_s": 1, "profile": "uniform", "changes": [change]}
+    options = {"sitl": patched, "out": tmp_path / "run", "report": False}
+    result = fly(physics="native", wind=wind, time_limit_s=10, **options)
+    truth = read_truth(result.run_dir / "truth.csv")
+    assert np.interp(8, truth["time_s"], truth["wind_north_m_s"]) == pytest.approx(2, abs=0.01)
+    assert np.abs(truth["wind_east_m_s"]).max() < 1e-6
+
+
 def test_ardupilots_own_quadplane_flies(sitl, tmp_path):
     options = {"physics": "stock", "sitl": sitl, "out": tmp_path / "run", "report": False}
     result = fly(aircraft="sitl-quadplane", **options)
