@@ -89,6 +89,7 @@ class Follower:
             item=int(status.mission_item),
             texts=texts,
             in_transition=phase == "transition",
+            rates_deg_s=(truth.p_deg_s, truth.q_deg_s, truth.r_deg_s),
         )
         self.judge.add(tick)
         self.clearance.add(tick, truth, phase == "cruise")

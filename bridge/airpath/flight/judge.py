@@ -12,6 +12,7 @@ from airpath.flight.attempt import Attempt
 from airpath.flight.endings import Ending, explained
 from airpath.flight.events import EventLog
 from airpath.flight.itinerary import RAN_OUT, Itinerary
+from airpath.flight.oscillation import OscillationWatch
 from airpath.flight.tick import Tick
 from airpath.flight.vehicles import Vehicle
 from airpath.mission import Mission
@@ -49,6 +50,7 @@ class Judge:
         self._jumped_s = self._armed_s = -inf
         self._changed_s: float | None = None
         self._transition_due_s = inf
+        self._oscillation = OscillationWatch()
 
     @property
     def events(self) -> list[Event]:
@@ -95,6 +97,8 @@ class Judge:
         if tick.stalled:
             self._log.note(tick.time_s, f"Stall at a height of {tick.height_agl_m:.0f} m", "stall")
         self._watch_transition(tick, last)
+        for text in self._oscillation.add(tick.time_s, tick.rates_deg_s):
+            self._log.note(tick.time_s, text, "oscillation")
         if self._attempt:
             self._attempt.add(tick)
         elif tick.armed and tick.mode == "AUTO":

@@ -24,3 +24,5 @@ class Tick(NamedTuple):
     texts: Sequence[str] = ()
     in_transition: bool = False
     """From the hover to the wing, by the truth."""
+    rates_deg_s: tuple[float, float, float] = (0.0, 0.0, 0.0)
+    """The true rates of roll, pitch and yaw."""

@@ -34,6 +34,7 @@ EventKind = Literal[
     "touchdown",
     "script",
     "transition",
+    "oscillation",
 ]
 
 

@@ -67,7 +67,6 @@ def native_text(setup: Setup) -> str:
 
 
 def native_params(setup: Setup) -> dict[str, float]:
-    """A `SIM_WIND_*` of the user's own has the last word."""
     scenario = setup.scenario
     return {**wind_params(scenario.wind), **setup.params, "SIM_RATE_HZ": scenario.rate_hz}
 
