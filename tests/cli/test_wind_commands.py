@@ -35,6 +35,13 @@ def test_refusals_leave_the_folder_as_it_was(airpath, tmp_path, options, message
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
 
 
+def test_gusts_are_not_plotted_against_a_theory_of_none(airpath):
+    airpath("wind", "sample", "--samples", 4096, "--out", "g.csv")
+    said = airpath("wind", "plot", "g.csv", "--sigma", 1, 0, 1, status=2).stderr
+    assert "the sigma of v is 0, but the record has gusts" in said
+    airpath("wind", "plot", "--samples", 4096, "--sigma", 1, 0, 1)
+
+
 def test_the_wind_package_stands_alone():
     code = "import sys, airpath.wind; print({'jsbsim', 'pymavlink', 'scipy'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -21,6 +21,9 @@ def write_wind_page(path: Path, title: str, fit: WindFit, scales: Scales | None 
     """Theory is `scales` if the record was generated from them, and otherwise the fit."""
     if path.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"{path}: the page's name must end in .html")
+    for measured in fit.spectra:
+        if scales and not scales.sigma_m_s[COMPONENTS.index(measured.component)]:
+            raise InputError(f"the sigma of {measured.component} is 0, but the record has gusts")
     source = "the given" if scales else "the fitted"
     shown = f"The first {MOST_POINTS} samples." if len(fit.record.gusts_m_s) > MOST_POINTS else ""
     spectrum = (
