@@ -7,15 +7,23 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from airpath.core.tabular import Tabular, figure
+from airpath.core.tabular import Tabular
 from airpath.core.units import GRAVITY_M_S2
 from airpath.flight.dock import Dock
 from airpath.flight.scenario import load_scenario
 from airpath.flight.setup import Setup
 from airpath.mission import Command
 from airpath.report.study import Chart, Trace
-from airpath.studies.bench import Bench, Flown, Step, Study, check_range, mishaps
-from airpath.studies.wind import paired
+from airpath.studies.bench import (
+    Bench,
+    Flown,
+    Step,
+    Study,
+    check_range,
+    mishaps,
+    paired,
+    paired_cell,
+)
 from airpath.survey import CameraSpec
 
 Row = dict[str, Any]
@@ -82,8 +90,7 @@ def acceptance(
     for name, aircraft in fleet.items():
         given: Row = {"aircraft": aircraft, "mission": mission}
         flights[name] = [bench.fly(f"{name} calm", **given)]
-        for number in range(seeds):
-            seed = (bench.scenario.seed + number) % 2**64
+        for seed in bench.seeds(seeds):
             flights[name].append(bench.fly(f"{name} seed {seed}", seed=seed, **given, **air))
     rows = {name: [route.measure(flown) for flown in own] for name, own in flights.items()}
     windy = {name: own[1:] for name, own in rows.items()}
@@ -235,17 +242,13 @@ def _docking(row: Row) -> str:
 
 
 def _table(lines: dict[str, Row], windy: dict[str, list[Row]]) -> Tabular:
-    def cell(found: Row, spec: str, sign: str = "") -> str:
-        spread = "" if found["half_width"] is None else f" ± {found['half_width']:{spec}}"
-        return figure(found["mean"], f"{sign}z{spec}") + spread
-
     compared = ("B minus A", "Resolution", "") if len(windy) > 1 else ()
     rows = []
     for line in LINES:
         found = lines[line.key]
-        cells = [line.label, *(cell(found[name], line.spec) for name in windy)]
+        cells = [line.label, *(paired_cell(found[name], line.spec, "") for name in windy)]
         if compared:
-            gap = cell(found["difference"], line.spec, "+")
+            gap = paired_cell(found["difference"], line.spec)
             cells += [gap, f"{found['resolution']:{line.spec}}", found["verdict"]]
         rows.append(tuple(cells))
     captured = (

@@ -5,10 +5,13 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from math import sqrt
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
+from scipy.special import stdtrit
 
 from airpath.aircraft import Model
 from airpath.ardupilot.firmware import HOW_TO_GET_ARDUPILOT, find_binary
@@ -102,6 +105,9 @@ class Bench:
     def need_rotors(self, model: Model | None = None) -> None:
         if not (model := model or self.model).lift:
             raise InputError(f"the {self.name} study needs lift rotors; {model.name} has none")
+
+    def seeds(self, count: int) -> list[int]:
+        return [(self.scenario.seed + number) % 2**64 for number in range(count)]
 
     def calm_the_air(self) -> None:
         if self.scenario.wind.model_dump(exclude_defaults=True):
@@ -218,6 +224,26 @@ def table_of(
             for row in rows
         ],
     )
+
+
+def paired(first: Sequence[Any], second: Sequence[Any]) -> dict[str, float | None]:
+    """The mean of second minus first; with several seeds, the half-width of its 95 % interval."""
+    if None in (*first, *second):
+        return {"mean": None, "half_width": None}
+    gaps = np.subtract(second, first)
+    spread = None
+    if len(gaps) > 1:
+        spread = float(stdtrit(len(gaps) - 1, 0.975) * gaps.std(ddof=1) / sqrt(len(gaps)))
+    return {"mean": float(gaps.mean()), "half_width": spread}
+
+
+def paired_cell(gap: Mapping[str, Any], spec: str, sign: str = "+") -> str:
+    spread = "" if gap["half_width"] is None else f" ± {gap['half_width']:{spec}}"
+    return figure(gap["mean"], f"{sign}z{spec}") + spread
+
+
+def mean_cell(values: Sequence[Any], spec: str) -> str:
+    return figure(None if None in values else float(np.mean(values)), spec)
 
 
 def mishaps(flights: Iterable[Flown]) -> list[str]:

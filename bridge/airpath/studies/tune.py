@@ -3,8 +3,6 @@
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
-
 from airpath.ardupilot.final_params import as_typed
 from airpath.core.errors import FlightError, InputError, did_you_mean
 from airpath.core.files import write_text
@@ -14,9 +12,17 @@ from airpath.flight.scenario import Scenario, load_scenario, wind_changes
 from airpath.params import format_params
 from airpath.params.renamed import TWINS
 from airpath.report.study import Chart, Trace
-from airpath.studies.bench import Bench, Flown, Study, check_range, mishaps
+from airpath.studies.bench import (
+    Bench,
+    Flown,
+    Study,
+    check_range,
+    mean_cell,
+    mishaps,
+    paired,
+    paired_cell,
+)
 from airpath.studies.tuners import HOVER_HEIGHT_M, TUNERS, WING_HEIGHT_M, Tuner
-from airpath.studies.wind import paired
 
 GAINS_FILE = "tuned.parm"
 _CAUTION = "Tuned in simulation. Do not fly a real aircraft on these gains: tune it in the air."
@@ -108,7 +114,7 @@ def _fly_both(
     replaced = {TWINS.get(name) for name in new}
     kept = {name: value for name, value in scenario.set.items() if name not in replaced}
     tuned = scenario.model_copy(update={"set": kept | dict(new)})
-    numbers = [(scenario.seed + count) % 2**64 for count in range(seeds)]
+    numbers = bench.seeds(seeds)
     return {
         which: [bench.fly(f"{which} gains seed {n}", scenario=flown, seed=n) for n in numbers]
         for which, flown in (("old", scenario), ("new", tuned))
@@ -141,9 +147,7 @@ def _compared(flights: Mapping[str, list[Flown]]) -> tuple[dict[str, Any], Tabul
     for label, key, spec in _LINES:
         both: list[list[Any]] = [[f.result.metrics[key] for f in g] for g in flights.values()]
         gap = differences[key] = paired(*both)
-        means = (figure(None if None in found else float(np.mean(found)), spec) for found in both)
-        spread = "" if gap["half_width"] is None else f" ± {gap['half_width']:{spec}}"
-        rows.append((label, *means, figure(gap["mean"], f"+z{spec}") + spread))
+        rows.append((label, *(mean_cell(found, spec) for found in both), paired_cell(gap, spec)))
     passes = (f"{sum(f.result.passed for f in g)} of {len(g)}" for g in flights.values())
     rows.append(("Flights passed", *passes, ""))
     return differences, Tabular(("Mission", "Old gains", "New gains", "New - old, ± 95 %"), rows)

@@ -8,14 +8,22 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial import KDTree
-from scipy.special import stdtrit
 
 from airpath.core.errors import InputError
-from airpath.core.tabular import Tabular, figure
+from airpath.core.tabular import Tabular
 from airpath.flight.scenario import load_scenario, wind_changes
 from airpath.flight.setup import Setup
 from airpath.report.study import Chart, Trace
-from airpath.studies.bench import Bench, Flown, Study, check_range, mishaps
+from airpath.studies.bench import (
+    Bench,
+    Flown,
+    Study,
+    check_range,
+    mean_cell,
+    mishaps,
+    paired,
+    paired_cell,
+)
 
 _GUST_S = 3.0
 _LINES = (
@@ -64,8 +72,7 @@ def wind(
     drifts: list[Trace] = []
     for tuning, files in tunings.items():
         for air, table in airs.items():
-            for count in range(seeds if air == "turbulence" else 1):
-                seed = (bench.scenario.seed + count) % 2**64
+            for count, seed in enumerate(bench.seeds(seeds if air == "turbulence" else 1)):
                 name = f"{tuning} {air}".strip()
                 label = f"{name} seed {seed}" if air == "turbulence" else name
                 flown = bench.fly(label, params=files, wind=table, seed=seed)
@@ -149,12 +156,8 @@ def _measure(flown: Flown, drift_m: NDArray[np.float64]) -> Row:
 
 
 def _table(tuning: str, by_air: dict[str, list[Row]]) -> Tabular:
-    def mean(rows: list[Row], key: str) -> float | None:
-        values = [row[key] for row in rows]
-        return None if None in values else float(np.mean(values))
-
     lines = [
-        (label, *(figure(mean(rows, key), spec) for rows in by_air.values()))
+        (label, *(mean_cell([row[key] for row in rows], spec) for rows in by_air.values()))
         for label, key, spec in _LINES
     ]
     passes = (f"{sum(row['passed'] for row in rows)} of {len(rows)}" for rows in by_air.values())
@@ -172,24 +175,9 @@ def _differences(groups: dict[str, dict[str, list[Row]]]) -> dict[str, dict[str,
     }
 
 
-def paired(first: Sequence[Any], second: Sequence[Any]) -> dict[str, float | None]:
-    """The mean of second less first, and with several seeds the half-width of its 95 % interval."""
-    if None in (*first, *second):
-        return {"mean": None, "half_width": None}
-    gaps = np.subtract(second, first)
-    spread = None
-    if len(gaps) > 1:
-        spread = float(stdtrit(len(gaps) - 1, 0.975) * gaps.std(ddof=1) / sqrt(len(gaps)))
-    return {"mean": float(gaps.mean()), "half_width": spread}
-
-
 def _difference_table(differences: dict[str, dict[str, Row]]) -> Tabular:
-    def cell(gap: Row, spec: str) -> str:
-        spread = "" if gap["half_width"] is None else f" ± {gap['half_width']:{spec}}"
-        return figure(gap["mean"], f"+z{spec}") + spread
-
     rows = [
-        (label, *(cell(gaps[key], spec) for gaps in differences.values()))
+        (label, *(paired_cell(gaps[key], spec) for gaps in differences.values()))
         for label, key, spec in _LINES
     ]
-    return Tabular(("B less A, ± 95 %", *(air.capitalize() for air in differences)), rows)
+    return Tabular(("B minus A, ± 95 %", *(air.capitalize() for air in differences)), rows)
