@@ -85,6 +85,11 @@ def test_a_file_names_no_path_and_no_binary_is_guessed(fly, binaries, text, mess
         fly(text, sitl=binaries)
 
 
+def test_a_mission_that_ardupilot_cannot_begin_is_refused(fly, binaries):
+    with pytest.raises(InputError, match="has no lift rotors"):
+        fly("scenario = { aircraft = 'plane', mission = 'check' }", sitl=binaries["old"])
+
+
 def test_a_binary_rebuilt_during_a_campaign_is_not_flown(binaries, write, tmp_path):
     job = Plan(write("two.toml", ""), binaries).job(1)
     binaries["new"].write_text("#!/bin/sh\necho ArduPlane V2.1\n")
