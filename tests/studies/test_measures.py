@@ -8,6 +8,8 @@ from scipy import stats
 from scipy.spatial import KDTree
 
 import airpath
+from airpath.core.assets import asset
+from airpath.design.new import new_aircraft
 from airpath.flight.setup import Setup
 from airpath.studies import bench, gust, margin, stall, wind
 
@@ -83,6 +85,12 @@ def test_a_margins_key_reaches_the_number_it_names():
         ("tune", {}, "needs ArduPilot"),
         ("tune", {"method": "quiktune"}, "did you mean quicktune"),
         ("tune", {"method": "qautotune", "aircraft": "plane"}, "needs lift rotors"),
+        ("tune", {"aircraft": asset("sim", "aircraft", "_j3cub.toml")}, "needs ArduPilot"),
+        ("gust", {"aircraft": asset("sim", "aircraft", "_j3cub.toml")}, "model needs ArduPilot"),
+        ("crosswind", {"physics": "native"}, "native physics needs ArduPilot"),
+        ("stall", {"physics": "stock"}, "does not report thrust"),
+        ("gust", {"physics": "stock"}, "has no gusts"),
+        ("wind", {"aircraft": "plane", "mission": "check"}, "has no lift rotors"),
         ("gust", {"directions": ["tial"]}, "did you mean tail"),
         ("wind", {"compare": ["terrahawk", "absent.parm"]}, "absent.parm"),
     ],
@@ -91,3 +99,17 @@ def test_a_mistake_is_refused_before_anything_is_written(name, options, message,
     with pytest.raises(airpath.InputError, match=message):
         airpath.run_study(name, autopilot="builtin", out=tmp_path / "out", **options)
     assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize(
+    ("kind", "figures", "names"),
+    [
+        ("multirotor", {"vtol": "multirotor"}, ("gust", "endurance", "transition")),
+        ("glider", {"span": 2, "rotors": 0, "motors": 0}, ("gust", "endurance", "stall")),
+    ],
+)
+def test_a_study_of_cruise_refuses_what_cannot_cruise(kind, figures, names, tmp_path):
+    path, _ = new_aircraft(tmp_path / "mine", {"mass": 2, **figures})
+    for name in names:
+        with pytest.raises(airpath.InputError, match=f"on the wing; mine is a {kind}"):
+            airpath.run_study(name, aircraft=path, out=tmp_path / "out")

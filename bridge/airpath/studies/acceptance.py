@@ -73,6 +73,7 @@ def acceptance(
     """`against` is a second aircraft, flown on the same seeds. The dock faces north."""
     check_range("the number of seeds", seeds, 1, 200)
     bench.need_rotors()
+    bench.refuse_stock("has no dock")
     bench.need_ardupilot("it triggers the camera")
     bench.calm_the_air()
     air: Row = {"wind": mean, "turbulence": turbulence}
@@ -82,6 +83,7 @@ def acceptance(
     ]
     for model in models:
         bench.need_rotors(model)
+        bench.need_level_flight(model)
     route = _Route(max(model.cruise_eas_m_s for model in models))
     mission = bench.write_mission(_HOVER_M, route.steps())
     _equip(bench, route)

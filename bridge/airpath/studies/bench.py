@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from math import sqrt
 from pathlib import Path
@@ -19,11 +19,15 @@ from airpath.core.errors import FlightError, InputError, SetupError
 from airpath.core.files import write_text
 from airpath.core.plain import plain
 from airpath.core.tabular import Tabular, figure
+from airpath.flight.backends.choose import choose_backend
 from airpath.flight.fly import Flight
 from airpath.flight.result import Result
 from airpath.flight.scenario import Scenario, load_scenario
 from airpath.flight.setup import Setup
 from airpath.mission import Command, Frame
+from airpath.mission.preflight import refuse_unflyable
+from airpath.mission.rules import Rules
+from airpath.mission.wpl import parse_wpl
 from airpath.report.study import Chart, write_study_page
 from airpath.run.folder import INPUTS, TRUTH, new_run_folder
 from airpath.run.record import SUCCESSES
@@ -106,8 +110,24 @@ class Bench:
         if not (model := model or self.model).lift:
             raise InputError(f"the {self.name} study needs lift rotors; {model.name} has none")
 
+    def need_level_flight(self, model: Model | None = None) -> None:
+        model = model or self.model
+        if (kind := model.uncommon_kind) in ("multirotor", "glider"):
+            raise InputError(
+                f"the {self.name} study needs level flight on the wing; {model.name} is a {kind}"
+            )
+
+    def check(self, setup: Setup) -> None:
+        """Refuse now what a later flight would, while nothing is flown or written."""
+        refuse_unflyable(setup.mission, Rules(setup.params, bool(setup.model.lift)), setup.site)
+        choose_backend(setup, self._sitl)
+
     def seeds(self, count: int) -> list[int]:
         return [(self.scenario.seed + number) % 2**64 for number in range(count)]
+
+    def refuse_stock(self, lack: str) -> None:
+        if self.scenario.physics == "stock":
+            raise InputError(f"stock physics {lack}: the {self.name} study needs jsbsim or native")
 
     def calm_the_air(self) -> None:
         if self.scenario.wind.model_dump(exclude_defaults=True):
@@ -144,8 +164,10 @@ class Bench:
             f"{lat_deg:.7f}\t{lon_deg:.7f}\t{alt_m:g}\t1\n"
             for seq, (frame, command, first, third, lat_deg, lon_deg, alt_m) in enumerate(rows)
         ]
+        text = "".join(["QGC WPL 110\n", *lines])
+        self.check(replace(Setup.of(self.scenario), mission=parse_wpl(text)))
         path = self.folder / INPUTS / f"{self.name}.waypoints"
-        write_text(path, ["QGC WPL 110\n", *lines])
+        write_text(path, text)
         # The heading is not in the file. Every study takes off to the north.
         changes = {"home": (home.lat_deg, home.lon_deg, home.alt_m, 0.0), "requirements": {}}
         self.scenario = self.scenario.model_copy(update=changes | {"expect": None})

@@ -39,6 +39,7 @@ def endurance(bench: Bench, low_v: float | None = None, radius_m: float = 400.0)
     check_range("the radius", radius_m, 10, 10_000)
     if isinstance(aircraft := bench.setup.aircraft, ImportedSpec):
         raise needs_own_model(aircraft.name, "the endurance study")
+    bench.need_level_flight()
     if bench.model.battery_for(hovering=False):
         raise InputError("this study watches BATT_, so it needs monitor = 1 in [forward_battery]")
     params, pack = bench.setup.params, bench.model.battery

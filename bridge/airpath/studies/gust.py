@@ -51,6 +51,8 @@ def gust(
 ) -> Study:
     """`length_m` is the whole pulse's, through the air."""
     check_range("the gust's speed", speed_m_s, 0.1, 50)
+    bench.need_level_flight()
+    bench.refuse_stock("has no gusts")
     # Any shorter, and 25 samples a second would miss the peaks.
     check_range("the gust's length", length_m, round(0.3 * bench.model.cruise_eas_m_s), 1000)
     for name in set(directions) - DIRECTIONS.keys():

@@ -30,7 +30,7 @@ def margin(
         raise InputError("give two different numbers to search between")
     base = load_scenario(bench.scenario, requirements=parse_requirements(require))
     for value in between:
-        Setup.of(with_value(base, key, value))
+        bench.check(Setup.of(with_value(base, key, value)))
     tried: dict[float, Flown] = {}
 
     def passes(value: float) -> bool:

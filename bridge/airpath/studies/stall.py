@@ -51,6 +51,8 @@ def stall(bench: Bench, deceleration_m_s2: float = 0.5) -> Study:
     check_range("the deceleration", deceleration_m_s2, 0.05, 3)
     if isinstance(bench.model, ImportedModel):
         raise needs_own_model(bench.model.name, "the stall study")
+    bench.need_level_flight()
+    bench.refuse_stock("does not report thrust")
     bench.need_ardupilot("the built-in pilot gives up height rather than stall")
     bench.calm_the_air()
     model, steady = bench.model, trim.stall(bench.model)

@@ -18,6 +18,7 @@ _AFTER_S = 20.0
 def transition(bench: Bench, height_m: float = 50.0) -> Study:
     check_range("the height", height_m, 5, 1000)
     bench.need_rotors()
+    bench.need_level_flight()
     trims, sensors, text = _cases(bench)
     mission = bench.write_mission(height_m)
 

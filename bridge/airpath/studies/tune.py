@@ -9,6 +9,7 @@ from airpath.core.files import write_text
 from airpath.core.tabular import Tabular, figure
 from airpath.flight.fly import Flight
 from airpath.flight.scenario import Scenario, load_scenario, wind_changes
+from airpath.flight.setup import Setup
 from airpath.params import format_params
 from airpath.params.renamed import TWINS
 from airpath.report.study import Chart, Trace
@@ -55,11 +56,13 @@ def tune(
     check_range("the time limit", limit_s, 1, 7200)
     if tuner.on_rotors:
         bench.need_rotors()
-    elif not bench.model.has_wing:
+    elif bench.model.uncommon_kind == "multirotor":
         raise InputError(f"AUTOTUNE needs a wing; {bench.model.name} has none")
     bench.need_ardupilot("the tuners are part of it")
     bench.calm_the_air()
     in_wind = load_scenario(bench.scenario, wind=wind_changes(mean, turbulence))
+    if seeds:
+        bench.check(Setup.of(in_wind))
     tuning, gains = _fly_tuner(bench, tuner, limit_s)
     figures: dict[str, Any] = {"method": method, "tuning": tuning.summary(), "gains": gains}
     if not gains:

@@ -48,6 +48,7 @@ def wind(
     """`compare` is two parameter files, each laid over the scenario's own."""
     check_range("the gust's speed", gust_m_s, 0.1, 50)
     check_range("the number of seeds", seeds, 1, 1000)
+    bench.refuse_stock("has no gusts")
     bench.calm_the_air()
     airs = _airs(mean, turbulence, gust_m_s, bool(bench.model.lift))
     tunings = dict(zip("AB", ([file] for file in compare), strict=False)) or {"": []}
@@ -55,7 +56,7 @@ def wind(
         raise InputError("give two parameter files to compare")
     # A bad second file or wind is refused now, not after the first has flown.
     for files in tunings.values():
-        Setup.of(load_scenario(bench.scenario, params=files, wind=airs["turbulence"]))
+        bench.check(Setup.of(load_scenario(bench.scenario, params=files, wind=airs["turbulence"])))
     if compare and not bench.has_ardupilot:
         bench.warnings.append(
             "the built-in pilot takes only wiring and speeds from a parameter file; "
