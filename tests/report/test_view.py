@@ -21,7 +21,7 @@ from airpath.aircraft.load import load_any_aircraft
 from airpath.cli.commands.view import output_for
 from airpath.core.geo import Home
 from airpath.logs import read_log
-from airpath.logs.table import ATTITUDE, Signals
+from airpath.logs.table import ATTITUDE, Message, Signals
 from airpath.mission import read_mission
 from airpath.mission.site import Site
 from airpath.report.beside_log import beside_log, repeated_flight
@@ -114,6 +114,14 @@ def test_a_run_is_set_beside_only_the_longest_flight_of_its_log(run, example):
     rows = beside_log(first, after_a_hop).tables[0].rows
     assert rows == beside_log(first, alone).tables[0].rows
     assert float(rows[0][1]) == pytest.approx((own["height_m"] > 0.3).sum() / 10, abs=3)
+
+
+def test_a_logs_events_leave_out_what_is_said_disarmed_or_in_every_hover(example):
+    """The example is disarmed at 5 s, hovers at 40 s and cruises at 200 s."""
+    texts = ("AHRS: DCM active", "VTOL Overshoot d=0.3")
+    messages = [Message(time_s, text) for time_s in (5, 40, 200) for text in texts]
+    marks = read_recording(replace(example, messages=messages)).marks
+    assert [mark.trouble for mark in marks] == [False, False, True, False, True, True]
 
 
 def test_a_campaigns_case_is_shown_from_its_summary(run, tmp_path):

@@ -23,10 +23,10 @@ from airpath.mission import Mission
 from airpath.report.colours import PHASE_CODES
 from airpath.report.page import Page, Section
 from airpath.report.view.embed import View
-from airpath.report.view.recording import Mark, ending_mark, of_run, said_mark
+from airpath.report.view.recording import Mark, ending_mark, of_run
 from airpath.report.view.track import MAX_ROWS, Track, channels, pack_track, playable
 from airpath.report.view.world import waypoints_of
-from airpath.run.record import Said, read_record
+from airpath.run.record import FAILURE_SAID, Said, read_record
 from airpath.run.truth import CHANNELS
 
 _MAX_MARKS = 2000
@@ -67,7 +67,11 @@ class Feed:
         # What was said after the last row belongs to this one.
         while first and said[first - 1] is not self._last_said:
             first -= 1
-        marks = {one.text: said_mark(row[0], one.text) for one in said[first:] if self._rows}
+        marks = {
+            one.text: Mark(row[0], one.text, one.text.startswith(FAILURE_SAID))
+            for one in said[first:]
+            if self._rows
+        }
         marks |= {event.text: Mark(row[0], event.text, True) for event in events if self._rows}
         self._events, self._last_said = self._events + len(events), said[-1] if said else None
         with self._lock:

@@ -18,6 +18,12 @@ _SAYINGS: dict[EventKind, re.Pattern[str]] = {
         r"|Crash detected|Flare crash detected|Hard landing detected"
     ),
 }
+_HOVERING_M_S = 2.0
+
+
+def is_routine(text: str, ground_speed_m_s: float) -> bool:
+    """ArduPilot also reports an overshoot in a hover, whenever its nose is off the spot."""
+    return text.startswith("VTOL Overshoot") and ground_speed_m_s < _HOVERING_M_S
 
 
 def event_kind(text: str) -> EventKind | None:

@@ -27,7 +27,7 @@ from airpath.report.view.world import World, fences_of, waypoints_of
 from airpath.run.folder import INPUTS, PARAMS, RECORD, TRACK, TRUTH
 from airpath.run.ground import run_ground
 from airpath.run.record import FAILURE_SAID, RunRecord, Said, Summary, read_record
-from airpath.run.sayings import event_kind
+from airpath.run.sayings import event_kind, is_routine
 from airpath.terrain import Box, Ground, locate_terrain, read_terrain
 
 _MAX_MARKS = 2000
@@ -180,8 +180,18 @@ def run_marks(record: RunRecord) -> list[Mark]:
     return sorted([*marks, *([ending_mark(record)] if record.sim_time_s else [])], key=_when)
 
 
-def said_mark(time_s: float, text: str) -> Mark:
-    return Mark(time_s, text, bool(event_kind(text)) or text.startswith(FAILURE_SAID))
+def _log_marks(log: FlightLog) -> list[Mark]:
+    """Events are told from other messages as they are in a run."""
+    signals, marks = log.signals, []
+    speeds_m_s = signals.ground_speed_m_s
+    for time_s, text in log.messages:
+        # The sample before, since a failsafe's message may come with its disarming.
+        row = max(int(np.searchsorted(signals.time_s, time_s)) - 1, 0)
+        armed = signals.armed[row] != 0
+        is_event = armed and event_kind(text) and not is_routine(text, speeds_m_s[row])
+        if np.isfinite(time_s):
+            marks.append(Mark(time_s, text, bool(is_event) or text.startswith(FAILURE_SAID)))
+    return sorted(sorted(marks, key=lambda mark: not mark.trouble)[:_MAX_MARKS], key=_when)
 
 
 def _when(mark: Mark) -> float:
@@ -198,12 +208,10 @@ def _of_log(log: FlightLog, phases: Sequence[Period]) -> Recording:
         params |= {"FRAME_CLASS": 1}
     elif np.nanmax(log.signals.hover_throttle, initial=0) > 0:
         params |= {"Q_ENABLE": 1}
-    marks = [said_mark(*said) for said in log.messages if np.isfinite(said.time_s)]
-    marks = sorted(sorted(marks, key=lambda mark: not mark.trouble)[:_MAX_MARKS], key=_when)
     warnings = list(log.warnings)
     if not np.isfinite(log.signals.north_m).any():
         warnings.append(f"{log.path.name} holds no position, so its aircraft stays over home")
-    layout = typical_layout(params, track)
+    layout, marks = typical_layout(params, track), _log_marks(log)
     return Recording(
         log.path.name, track, layout, marks, log.home, world, None, log.signals, phases, warnings
     )
