@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 import airpath
 from airpath.run.journal import Entry, read_journal
+from airpath.run.record import Verdict
 from airpath.run.truth import read_truth
 
 ODD = st.sampled_from([None, True, -1, 0, 1e300, 1e-300, "", "x", [], [[]], {}, {"x": 1}, 10**30])
@@ -65,3 +66,9 @@ def test_a_line_cut_short_by_a_kill_is_dropped(run, tmp_path):
         (tmp_path / name).write_text((run / name).read_text()[:-20])
     assert list(read_journal(tmp_path)) == whole[:2]
     assert read_truth(tmp_path / "truth.csv")["time_s"][-1] == pytest.approx(1.2)
+
+
+def test_a_miss_is_not_rounded_to_its_limit():
+    assert Verdict("coverage", "at least 1", 0.99951, False).shown() == "0.99951"
+    assert Verdict("coverage", "at least 1", 0.95123, False).shown() == "0.951"
+    assert Verdict("roll_deg", "within 20", -20.0012, False).shown(".4g") == "-20.0012"

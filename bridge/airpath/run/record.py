@@ -4,6 +4,7 @@ Every field has a default, which is what a flight that is under way, or an older
 """
 
 import json
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
@@ -53,7 +54,14 @@ class Verdict:
     passed: bool
 
     def shown(self, spec: str = "z.3f") -> str:
-        return self.value if isinstance(self.value, str) else figure(self.value, spec)
+        """With more digits if a miss would otherwise be rounded to its limit."""
+        if isinstance(self.value, str):
+            return self.value
+        text = figure(self.value, spec)
+        if self.value is None or self.passed:
+            return text
+        bounds = map(float, re.findall(r"\d[\d.]*(?:e[-+]\d+)?", self.limit))
+        return f"{self.value:.7g}" if abs(float(format(self.value, spec))) in bounds else text
 
 
 @dataclass(frozen=True)
