@@ -18,7 +18,8 @@ from airpath.report.survey import survey_sections
 from airpath.run.record import RunRecord
 from airpath.run.truth import Truth
 from airpath.survey.camera import CORNERS, CameraSpec, Photo, View
-from airpath.survey.coverage import measure_coverage
+from airpath.survey.coverage import Coverage, measure_coverage
+from airpath.survey.files import write_survey
 from airpath.terrain import Ground
 from terrain.hills import HOME, ground, write_mission
 
@@ -132,6 +133,15 @@ def test_triggers_become_a_table_figures_and_a_map_of_the_gaps(tmp_path):
     (section,) = survey_sections(tmp_path, RunRecord(metrics=log.figures()))
     gaps = next(trace for trace in section.figures[0].data if trace.name == "gaps")
     assert gaps.x[np.isfinite(gaps.z).any(axis=0)][[0, -1]] == pytest.approx([45, 90], abs=1)
+
+
+def test_a_gap_too_small_to_see_is_ringed(tmp_path):
+    counts, axis_m = np.full((100, 100), 3), np.arange(100.0)
+    counts[:20], counts[70, 40:43] = 0, 0
+    write_survey(tmp_path, [], Coverage({}, np.zeros((0, 4, 2)), axis_m, axis_m, counts), HOME)
+    (section,) = survey_sections(tmp_path, RunRecord())
+    rings = next(trace for trace in section.figures[0].data if trace.name == "small gaps")
+    assert (rings.y, rings.x) == ((70,), (41,))
 
 
 def test_a_plan_gives_its_area_and_camera_and_a_scenario_overrides_it(write):

@@ -40,7 +40,7 @@ def write_flight_report(run_dir: Path, other: FlightLog | None = None) -> Path:
     phases = find_phases(signals)
     truth = read_outline(run_dir / TRUTH, round(signals.time_s.max(initial=0) * TICK_HZ))
     messages = [Message(said.time_s, said.text) for said in record.messages]
-    sections = _results(record)
+    sections = [*survey_sections(run_dir, record), *_results(record)]
     if len(truth["time_s"]):
         flight = of_flown_run(run_dir, record, signals, phases)
         logged = repeated_flight(other).laid_over(flight, 0.0) if other else None
@@ -54,7 +54,6 @@ def write_flight_report(run_dir: Path, other: FlightLog | None = None) -> Path:
         else:
             sections.insert(0, Section("Flight", [_HINT], (), [history], View(flight)))
         sections.append(Section("Track", figures=[_track(truth, phases, record.waypoints, logged)]))
-    sections += survey_sections(run_dir, record)
     if messages:
         rows = [(figure(message.time_s, ".1f"), message.text) for message in messages]
         sections.append(Section("Messages", tables=[Tabular(("Time, s", "Message"), rows)]))
@@ -62,7 +61,7 @@ def write_flight_report(run_dir: Path, other: FlightLog | None = None) -> Path:
         title=f"{record.aircraft_name or 'Flight'}: {record.outcome}",
         subtitle=_subtitle(record),
         trouble=trouble_lines(record),
-        headline=_headline(truth, signals, phases),
+        headline=_headline(truth, signals, phases, record),
         warnings=record.warnings,
         sections=sections,
     ).write(run_dir / "report.html")
@@ -105,7 +104,9 @@ def _subtitle(record: RunRecord) -> str:
     )
 
 
-def _headline(truth: Truth, signals: Signals, phases: Sequence[Period]) -> list[tuple[str, str]]:
+def _headline(
+    truth: Truth, signals: Signals, phases: Sequence[Period], record: RunRecord
+) -> list[tuple[str, str]]:
     if not len(truth["time_s"]):
         return []
     flown = [phase for phase in phases if phase.flight]
@@ -119,6 +120,7 @@ def _headline(truth: Truth, signals: Signals, phases: Sequence[Period]) -> list[
         ("Energy used", energy_wh, ".1f", "Wh"),
         ("Charge left", 100 * signals.charge[-1], ".0f", "%"),
         ("Lowest voltage", np.fmin.reduce(truth["voltage_v"]), ".1f", "V"),
+        ("Survey gaps", np.float64(record.metrics.get("gap_area_m2")), ".0f", "m²"),
     )
     return [
         ("In the air", f"{minutes} min {seconds} s"),

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
+from scipy import ndimage
 
 from airpath.core.tabular import Tabular, figure
 from airpath.report.page import Section
@@ -23,7 +24,9 @@ _FIGURES = (
     ("Ground resolution, coarsest, cm/pixel", "max_gsd_cm", ".2f"),
 )
 _GAP = "#d62728"
-_MAX_OUTLINES = 2000
+_MAX_OUTLINES, _MAX_RINGS = 2000, 100
+# A gap that is shorter than this share of the map is hard to see, or is not drawn at all.
+_SMALL = 0.05
 
 
 def survey_sections(run_dir: Path, record: RunRecord) -> list[Section]:
@@ -34,16 +37,20 @@ def survey_sections(run_dir: Path, record: RunRecord) -> list[Section]:
     rows = [(label, figure(record.metrics.get(name), spec)) for label, name, spec in _FIGURES]
     gap = "in no photo" if least == 1 else f"in fewer than {least} photos"
     text = (
-        f"From the true position and attitude at each of ArduPilot's triggers. Red is ground {gap}."
+        f"From the true position and attitude at each of ArduPilot's triggers. Red is ground {gap}"
+        "; small gaps are ringed."
     )
     return [
-        Section("Survey coverage", [text], [Tabular(("", "Flown"), rows)], [_map(coverage, least)])
+        Section(
+            "Survey coverage", [text], [Tabular(("Figure", "Flown"), rows)], [_map(coverage, least)]
+        )
     ]
 
 
 def _map(coverage: Coverage, least: int) -> Any:
     drawn, counts = go.Figure(), coverage.counts
     if counts.size:
+        gaps = (counts < least) & (counts != OUTSIDE)
         axes = {"x": coverage.east_m.astype("f4"), "y": coverage.north_m.astype("f4")}
         drawn.add_heatmap(
             **axes,
@@ -56,7 +63,7 @@ def _map(coverage: Coverage, least: int) -> Any:
         )
         drawn.add_heatmap(
             **axes,
-            z=np.where((counts < least) & (counts != OUTSIDE), counts, np.nan).astype("f4"),
+            z=np.where(gaps, counts, np.nan).astype("f4"),
             name="gaps",
             colorscale=[(0, _GAP), (1, _GAP)],
             showscale=False,
@@ -64,6 +71,7 @@ def _map(coverage: Coverage, least: int) -> Any:
             hovertemplate="gap: %{z} photos<extra></extra>",
             hoverongaps=False,
         )
+        drawn.add_trace(_rings(coverage, gaps))
     corners_m = coverage.footprints_m[:_MAX_OUTLINES]
     breaks = np.full((len(corners_m), 1, 2), np.nan)
     north_m, east_m = np.hstack([corners_m, corners_m[:, :1], breaks]).reshape(-1, 2).T
@@ -76,9 +84,24 @@ def _map(coverage: Coverage, least: int) -> Any:
         hoverinfo="skip",
     )
     return drawn.update_layout(
-        height=560,
+        height=720,
         margin={"t": 30},
         legend={"orientation": "h", "y": 1, "yanchor": "bottom"},
         xaxis={"title": "East of home, m"},
         yaxis={"title": "North of home, m", "scaleanchor": "x"},
+    )
+
+
+def _rings(coverage: Coverage, gaps: Any) -> Any:
+    """Round the largest of the small gaps."""
+    boxes = ndimage.find_objects(ndimage.label(gaps, np.ones((3, 3)))[0])
+    small = [box for box in boxes if max(gaps[box].shape) < _SMALL * max(gaps.shape)]
+    small = sorted(small, key=lambda box: -gaps[box].sum())[:_MAX_RINGS]
+    return go.Scatter(
+        x=[coverage.east_m[columns].mean() for _, columns in small],
+        y=[coverage.north_m[rows].mean() for rows, _ in small],
+        name="small gaps",
+        mode="markers",
+        marker={"symbol": "circle-open", "size": 24, "color": _GAP, "line": {"width": 2}},
+        hoverinfo="skip",
     )
