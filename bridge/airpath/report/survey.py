@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
-from scipy import ndimage
 
 from airpath.core.tabular import Tabular, figure
 from airpath.report.page import Section
@@ -94,6 +93,8 @@ def _map(coverage: Coverage, least: int) -> Any:
 
 def _rings(coverage: Coverage, gaps: Any) -> Any:
     """Round the largest of the small gaps."""
+    from scipy import ndimage
+
     boxes = ndimage.find_objects(ndimage.label(gaps, np.ones((3, 3)))[0])
     small = [box for box in boxes if max(gaps[box].shape) < _SMALL * max(gaps.shape)]
     small = sorted(small, key=lambda box: -gaps[box].sum())[:_MAX_RINGS]

@@ -60,7 +60,7 @@ class Verdict:
         text = figure(self.value, spec)
         if self.value is None or self.passed:
             return text
-        bounds = map(float, re.findall(r"\d[\d.]*(?:e[-+]\d+)?", self.limit))
+        bounds = map(float, re.findall(r"\d+\.?\d*(?:e[-+]\d+)?", self.limit))
         return f"{self.value:.7g}" if abs(float(format(self.value, spec))) in bounds else text
 
 
