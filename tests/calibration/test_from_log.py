@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from pytest import approx
 
@@ -12,6 +13,7 @@ from airpath.core.assets import locate
 from airpath.core.errors import InputError
 from airpath.flight.setup import Setup
 from airpath.logs import read_log
+from airpath.logs.table import Signals
 from airpath.mission import read_mission
 from airpath.mission.write import format_wpl
 
@@ -38,6 +40,20 @@ def test_the_example_gives_back_the_scenario_that_flew_it(example, tmp_path):
     assert [setup.params[x] for x in ("RLL_RATE_P", "RLL_RATE_FF", "ARSPD_RATIO")] == approx(
         [0.2, 0.311, 2.3]
     )
+
+
+def test_the_charge_is_that_of_the_flight_that_is_repeated(example, tmp_path):
+    """A hop on a full battery, then the flight with every cell 0.4 V lower."""
+    own = vars(example.signals)
+    lower = own | {"voltage_v": own["voltage_v"] - 6 * 0.4}
+    both = {name: np.r_[x[:600], x[-200:], lower[name]] for name, x in own.items()}
+    both["time_s"] = own["time_s"][0] + np.arange(len(both["armed"])) / 10
+    example = replace(example, rotor_duties=(), rotor_rpm=())
+    alone = replace(example, signals=Signals(**lower))
+    second = replace(example, signals=Signals(**both), arming_s=example.arming_s + 80)
+    charges = [scenario_of(log, tmp_path, {})[0]["charge"] for log in (alone, second)]
+    # The default aircraft's cells rest at 3.77 V at 60 % and at 3.87 V at 70 %.
+    assert charges == approx([0.63, 0.63], abs=0.02)
 
 
 def test_a_mission_is_written_as_it_is_read(write):

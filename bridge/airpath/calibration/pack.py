@@ -25,10 +25,12 @@ def wrong_pack(model: Model, windows: Windows) -> str | None:
 
 
 def first_charge(model: Model, windows: Windows) -> float:
-    """From the voltage before take-off. Full, if the log has none."""
+    """From the voltage before the longest flight's take-off. Full, if the log has none."""
     signals, battery = windows.log.signals, model.battery
+    flight = windows.flight[np.argmax(windows.time_s >= windows.log.arming_s)]
+    before = windows.rows[np.argmax(windows.flight == flight)]
     sag_v = np.nan_to_num(signals.current_a) * battery.resistance_ohm
-    resting_v = median((signals.voltage_v + sag_v)[windows.rows[0]])
+    resting_v = median((signals.voltage_v + sag_v)[before])
     if resting_v is None:
         return 1.0
     return max(0.0, float(np.interp(resting_v, battery.resting_v.y, battery.resting_v.x)))
