@@ -18,8 +18,6 @@ from airpath.core.version import __version__
 from airpath.flight.backends.choose import NO_SITL_FOUND, choose_backend
 from airpath.flight.scenario import Scenario
 from airpath.flight.setup import Setup
-from airpath.mission.preflight import refuse_unflyable
-from airpath.mission.rules import Rules
 
 
 def versions() -> dict[str, str]:
@@ -76,8 +74,7 @@ class Plan:
             with located(self._place(case)):
                 setup = Setup.of(scenario, self._scripts)
                 choose_backend(setup, firmware.path if firmware else None)
-                rules = Rules(setup.params, bool(setup.model.lift))
-                refuse_unflyable(setup.mission, rules, setup.site)
+                setup.refuse_unflyable()
                 table, _ = self._inputs.pack(scenario)
             self._note_pilot(scenario, firmware)
             self._digest.update(json.dumps(table, sort_keys=True).encode())

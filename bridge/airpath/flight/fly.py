@@ -23,7 +23,7 @@ from airpath.flight.schedule import FailureSchedule
 from airpath.flight.setup import Setup
 from airpath.mission import Item, Mission, read_mission
 from airpath.mission.order import one_pass
-from airpath.mission.preflight import preflight, refuse_unflyable
+from airpath.mission.preflight import preflight
 from airpath.mission.rules import Rules
 from airpath.predict.mission import predict_mission
 from airpath.run.truth import Truth
@@ -318,7 +318,7 @@ def fly(
     """
     flight = Flight(scenario, **options)
     setup = flight._setup
-    refuse_unflyable(setup.mission, Rules(setup.params, bool(setup.model.lift)), setup.site)
+    setup.refuse_unflyable()
     try:
         with flight:
             flight.loop.warnings += _foreseen(setup, flight.loop.follower.rules)

@@ -20,6 +20,7 @@ from airpath.mission.order import settings_needed
 from airpath.mission.rules import Rules
 from airpath.mission.site import Site
 from airpath.run.record import SUCCESSES, Event
+from airpath.run.sayings import is_routine
 
 # ArduPilot's words, then the built-in pilot's.
 _ITEM_BEGUN = re.compile(r"(?:Mission: |Item )(\d+):? ")
@@ -28,7 +29,6 @@ _JUMPED = ("Landing sequence start", "Return path started")
 # A failsafe's text, its mode and its item do not all come in one tick. A change is weighed once it
 # has settled; and what is reported only each second may lag by more.
 _SETTLE_S, _LAG_S = 0.5, 1.5
-_HOVERING_M_S = 2.0
 # Several times as long as a healthy transition takes.
 _TRANSITION_S = 30.0
 
@@ -169,8 +169,8 @@ class Judge:
                     self._jumped_s, self._changed_s = tick.time_s, self._changed_s or tick.time_s
             elif text == "Throttle armed":
                 self._armed_s = tick.time_s
-            elif text.startswith("VTOL Overshoot") and tick.ground_speed_m_s < _HOVERING_M_S:
-                continue  # ArduPilot also says so in a hover, whenever its nose is off the spot.
+            elif is_routine(text, tick.ground_speed_m_s):
+                continue
             elif self._armed and self._log.hear(tick.time_s, text) == "overshoot" and attempt:
                 attempt.allow_time()
         # The item in hand is also reported each second, which stands in for a lost text. During a

@@ -28,6 +28,7 @@ from airpath.flight.route import cruise_height_m, landing_spots_m
 from airpath.flight.scenario import RATES_HZ, Scenario
 from airpath.mission import Mission, read_mission
 from airpath.mission.order import one_pass, settings_needed
+from airpath.mission.preflight import refuse_unflyable
 from airpath.mission.rules import Rules
 from airpath.mission.site import Site
 from airpath.mission.terrain import require_terrain, site_for
@@ -210,6 +211,9 @@ class Setup:
             tuple(warnings),
             site.terrain,
         )
+
+    def refuse_unflyable(self) -> None:
+        refuse_unflyable(self.mission, Rules(self.params, bool(self.model.lift)), self.site)
 
     def surroundings(self) -> dict[str, Any]:
         """The core's keys for the ground, and for what measures the way to it."""

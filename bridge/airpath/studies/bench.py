@@ -25,8 +25,6 @@ from airpath.flight.result import Result
 from airpath.flight.scenario import Scenario, load_scenario
 from airpath.flight.setup import Setup
 from airpath.mission import Command, Frame
-from airpath.mission.preflight import refuse_unflyable
-from airpath.mission.rules import Rules
 from airpath.mission.wpl import parse_wpl
 from airpath.report.study import Chart, write_study_page
 from airpath.run.folder import INPUTS, TRUTH, new_run_folder
@@ -119,7 +117,7 @@ class Bench:
 
     def check(self, setup: Setup) -> None:
         """Refuse now what a later flight would, while nothing is flown or written."""
-        refuse_unflyable(setup.mission, Rules(setup.params, bool(setup.model.lift)), setup.site)
+        setup.refuse_unflyable()
         choose_backend(setup, self._sitl)
 
     def seeds(self, count: int) -> list[int]:
