@@ -115,8 +115,8 @@ def connect():
         {},
         {"old_requests": True},
         {"copies": 2},
-        {"lose_in": {1, 4, 5, 13}},
-        {"lose_out": {1, 3, 10}},
+        {"lose_in": (1, 4, 5, 13)},
+        {"lose_out": (1, 3, 10)},
     ],
     ids=str,
 )
