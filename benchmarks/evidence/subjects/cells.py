@@ -17,9 +17,10 @@ TITLE, ORDER = "Cell", 50
 NOTE = """Panasonic 18650PF, measured by P. Kollmeyer at the University of Wisconsin-Madison. The
 model is fitted to the pulse tests alone. It is given the US06 drive cycle's current and the
 chamber's temperature, and works out its own charge and heating. Errors are RMS, from full to 20 %
-charge. Four forms of the model were fitted and tried on these cycles, so the test is not blind;
-they gave 23 to 42 mV at 25 C and 65 to 92 mV at 0 C. A cold cell below 40 % sags more than the
-model does."""
+charge. Six forms of the model were fitted and tried on these cycles, so the test is not blind;
+they gave 23 to 42 mV at 25 C and 65 to 135 mV at 0 C. Two that fit the pulses more closely than
+this one did worst at 0 C, so 10 s pulses do not settle a cold cell's sag under a long load. Below
+40 % it sags more than the model does."""
 
 # As `fit_cells.py` found them.
 CELL = BatterySpec(

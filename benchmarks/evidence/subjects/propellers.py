@@ -14,10 +14,11 @@ NOTE = """
 `props/uiuc_tunnel.csv`, from the UIUC Propeller Database (Brandt, Deters, Ananda, Dantsker and
 Selig). The estimate is fitted to two thirds of its two-bladed propellers, and these rows are the
 other third, from diameter and pitch alone. A size does not tell a wide blade from a narrow one,
-which sets the static errors. The form of the fit was revised three times after it had been tried
-on this third. Values and errors are medians. The correction to APC's computed tables is fitted
-to 13 other thin electric propellers; UIUC's 10x7E figures are quoted as shares of
-`props/PER3_10x7E.dat`."""
+which sets the static errors: leaving each fitted propeller out in turn gives 10 to 11 % for
+static Ct, with any of seven polynomials. The form of the fit was revised three times after it
+had been tried on this third. Values and errors are medians. The correction to APC's computed
+tables is fitted to 13 other thin electric propellers; UIUC's 10x7E figures are quoted as shares
+of `props/PER3_10x7E.dat`."""
 # J, then the tunnel's Ct and Cp over those of APC's table.
 _APC_10X7E = ((0.0, 1.00, 1.01), (0.5, 0.82, 0.85), (0.6, 0.68, 0.75))
 
