@@ -11,7 +11,7 @@ import airpath
 from airpath.core.assets import asset
 from airpath.design.new import new_aircraft
 from airpath.flight.setup import Setup
-from airpath.studies import bench, gust, margin, stall, wind
+from airpath.studies import gust, margin, pairs, stall, wind
 
 
 def test_lift_in_a_level_turn_is_the_weight_over_the_cosine_of_the_bank():
@@ -58,10 +58,10 @@ def test_drift_is_the_distance_from_the_path_however_late_the_aircraft_is():
 
 def test_two_tunings_are_compared_in_pairs():
     first, second = [1.0, 5.0, 9.0, 2.0], [1.5, 5.2, 9.9, 2.1]
-    gap = bench.paired(first, second)
+    gap = pairs.paired(first, second)
     interval = (gap["mean"] - gap["half_width"], gap["mean"] + gap["half_width"])
     assert interval == pytest.approx(stats.ttest_rel(second, first).confidence_interval())
-    assert bench.paired([1.0, None], [1.0, 2.0])["mean"] is None
+    assert pairs.paired([1.0, None], [1.0, 2.0])["mean"] is None
 
 
 def test_a_margins_key_reaches_the_number_it_names():

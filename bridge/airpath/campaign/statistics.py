@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 from scipy import stats
 from scipy.optimize import brentq
 
-_CONFIDENCE = 0.95
-_Z = float(stats.norm.interval(_CONFIDENCE)[1])
+from airpath.core.intervals import CONFIDENCE, mean_half_width
+
+_Z = float(stats.norm.interval(CONFIDENCE)[1])
 _SHUFFLES = 9999
 
 
@@ -26,7 +27,7 @@ class Interval:
 
 def rate(hits: int, count: int) -> Interval:
     """Wilson's score interval, which stays honest at none and at all."""
-    low, high = stats.binomtest(hits, count).proportion_ci(_CONFIDENCE, method="wilson")
+    low, high = stats.binomtest(hits, count).proportion_ci(CONFIDENCE, method="wilson")
     return Interval(hits / count, float(low), float(high))
 
 
@@ -50,10 +51,8 @@ def paired_rate_difference(gained: int, lost: int, pairs: int) -> Interval:
 
 def mean(values: NDArray[np.float64]) -> Interval:
     """Student's interval, from two values or more."""
-    # Scaled afterwards, since scipy gives NaN for a scale of 0, as identical flights have.
-    low, high = np.multiply(stats.t.interval(_CONFIDENCE, len(values) - 1), stats.sem(values))
-    centre = float(values.mean())
-    return Interval(centre, centre + float(low), centre + float(high))
+    centre, half_width = float(values.mean()), mean_half_width(values)
+    return Interval(centre, centre - half_width, centre + half_width)
 
 
 def association(counts: NDArray[np.int64], failures: NDArray[np.int64]) -> tuple[float, float]:

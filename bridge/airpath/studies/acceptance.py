@@ -14,16 +14,8 @@ from airpath.flight.scenario import load_scenario
 from airpath.flight.setup import Setup
 from airpath.mission import Command
 from airpath.report.study import Chart, Trace
-from airpath.studies.bench import (
-    Bench,
-    Flown,
-    Step,
-    Study,
-    check_range,
-    mishaps,
-    paired,
-    paired_cell,
-)
+from airpath.studies.bench import Bench, Flown, Step, Study, check_range, mishaps
+from airpath.studies.pairs import paired, paired_cell
 from airpath.survey import CameraSpec
 
 Row = dict[str, Any]

@@ -5,13 +5,10 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from math import sqrt
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
-from scipy.special import stdtrit
 
 from airpath.aircraft import Model
 from airpath.ardupilot.firmware import HOW_TO_GET_ARDUPILOT, find_binary
@@ -244,26 +241,6 @@ def table_of(
             for row in rows
         ],
     )
-
-
-def paired(first: Sequence[Any], second: Sequence[Any]) -> dict[str, float | None]:
-    """The mean of second minus first; with several seeds, the half-width of its 95 % interval."""
-    if None in (*first, *second):
-        return {"mean": None, "half_width": None}
-    gaps = np.subtract(second, first)
-    spread = None
-    if len(gaps) > 1:
-        spread = float(stdtrit(len(gaps) - 1, 0.975) * gaps.std(ddof=1) / sqrt(len(gaps)))
-    return {"mean": float(gaps.mean()), "half_width": spread}
-
-
-def paired_cell(gap: Mapping[str, Any], spec: str, sign: str = "+") -> str:
-    spread = "" if gap["half_width"] is None else f" ± {gap['half_width']:{spec}}"
-    return figure(gap["mean"], f"{sign}z{spec}") + spread
-
-
-def mean_cell(values: Sequence[Any], spec: str) -> str:
-    return figure(None if None in values else float(np.mean(values)), spec)
 
 
 def mishaps(flights: Iterable[Flown]) -> list[str]:

@@ -13,16 +13,8 @@ from airpath.flight.setup import Setup
 from airpath.params import format_params
 from airpath.params.renamed import TWINS
 from airpath.report.study import Chart, Trace
-from airpath.studies.bench import (
-    Bench,
-    Flown,
-    Study,
-    check_range,
-    mean_cell,
-    mishaps,
-    paired,
-    paired_cell,
-)
+from airpath.studies.bench import Bench, Flown, Study, check_range, mishaps
+from airpath.studies.pairs import mean_cell, paired, paired_cell
 from airpath.studies.tuners import HOVER_HEIGHT_M, TUNERS, WING_HEIGHT_M, Tuner
 
 GAINS_FILE = "tuned.parm"

@@ -14,16 +14,8 @@ from airpath.core.tabular import Tabular
 from airpath.flight.scenario import load_scenario, wind_changes
 from airpath.flight.setup import Setup
 from airpath.report.study import Chart, Trace
-from airpath.studies.bench import (
-    Bench,
-    Flown,
-    Study,
-    check_range,
-    mean_cell,
-    mishaps,
-    paired,
-    paired_cell,
-)
+from airpath.studies.bench import Bench, Flown, Study, check_range, mishaps
+from airpath.studies.pairs import mean_cell, paired, paired_cell
 
 _GUST_S = 3.0
 _LINES = (
