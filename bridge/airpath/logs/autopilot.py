@@ -21,7 +21,15 @@ from airpath.logs.outputs import (
 from airpath.logs.parameters import ParamHistory, cruises_on_lift_motors, is_tailsitter
 from airpath.logs.records import Records
 from airpath.logs.route import Listed, find_home, find_mission, track
-from airpath.logs.series import RATE_HZ, Array, Mask, Trace, duration_s, first_known, resample, runs
+from airpath.logs.series import (
+    RATE_HZ,
+    Array,
+    Mask,
+    Trace,
+    first_known,
+    longest_run,
+    resample,
+)
 from airpath.logs.table import (
     ACCELERATIONS,
     ATTITUDE,
@@ -66,7 +74,7 @@ class Assembly:
     ) -> None:
         """`texts` may name the firmware. `vehicle` is what else the log says that it is."""
         self._records, self._history, self.time_s = records, history, records.time_s
-        self._flight = max(runs(armed > 0.5), key=duration_s, default=slice(0, len(armed)))
+        self._flight = longest_run(armed > 0.5)
         self._arming_s = float(self.time_s[self._flight.start])
         self.params = history.at(self._arming_s)
         self._firmware = next((text for text in texts if _FIRMWARE.match(text)), None)

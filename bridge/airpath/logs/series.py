@@ -112,6 +112,11 @@ def runs(mask: Mask, shortest_s: float = 0.0) -> list[slice]:
     return [slice(start, stop) for start, stop in edges if stop - start >= shortest_s * RATE_HZ]
 
 
+def longest_run(mask: Mask) -> slice:
+    """Every row, if `mask` never holds."""
+    return max(runs(mask), key=duration_s, default=slice(0, len(mask)))
+
+
 def bridge_gaps(mask: Mask, longest_s: float) -> Mask:
     """`mask` with its short interruptions filled in."""
     result = mask.copy()

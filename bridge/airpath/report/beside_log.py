@@ -7,7 +7,7 @@ import numpy as np
 
 from airpath.core.tabular import Tabular, figure
 from airpath.logs.phases import energy_wh, rows_of, wing_borne
-from airpath.logs.series import RATE_HZ, Array, duration_s, mean, runs, smooth
+from airpath.logs.series import RATE_HZ, Array, longest_run, mean, smooth
 from airpath.logs.table import FlightLog, Signals
 from airpath.report.colours import OTHER_COLOUR
 from airpath.report.page import COLOURS, Section
@@ -32,7 +32,7 @@ _FIGURES = (
 def repeated_flight(log: FlightLog) -> Recording:
     """Without the log's other flights: the mission was that of its longest armed stretch."""
     signals = log.signals
-    rows = max(runs(signals.armed > 0.5), key=duration_s, default=slice(None))
+    rows = longest_run(signals.armed > 0.5)
     kept = Signals(**{name: values[rows] for name, values in vars(signals).items()})
     return read_recording(replace(log, signals=kept))
 
