@@ -1,6 +1,6 @@
 """Telling an oscillation, as from too high a gain, from manoeuvres and gusts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import inf
 
@@ -35,8 +35,10 @@ class OscillationWatch:
     def __init__(self) -> None:
         self._axes = [_Axis(name) for name in ("roll", "pitch", "yaw")]
 
-    def add(self, time_s: float, rates_deg_s: Sequence[float]) -> Iterator[str]:
+    def add(self, time_s: float, rates_deg_s: Sequence[float]) -> list[str]:
         """The words for each axis that is oscillating."""
-        for axis, rate_deg_s in zip(self._axes, rates_deg_s, strict=True):
-            if axis.add(time_s, rate_deg_s):
-                yield f"Oscillating in {axis.name}, at up to {axis.peak_deg_s:.0f} deg/s"
+        return [
+            f"Oscillating in {axis.name}, at up to {axis.peak_deg_s:.0f} deg/s"
+            for axis, rate_deg_s in zip(self._axes, rates_deg_s, strict=True)
+            if axis.add(time_s, rate_deg_s)
+        ]
